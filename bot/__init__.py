@@ -1,0 +1,1 @@
+"""Everything between the ways in and the two services."""

@@ -1,0 +1,1 @@
+"""What was said, what was decided and whose turn it is. Pure."""

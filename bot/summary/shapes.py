@@ -1,0 +1,106 @@
+"""The results of summarizing. They are stored, so this module imports nothing heavy."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+VERSION = 1
+"""Raise this when a reading or a summary would come out differently: stored ones are redone."""
+
+Role = Literal["author", "reviewers", "merge", "nobody"]
+Stance = Literal["approved", "concept", "changes_requested", "objected"]
+
+
+@dataclass(frozen=True, slots=True)
+class Policy:
+    """What the config says about people and approvals. Logins are in lower case."""
+
+    bots: frozenset[str] = frozenset()
+    not_bots: frozenset[str] = frozenset()
+    approvals: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """What one body says, whatever its place in the thread."""
+
+    quote: str = ""
+    """The sentence or two that carry its point, as plain text on one line."""
+    mentions: tuple[str, ...] = ()
+    """Logins and `org/team` names, in lower case."""
+    suggests: bool = False
+    """It holds a `suggestion` block."""
+
+
+@dataclass(frozen=True, slots=True)
+class Quote:
+    author: str
+    text: str
+    url: str
+    at: int
+    path: str = ""
+    verbatim: bool = True
+    """False for our own words about a comment, such as "suggested a change to FILE"."""
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    role: Role
+    logins: tuple[str, ...]
+    since: int
+    reason: str = ""
+    """A short clause, such as "ada asked for changes"."""
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """A reviewer's standing position, given by button or in words."""
+
+    login: str
+    stance: Stance
+    at: int
+    url: str
+    current: bool = True
+    """Given on the latest commit."""
+    outsider: bool = False
+    """From an account with no tie to the project."""
+
+
+@dataclass(frozen=True, slots=True)
+class FileTalk:
+    """The inline discussion of one file."""
+
+    path: str
+    url: str
+    comments: int
+    open_threads: int
+    quote: Quote | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """The latest result of a bot's report, in a few words."""
+
+    bot: str
+    text: str
+    url: str
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    turn: Turn
+    gist: str = ""
+    """What the pull request does, where its description adds to its title."""
+    verdicts: tuple[Verdict, ...] = ()
+    participants: tuple[str, ...] = ()
+    quotes: tuple[Quote, ...] = ()
+    """Best first."""
+    files: tuple[FileTalk, ...] = ()
+    """Those with open review threads first."""
+    findings: tuple[Finding, ...] = ()
+    comments: int = 0
+    """By people."""
+    chore: Literal["dependencies", "backport"] | None = None
+
+    @property
+    def open_threads(self) -> int:
+        return sum(file.open_threads for file in self.files)
