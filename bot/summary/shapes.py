@@ -29,6 +29,20 @@ class Reading:
     """Logins and `org/team` names, in lower case."""
     suggests: bool = False
     """It holds a `suggestion` block."""
+    cues: tuple[str, ...] = ()
+    """What its author is doing, such as "question" or "promise": see `cues.CUES`."""
+    words: int = 0
+    """How much its author wrote, without quotations and code. Two CJK characters are one word."""
+    stance: Stance | None = None
+    """A verdict given in words."""
+    commit: str = ""
+    """The commit that the verdict names, as in "ACK 1a2b3c4"."""
+    gist: str = ""
+    """What it says is being done, if it is a description."""
+    finding: str | None = None
+    """Its result, if it reads as a bot's report; empty where the report found nothing."""
+    fingerprint: str = ""
+    """Its first words, without names and numbers: alike in the comments of a sweep."""
 
 
 @dataclass(frozen=True, slots=True)

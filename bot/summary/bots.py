@@ -1,0 +1,38 @@
+"""Which accounts are programs. Most have no `[bot]` in their login."""
+
+import re
+from functools import lru_cache
+
+from bot.summary.shapes import Policy
+
+# Services that many projects use under a plain account.
+_SERVICES = frozenset(
+    {
+        "allcontributors", "amplabjenkins", "appveyorbot", "asfgit", "azure-pipelines", "bors",
+        "changeset-bot", "claassistant", "codacy-production", "codeclimate", "codecov",
+        "codecov-commenter", "codecov-io", "codefactor-io", "coderabbitai", "copilot",
+        "copilot-pull-request-reviewer", "coveralls", "dependabot", "dependabot-preview",
+        "elasticmachine", "github-actions", "greenkeeper", "homu", "houndci", "lgtm-com",
+        "mergify", "netlify", "pep8speaks", "renovate", "sonarcloud", "sonarqubecloud", "vercel",
+    }
+)  # fmt: skip
+_SURNAMES = ("abbot", "talbot", "cabot", "chabot", "sabot", "barbot", "ribot", "thibot", "lebot")
+_PROGRAM_WORD = re.compile(
+    r"(?:^|[-_])(?:bot|robot|ci|jenkins|automation|buildbot|autobuild)\d*(?:$|[-_])"
+)
+
+
+def is_bot(login: str, policy: Policy) -> bool:
+    name, looks_like_one = _judge(login)
+    if name in policy.not_bots or f"{name}[bot]" in policy.not_bots:
+        return False
+    return looks_like_one or name in policy.bots or f"{name}[bot]" in policy.bots
+
+
+@lru_cache(maxsize=8192)
+def _judge(login: str) -> tuple[str, bool]:
+    lowered = login.lower()
+    name = lowered.removesuffix("[bot]")
+    ends_in_bot = login.endswith("Bot") or (name.endswith("bot") and not name.endswith(_SURNAMES))
+    named_so = ends_in_bot or name in _SERVICES or bool(_PROGRAM_WORD.search(name))
+    return name, name != lowered or named_so

@@ -1,0 +1,64 @@
+"""Plain text in any script: its width, its sentences, and where to cut it."""
+
+import re
+
+QUOTE_WIDTH = 200
+"""A CJK character counts twice, since it says about twice as much."""
+
+# Control characters, and those that hide text or change its direction.
+_UNPRINTABLE = dict.fromkeys(
+    [
+        *range(9), *range(0x0E, 0x20), *range(0x7F, 0xA0), 0x061C, 0x200B, 0x200E, 0x200F,
+        *range(0x202A, 0x202F), *range(0x2066, 0x206A), *range(0xD800, 0xE000), 0xFEFF,
+    ]
+)  # fmt: skip
+_ABBREVIATIONS = ("e.g.", "i.e.", "eg.", "ie.", "cf.", "vs.", "approx.", "resp.", "incl.", "w.r.t.")
+_SENTENCE_END = re.compile(r"[.!?][\"')”]?(?= )|[。！？][」』）”]?(?![。！？」』）”])")
+
+
+def printable(line: str) -> str:
+    return line if line.isprintable() else line.translate(_UNPRINTABLE).expandtabs(4)
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def is_wide(character: str) -> bool:
+    return "\u2e80" <= character <= "\ud7a3" or "\uff00" <= character <= "\uff60"
+
+
+def width(text: str) -> int:
+    return len(text) if text.isascii() else len(text) + sum(map(is_wide, text))
+
+
+def count_words(text: str) -> int:
+    """Two CJK characters count as a word."""
+    return len(text.split()) + (width(text) - len(text)) // 2
+
+
+def sentences(line: str) -> list[str]:
+    found, start = [], 0
+    for end in _SENTENCE_END.finditer(line):
+        if not line[max(0, end.end() - 8) : end.end()].lower().endswith(_ABBREVIATIONS):
+            found.append(line[start : end.end()].strip())
+            start = end.end()
+    return [sentence for sentence in (*found, line[start:].strip()) if sentence]
+
+
+def join(first: str, second: str) -> str:
+    return first + second if first[-1:] in "。！？" else f"{first} {second}"
+
+
+def clip(text: str, most: int = QUOTE_WIDTH) -> str:
+    """Cut at a clause if one ends late enough, else at a word, and show the cut."""
+    if width(text) <= most:
+        return text
+    kept = text[: max(0, most - 1)]
+    while kept and (excess := width(kept) - most + 1) > 0:
+        kept = kept[: -((excess + 1) // 2)]
+    for marks in ((", ", "; ", " (", " - ", "，", "、", "；"), (" ",)):
+        cut = max(map(kept.rfind, marks))
+        if cut > len(kept) * 0.7:
+            return kept[:cut].rstrip(" ,;:") + "…"
+    return kept + "…"
