@@ -1,74 +1,111 @@
 """What a sentence is doing, from the stock phrases of code review.
 
 Phrases are separated by commas. English ones match whole words in lower case, without
-apostrophes; Chinese and Japanese ones match anywhere.
+apostrophes, and `^` ties one to the start of a sentence. Chinese and Japanese ones match anywhere.
 """
 
 import re
 from collections import defaultdict
 
 CUES = {
-    "decision": """closing, close this, decided, lets go with, going with, going to merge, merging,
-        superseded, in favor of, in favour of, duplicate of, wontfix, wont fix, not planned,
-        out of scope, no longer needed, ended up, moved to, follow up, followup, separate pr,
-        关闭, 决定, 不支持, 暂不, 计划, クローズ, マージし, 採用, 見送, 方針, 決定""",
-    "objection": """nack, disagree, not convinced, dont think, do not think, not sure, concern,
-        concerned, concerns, wrong, incorrect, unsafe, breaks, break, regression, blocker,
-        blocking, shouldnt, should not, premature, not worth, dont see, dont like, problem, risk,
-        unnecessary, confusing, 不同意, 反对, 不应该, 不对, 不合理, 反対, 懸念, 問題, べきではな""",
-    "cause": """root cause, caused by, the reason, the problem is, the issue is, turns out, due to,
-        introduced in, introduced by, bisected, happens when, happens because, culprit,
-        原因, 导致, 因为, 由于, 是因, 理由, ためです""",
-    "reason": "because, since, otherwise, so that, which means, therefore, 所以, 因此, ので, ため",
-    "failure": """fails, failing, failed, failure, crash, crashes, segfault, broken, bug,
-        doesnt work, does not work, not working, doesnt compile, reproduce, deadlock, leak, error,
-        报错, 崩溃, 失败, 不行, 无效, 无法, 不能, エラー, 失敗, 不具合""",
-    "proposal": """should, suggest, propose, how about, what about, would be better, instead,
-        i would, id prefer, prefer, we could, why not, consider, alternative, alternatively,
-        would be good, would be nice, needs to, need to, better to, maybe, perhaps,
-        建议, 可以, 应该, 试试, 需要, 提案, べき, どうでしょう, いかがでしょう, 方が""",
-    "opinion": "i think, i believe, imo, imho, seems, i feel, i guess, 觉得, 认为, 思います, 考えます",
-    "request": """please, can you, could you, would you, needs rebase, needs a rebase, mind,
-        请, 麻烦, ください, お願い, いただけ""",
-    "promise": """i will, ill, will do, will fix, will rebase, will update, will address, will push,
-        will add, will look, will try, will change, will take, will work, will remove, working on,
-        im going to, i plan to, let me, 我会, 稍后, 我们会, 将会, 対応します, 修正します, 予定""",
-    "update": """done, fixed, rebased, updated, addressed, pushed, squashed, removed, added,
-        changed, applied, taken, reverted, dropped, renamed,
-        已修复, 已修改, 已经修复, 已更新, 修正しました, 対応しました, 更新しました""",
+    "decision": """^closing, closing this, closing for, closing as, closing in, closing due,
+        close this, can be closed, be closed, decided, lets go with, going with, going to merge,
+        ^merging, will merge, superseded, in favor of, duplicate of, wontfix, wont fix,
+        not planned, no longer needed, up for grabs, moved to, moved over, making draft,
+        to draft, as draft, on hold, not a bug, isnt a bug, as intended, by design, reverting,
+        先关闭, 关闭了, 关掉, 决定, 暂不, 不会支持, 不考虑, クローズ, マージし, 採用, 見送, 決定""",
+    "objection": """nack, disagree, not convinced, dont think, do not think, dont believe, concern,
+        concerned, concerns, worried, worry, im not sure this, is wrong, incorrect, isnt correct,
+        not correct, unsafe, blocker, premature, not worth, dont see, do not see, dont like,
+        not a fan, doesnt seem, doesnt make sense, harmful, downside, downsides, fragile,
+        dangerous, overkill, no reason, dont understand, failing to understand, confusing,
+        不同意, 反对, 不应该, 不对, 不合理, 不建议, 反対, 懸念, べきではな, 疑問, 不適切""",
+    "cause": """root cause, caused by, the reason is, the problem is, the issue is, turns out,
+        introduced in, introduced by, was introduced, bisected, happens when, happens because,
+        was because, is because, culprit, the root of, the cause, the issue happens,
+        原因, 导致, 因为, 由于, 造成, 引起, 理由, ためです""",
+    "reason": """because, since, otherwise, so that, which means, therefore, due to,
+        所以, 因此, ので, ため""",
+    "failure": """fails, failing, failed, crash, crashes, segfault, broken, breaks, bug, race,
+        regression, doesnt work, does not work, not working, doesnt compile, deadlock, leak,
+        报错, 崩溃, 失败, 不行, 无效, 无法, 有问题, エラー, 失敗, 不具合""",
+    "proposal": """should, suggest, suggesting, propose, how about, what about, what if, instead,
+        be better, i would, id, prefer, preference, we could, why not, consider, alternative,
+        alternatively, would be good, be nice, needs to, need to, better to, recommend, lets,
+        more sense, 建议, 应该, 最好, 提案, べき, どうでしょう, いかがでしょう, 方が""",
+    "advice": """you can, you need, you could, you should, youll need, you have to, make sure,
+        try, workaround, just use, 可以, 试试, 尝试, 需要, 参考, 只能, 必须, 就好, 即可, 检查,
+        てみて, できます""",
+    "opinion": """i think, i believe, imo, imho, seems, i feel, in my opinion, i find, i like,
+        觉得, 认为, 思います, 考えます""",
+    "request": """please, can you, could you, would you, needs rebase, needs a rebase, you mind,
+        ^mind, can we, could we, 请, 麻烦, 能否, ください, お願い, いただけ""",
+    "promise": """i will, ill, ^will, will do, will fix, will rebase, will update, will address,
+        will push, will add, will look, will try, will change, will work, will patch, will remove,
+        working on, im going to, i am going to, ^going to, ^gonna, i plan to, let me check,
+        let me try, let me fix, let me revert, let me look, next push,
+        我会, 稍后, 我们会, 将会, 我改, 尽快, 対応します, 修正します, 確認します, 予定""",
+    "hedge": """if i have to, if i need to, if i touch, if i retouch, if i push, in a follow up,
+        in a followup, in follow up, in followup, separate pr, another pr, leave it, leave as,
+        leaving, as is, 下个pr, 別のpr""",
+    "update": """^done, ^fixed, ^rebased, ^updated, addressed, addresses, addressing, pushed,
+        squashed, ^removed, ^added, ^changed, applied, ^taken, ^reverted, ^dropped, ^renamed,
+        ^update, thanks fixed, thanks done, yes done, now fixed, i fixed, ive fixed, have fixed,
+        ive updated, have updated, i updated, ive added, i added, ive removed, i removed,
+        i changed, ive changed, i renamed, i modified, i refactored, ive included, ended up,
+        已修改, 已更新, 改好, 修正しました, 対応しました, 更新しました""",
     "ready": """ready for review, ready for another, ptal, take another look, ready to merge,
-        ready for merge, rfm, please review, レビューお願い, レビューをお願い""",
-    "solved": """fixed in, fixed by, resolved by, workaround, works now, solved, the fix,
-        解决, 修复, 解決""",
-    "nit": """nit, nits, nitpick, typo, minor, non blocking, nonblocking, not blocking, optional,
-        feel free to ignore, if you retouch, whitespace, unrelated, 错别字, 誤字, 細かい""",
-    "thanks": "thanks, thank you, thx, sorry, welcome, 谢谢, 感谢, 多谢, ありがとう, 感謝",
-    "assent": """agree, agreed, good point, good catch, good idea, makes sense, youre right,
-        you are right, fair enough, sounds good, indeed, 同意, 好的, 明白, 賛成, なるほど""",
-    "withdrawal": """never mind, nevermind, nvm, my bad, my mistake, i was wrong, i misread,
-        i misunderstood, ignore me, ignore my, withdraw, retract, 我错了, 看错, 撤回, 勘違い""",
-    "echo": "same here, same issue, same problem, me too, any update, any updates, 同问, 同求, 同样",
+        ready for merge, rfm, please review, all comments, all nits, is green, all green,
+        レビューお願い, レビューをお願い""",
+    "solved": """fixed in, fixed by, fixed with, resolved by, works now, solved, the fix,
+        fixed the issue, should fix, next release, next version,
+        解决了, 已解决, 修复, 版本中, 下个版本, 解決""",
+    "tested": """tested, verified, confirmed, can confirm, reviewed, i ran, reproduce, reproduced,
+        测试了, 复现, 確認しました, 再現""",
+    "overall": """overall, in general, more generally, approach, this pr, this change, the pr,
+        this patch, this pull, conceptually, tldr, in summary, the goal, use case, 方案, 方針""",
+    "nit": """nit, nits, nitpick, typo, minor, non blocking, nonblocking, not blocking, no blocker,
+        nothing blocking, not a blocker, non blocker, not critical, feel free to ignore,
+        can be ignored, retouch, re touch, whitespace, not important, no strong, just curious,
+        错别字, 誤字, 細かい""",
+    "aside": """unrelated, not related, btw, fwiw, note to, note for, for the record, ^related,
+        somewhat related, also related, off topic, ^cc, 顺便, ちなみに""",
+    "thanks": """thanks, thank you, thx, sorry, apologies, cheers, 谢谢, 感谢, 多谢, ありがとう,
+        感謝, すみません""",
+    "assent": """i agree, ^agree, agreed, good point, good catch, nice catch, great catch,
+        good idea, makes sense, youre right, you are right, fair enough, sounds good, sgtm,
+        looks good, look good, ^ok, ^okay, ^ah, got it, i see, 同意, 好的, 明白, 知道啦, 賛成,
+        なるほど""",
+    "answer": "^yes, ^no, ^yeah, ^because, ^right, ^correct, ^nope, ^yep, 是的, 目前, はい",
+    "withdrawal": """never mind, nevermind, nvm, my bad, my mistake, i was wrong, misread,
+        i misunderstood, ignore me, ignore my, forget my, for noise, for the noise,
+        我错了, 看错, 勘違い""",
+    "you": "you, your, youre, 你, 您, あなた",
+    "echo": """same here, same issue, same problem, me too, any update, any updates, ^same, ^ditto,
+        同问, 同求, 同样的, 也遇到, 同上""",
 }
 
 _WORD = re.compile(r"[a-z0-9]+")
-_QUESTION = re.compile(r"\?(?![\w=])|？|[吗呢][。\s]*$|(?:ですか|ますか|でしょうか)")
+_QUESTION = re.compile(r"\?(?![\w=])|？|[吗呢][。\s]*$|请问|怎么|有没有|ですか|ますか|でしょうか")
 _BY_FIRST_WORD: dict[str, list[tuple[str, str]]] = defaultdict(list)
 _CJK: list[tuple[str, str]] = []
 for _cue, _phrases in CUES.items():
     for _phrase in map(str.strip, _phrases.split(",")):
         if _phrase.isascii():
-            _BY_FIRST_WORD[_phrase.split()[0]].append((f" {_phrase} ", _cue))
+            _spaced = f"^ {_phrase[1:]} " if _phrase[0] == "^" else f" {_phrase} "
+            _BY_FIRST_WORD[_phrase.lstrip("^").split()[0]].append((_spaced, _cue))
         else:
             _CJK.append((_phrase, _cue))
 
 
 def words_of(text: str) -> list[str]:
+    """Its words in Latin letters, as the phrases spell them."""
     return _WORD.findall(text.lower().replace("'", "").replace("’", ""))
 
 
 def cues_in(sentence: str) -> frozenset[str]:
     words = words_of(sentence)
-    spaced = f" {' '.join(words)} "
+    spaced = f"^ {' '.join(words)} "
     found = {
         cue
         for word in _BY_FIRST_WORD.keys() & words
@@ -79,4 +116,6 @@ def cues_in(sentence: str) -> frozenset[str]:
         found.update(cue for phrase, cue in _CJK if phrase in sentence)
     if _QUESTION.search(sentence):
         found.add("question")
+    if "hedge" in found:  # "Will do if I have to push again" promises nothing
+        found.discard("promise")
     return frozenset(found)

@@ -16,32 +16,50 @@ MOST_PARSED = 8_000
 
 BlockKind = Literal["text", "item", "task", "heading", "row", "quote", "code", "suggestion"]
 
-CODE = "\ufffc"
-"""Stands for a code span in `Block.prose`."""
+# Marks around code spans and link text. They are control characters, so no body can forge one.
+_CODE, _LINK, _END, _SPACE = "\x01", "\x02", "\x03", "\x04"
+_UNMARK = str.maketrans({_CODE: None, _LINK: None, _END: None, _SPACE: " "})
+_LITERAL = re.compile(f"[{_CODE}{_LINK}][^{_END}]*{_END}?")
 
 _PARSER = MarkdownIt("commonmark", {"maxNesting": 12}).enable(["table", "strikethrough"])
 _INLINE_MARKUP = re.compile(r"[`*_~\[<&\\]")
 _TASK = re.compile(r"\[[ xX]?\]\s")
 _HTML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
-_HTML_VERBATIM = re.compile(r"<(pre|code|blockquote|script|style)\b.*?(?:</\1>|\Z)", re.S | re.I)
+_HTML_VERBATIM = re.compile(
+    r"<(pre|code|blockquote|h[1-6]|script|style)\b[^<>]*>(.*?)(?:</\1>|\Z)", re.S | re.I
+)
+_HTML_KINDS: dict[str, BlockKind] = {
+    "pre": "code", "code": "code", "blockquote": "quote", **{f"h{n}": "heading" for n in "123456"}
+}  # fmt: skip
 _HTML_TAG = re.compile(
     r"</?(?:a|b|blockquote|br|code|dd|del|details|div|dl|dt|em|h[1-6]|hr|i|img|ins|kbd|li|ol|p"
     r"|picture|pre|s|samp|source|span|strike|strong|sub|summary|sup|table|tbody|td|th|thead|tr"
     r"|tt|u|ul|video)(?:\s[^<>]*)?/?>",
     re.I,
 )
+_BREAKS = ("<br>", "<br/>", "<br />")
+_ONE_TILDE = re.compile(r"(?<![^\s(])~(?=[A-Za-z\[])([^~\n]{1,500})(?<=\S)~(?![\w~])")
+"""GitHub also strikes out text between single tildes, which is how people withdraw a verdict."""
 _STRUCK_OUT = {"s_open": 1, "s_close": -1}
 
 
 @dataclass(frozen=True, slots=True)
 class Block:
     kind: BlockKind
-    text: str
-    """What a reader sees. Line breaks are kept."""
-    prose: str = ""
-    """The same without code spans and link text, where a name would notify nobody."""
+    marked: str
+    """Its text, with line breaks. A code span or a link is one word: see `shown` and `prose`."""
     folded: bool = False
     """Inside `<details>`."""
+
+
+def shown(marked: str) -> str:
+    """What a reader sees."""
+    return marked if marked.isprintable() else marked.translate(_UNMARK)
+
+
+def prose(marked: str) -> str:
+    """The author's own sentences: without code and link text, which ask nothing of anybody."""
+    return marked if marked.isprintable() else _LITERAL.sub("\ufffc", marked)
 
 
 def parse(body: str) -> list[Block]:
@@ -51,13 +69,15 @@ def parse(body: str) -> list[Block]:
     references: dict[str, Any] = {}
     # Blocks first and inline markup only where there is some: most paragraphs have none.
     _PARSER.block.parse(source, _PARSER, references, tokens)
-    return [block for block in _blocks(tokens, references) if block.text or block.kind != "text"]
+    return [
+        block for block in _blocks(tokens, references) if block.marked or block.kind == "suggestion"
+    ]
 
 
 def _blocks(tokens: list[Token], references: dict[str, Any]) -> Iterator[Block]:
     inside: list[str] = []
     cells: list[Block] = []
-    folds = 0
+    folds = cited = 0
     for token in tokens:
         if token.nesting == 1:
             inside.append(token.tag)
@@ -71,13 +91,15 @@ def _blocks(tokens: list[Token], references: dict[str, Any]) -> Iterator[Block]:
             yield Block("suggestion" if suggests else "code", code, folded=folds > 0)
         elif token.type == "html_block":
             folds += token.content.count("<details")
-            yield _html(token.content, _kind(inside, ""), folds > 0)
+            yield from _html(token.content, _kind(inside, ""), folds > 0)
             folds = max(0, folds - token.content.count("</details"))
+            cited += token.content.count("<blockquote") - token.content.count("</blockquote")
         elif token.type == "inline":
-            block = Block(_kind(inside, token.content), *_inline(token, references), folds > 0)
+            kind = "quote" if cited > 0 else _kind(inside, token.content)
+            block = Block(kind, _inline(token, references), folds > 0)
             if "tr" in inside:
                 cells.append(block)
-            elif block.text:
+            else:
                 yield block
 
 
@@ -98,48 +120,57 @@ def _is_bold_line(source: str) -> bool:
 
 
 def _row(cells: list[Block], quoted: bool, folded: bool) -> Block:
-    text = " | ".join(cell.text for cell in cells if cell.text)
-    return Block("quote" if quoted else "row", text, " ".join(c.prose for c in cells), folded)
+    text = " | ".join(cell.marked for cell in cells if cell.marked)
+    return Block("quote" if quoted else "row", text, folded)
 
 
-def _html(source: str, kind: BlockKind, folded: bool) -> Block:
-    shown = _HTML_COMMENT.sub("", source)
-    text, prose = (
-        _lines(html.unescape(_HTML_TAG.sub(" ", part)))
-        for part in (shown, _HTML_VERBATIM.sub(CODE, shown))
-    )
-    if text and prose == CODE:
-        kind = "quote" if "<blockquote" in shown else "code"
-    return Block(kind if text else "text", text, prose, folded)
+def _html(source: str, kind: BlockKind, folded: bool) -> Iterator[Block]:
+    """The blocks in raw HTML. Splitting on a pattern with two groups yields text, tag, content."""
+    parts = _HTML_VERBATIM.split(_HTML_COMMENT.sub("", source))
+    yield Block(kind, _without_tags(parts[0]), folded)
+    for tag, content, after in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
+        if inner := _HTML_KINDS.get(tag.lower()):
+            yield Block(inner, _without_tags(content), folded)
+        yield Block(kind, _without_tags(after), folded)
 
 
-def _inline(token: Token, references: dict[str, Any]) -> tuple[str, str]:
-    source = token.content
+def _without_tags(source: str) -> str:
+    return _lines(html.unescape(_HTML_TAG.sub(" ", source)))
+
+
+def _inline(token: Token, references: dict[str, Any]) -> str:
+    source = _ONE_TILDE.sub(r"~~\1~~", token.content) if "~" in token.content else token.content
     if not _INLINE_MARKUP.search(source):
-        return (_lines(source),) * 2
-    text: list[str] = []
-    prose: list[str] = []
-    struck = literal = 0
+        return _lines(source)
+    pieces: list[str] = []
+    struck, mark = 0, ""
     for part in _PARSER.inline.parse(source, _PARSER, references, []):
         struck += _STRUCK_OUT.get(part.type, 0)
-        if part.tag == "a" or part.content in ("<code>", "</code>"):
-            literal = part.nesting == 1 or part.content == "<code>"
-        if not struck and (shown := _shown(part)):
-            text.append(shown)
-            prose.append(CODE if literal or part.type == "code_inline" else shown)
-    return _lines("".join(text)), _lines("".join(prose))
+        if part.tag == "a":
+            mark = _LINK if part.nesting == 1 and part.markup != "autolink" else ""
+        elif part.type == "html_inline" and part.content in ("<code>", "</code>"):
+            mark = _CODE if part.content == "<code>" else ""
+        elif not struck:
+            pieces.append(_piece(part, _CODE if part.type == "code_inline" else mark))
+    lines = (" ".join(line.split()) for line in "".join(pieces).split("\n"))
+    return "\n".join(filter(None, lines))
 
 
-def _shown(part: Token) -> str:
-    if part.type in ("softbreak", "hardbreak"):
+def _piece(part: Token, mark: str) -> str:
+    if part.type in ("softbreak", "hardbreak") or part.content.lower() in _BREAKS:
         return "\n"
-    if part.type == "html_inline":
-        if part.content.lower().startswith("<br"):
-            return "\n"
-        # `Set<Id>` parses as a tag, and its author meant it to be read.
-        is_markup = part.content.startswith("<!--") or _HTML_TAG.match(part.content)
-        return "" if is_markup else part.content
-    return "" if part.type == "image" else part.content
+    # `Set<Id>` parses as a tag, and its author meant it to be read.
+    is_tag = part.content.startswith("<!--") or _HTML_TAG.match(part.content)
+    if part.type == "image" or (part.type == "html_inline" and is_tag):
+        return ""
+    text = printable(part.content)
+    if mark and text:
+        return mark + " ".join(text.split()).replace(" ", _SPACE).join(_margins(text)) + _END
+    return text
+
+
+def _margins(text: str) -> tuple[str, str]:
+    return _SPACE * text.startswith(" "), _SPACE * text.endswith(" ")
 
 
 def _lines(text: str) -> str:

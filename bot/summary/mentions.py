@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from bot.summary.markdown import MOST_PARSED, Block
+from bot.summary.markdown import MOST_PARSED, Block, prose
 
 _MENTION = re.compile(
     r"""(?<![A-Za-z0-9_@/`\\])  # not the middle of an address or a path
@@ -25,10 +25,10 @@ _NOT_PROSE = re.compile(
 )
 
 
-def names_in(prose: str) -> list[str]:
-    if "@" not in prose:
+def names_in(text: str) -> list[str]:
+    if "@" not in text:
         return []
-    return [name.lower().rstrip("-") for name in _MENTION.findall(_URL.sub(" ", prose))]
+    return [name.lower().rstrip("-") for name in _MENTION.findall(_URL.sub(" ", text))]
 
 
 def mentions(body: str, blocks: Sequence[Block]) -> tuple[str, ...]:
@@ -37,11 +37,11 @@ def mentions(body: str, blocks: Sequence[Block]) -> tuple[str, ...]:
     # The cut may fall inside a name or a code span, so a long body is scanned whole instead.
     if len(body) > MOST_PARSED:
         return tuple(dict.fromkeys(name for line in scanned(body) for name in names_in(line)))
-    own = (block.prose for block in blocks if block.kind != "quote")
-    return tuple(dict.fromkeys(name for prose in own for name in names_in(prose)))
+    own = (prose(b.marked) for b in blocks if b.kind not in ("quote", "code", "suggestion"))
+    return tuple(dict.fromkeys(name for text in own for name in names_in(text)))
 
 
 def scanned(body: str) -> Iterator[str]:
     """The lines that may hold a mention, found in linear time in a body too long to parse."""
-    prose = _NOT_PROSE.sub(" ", body.replace("\r\n", "\n"))
-    return (line for line in prose.split("\n") if "@" in line)
+    text = _NOT_PROSE.sub(" ", body.replace("\r\n", "\n"))
+    return (line for line in text.split("\n") if "@" in line)

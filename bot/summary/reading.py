@@ -1,17 +1,24 @@
 """What one body says. It is read once, when it is stored."""
 
-from typing import Literal
+import re
+from collections.abc import Sequence
 
-from bot.summary.cues import words_of
-from bot.summary.markdown import MOST_PARSED, parse
-from bot.summary.mentions import mentions, names_in
-from bot.summary.point import own_sentences, point_of
-from bot.summary.reports import finding_in
+from bot.summary.excerpt import is_faithful, short
+from bot.summary.gist import gist_of
+from bot.summary.markdown import MOST_PARSED, parse, prose, shown
+from bot.summary.mentions import mentions, names_in, scanned
+from bot.summary.paragraphs import Paragraph, bounded, paragraphs
+from bot.summary.point import point_of
+from bot.summary.reports import report_in
+from bot.summary.sentences import Sentence, own_sentences, split, unwrapped
 from bot.summary.shapes import Reading
-from bot.summary.stance import stance_in
-from bot.summary.text import clip
+from bot.summary.stance import retracts, verdict_in
+from bot.summary.text import QUOTE_WIDTH, clip, one_line, width
 
-Paragraph = tuple[Literal["text", "quote", "code"], str]
+_VARIABLE = re.compile(r'"[^"]*"|“[^”]*”|「[^」]*」|https?://\S+|@[\w/-]+|\b\w*\d\w*', re.A)
+_TERM = re.compile(r"[a-z]+|[\u3040-\u9fff]{2}")
+_FILLER = frozenset({"a", "an", "the", "to", "this", "can", "could", "you", "please", "and"})
+_FINGERPRINT_TERMS = 16
 
 
 def read(body: str) -> Reading:
@@ -19,38 +26,60 @@ def read(body: str) -> Reading:
         return Reading()
     blocks = parse(body)
     said = own_sentences(blocks)
-    stance, commit = stance_in(sentence.text for sentence in said)
+    verdict = verdict_in(said)
+    cues = {cue for sentence in said for cue in sentence.cues}
+    quote = point_of(said, verdict.sentence if verdict else None)
+    report, finding = report_in(shown("\n".join(block.marked for block in blocks)).lower())
     return Reading(
-        quote=point_of(said),
+        quote=quote if is_faithful(quote, body[:MOST_PARSED]) else "",
         mentions=mentions(body, blocks),
         suggests=any(block.kind == "suggestion" for block in blocks),
-        cues=tuple(sorted({cue for sentence in said for cue in sentence.cues})),
+        cues=tuple(sorted(cues | {"retraction"} if retracts(said) else cues)),
         words=sum(sentence.words for sentence in said),
-        stance=stance,
-        commit=commit,
-        gist=clip(said[0].text) if said else "",
-        finding=finding_in(body[:MOST_PARSED]),
-        fingerprint=" ".join(words_of(said[0].text)[:8]) if said else "",
+        stance=verdict.stance if verdict else None,
+        commit=verdict.commit if verdict else "",
+        gist=gist_of(blocks, said),
+        report=report,
+        finding=finding,
+        fingerprint=_fingerprint(said),
+        replies=any(block.kind == "quote" for block in blocks),
     )
 
 
 def words_to(body: str, name: str) -> str:
-    """The sentence or two around the mention of `name`."""
-    said = own_sentences(parse(body))
-    return clip(next((s.text for s in said if name in names_in(s.text)), point_of(said)))
+    """The sentence or two around the mention of `name`, or else the body's point."""
+    own = (b.marked for b in parse(body) if b.kind not in ("quote", "code", "suggestion"))
+    said = [part for text in own for line in unwrapped(text) for part in split(line)]
+    around = _around(said, name)
+    if not around and len(body) > MOST_PARSED:
+        lines = (one_line(line) for line in scanned(body) if name in line.lower())
+        around = _around([part for line in lines for part in split(line)], name)
+    return around or read(body).quote
 
 
 def plain(body: str, most_characters: int, most_lines: int) -> list[Paragraph]:
     """The whole body as readable paragraphs, ending in "…" where it is cut."""
-    shown: list[Paragraph] = []
-    for block in parse(body):
-        if most_characters <= 1 or most_lines <= 0:
-            return [*shown[:-1], *((kind, text[:-1] + "…") for kind, text in shown[-1:])]
-        lines = block.text.split("\n")
-        text = "\n".join(lines[:most_lines]) + ("…" if len(lines) > most_lines else "")
-        text = clip(text, most_characters)
-        is_code = block.kind in ("code", "suggestion")
-        shown.append(("code" if is_code else "quote" if block.kind == "quote" else "text", text))
-        most_characters -= len(text)
-        most_lines -= len(lines)
-    return shown
+    return bounded(paragraphs(parse(body)), most_characters, most_lines, len(body) > MOST_PARSED)
+
+
+def _around(said: Sequence[str], name: str) -> str:
+    at = next((i for i, part in enumerate(said) if name in names_in(prose(part))), None)
+    if at is None:
+        return ""
+    text = short(shown(said[at]))
+    if (start := text.lower().find(f"@{name}")) > QUOTE_WIDTH * 0.7:
+        text = "…" + text[start - QUOTE_WIDTH // 4 :].partition(" ")[2]
+    # "cc @ada" and "What do you think, @ada?" mean nothing without their neighbour.
+    is_brief = len(text.split()) - text.count("@") < 6 and width(text) < 60
+    if at + 1 < len(said) and not text.endswith("?"):
+        longer = f"{text} {short(shown(said[at + 1]))}"
+        text = longer if is_brief or width(longer) <= QUOTE_WIDTH else text
+    elif at and is_brief:
+        text = f"{clip(short(shown(said[at - 1])), QUOTE_WIDTH - width(text) - 1)} {text}"
+    return clip(text)
+
+
+def _fingerprint(said: Sequence[Sentence]) -> str:
+    opening = _VARIABLE.sub(" ", " ".join(sentence.prose for sentence in said[:3])[:400]).lower()
+    terms = [term.removesuffix("s") for term in _TERM.findall(opening) if term not in _FILLER]
+    return " ".join(terms[:_FINGERPRINT_TERMS])

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-VERSION = 1
+VERSION = 2
 """Raise this when a reading or a summary would come out differently: stored ones are redone."""
 
 Role = Literal["author", "reviewers", "merge", "nobody"]
@@ -39,10 +39,14 @@ class Reading:
     """The commit that the verdict names, as in "ACK 1a2b3c4"."""
     gist: str = ""
     """What it says is being done, if it is a description."""
-    finding: str | None = None
-    """Its result, if it reads as a bot's report; empty where the report found nothing."""
+    report: str = ""
+    """The kind of bot's report that it reads as, such as "coverage"."""
+    finding: str = ""
+    """That report's result; empty where it found nothing."""
     fingerprint: str = ""
     """Its first words, without names and numbers: alike in the comments of a sweep."""
+    replies: bool = False
+    """It quotes something that was said before."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +81,8 @@ class Verdict:
     """Given on the latest commit."""
     outsider: bool = False
     """From an account with no tie to the project."""
+    commit: str = ""
+    """The commit that it names, as in "ACK 1a2b3c4"."""
 
 
 @dataclass(frozen=True, slots=True)

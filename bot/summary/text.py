@@ -1,6 +1,4 @@
-"""Plain text in any script: its width, its sentences, and where to cut it."""
-
-import re
+"""Plain text in any script: its width, and where to cut it."""
 
 QUOTE_WIDTH = 200
 """A CJK character counts twice, since it says about twice as much."""
@@ -12,8 +10,6 @@ _UNPRINTABLE = dict.fromkeys(
         *range(0x202A, 0x202F), *range(0x2066, 0x206A), *range(0xD800, 0xE000), 0xFEFF,
     ]
 )  # fmt: skip
-_ABBREVIATIONS = ("e.g.", "i.e.", "eg.", "ie.", "cf.", "vs.", "approx.", "resp.", "incl.", "w.r.t.")
-_SENTENCE_END = re.compile(r"[.!?][\"')”]?(?= )|[。！？][」』）”]?(?![。！？」』）”])")
 
 
 def printable(line: str) -> str:
@@ -35,19 +31,6 @@ def width(text: str) -> int:
 def count_words(text: str) -> int:
     """Two CJK characters count as a word."""
     return len(text.split()) + (width(text) - len(text)) // 2
-
-
-def sentences(line: str) -> list[str]:
-    found, start = [], 0
-    for end in _SENTENCE_END.finditer(line):
-        if not line[max(0, end.end() - 8) : end.end()].lower().endswith(_ABBREVIATIONS):
-            found.append(line[start : end.end()].strip())
-            start = end.end()
-    return [sentence for sentence in (*found, line[start:].strip()) if sentence]
-
-
-def join(first: str, second: str) -> str:
-    return first + second if first[-1:] in "。！？" else f"{first} {second}"
 
 
 def clip(text: str, most: int = QUOTE_WIDTH) -> str:

@@ -2,18 +2,24 @@
 
 from collections.abc import Sequence
 
-from bot.model import PUSHES, TALK, Event, Thread
+from bot.model import PUSHES, Event, Thread
 from bot.summary.bots import is_bot
 from bot.summary.shapes import Policy, Stance, Verdict
 
 NO_TIE = frozenset({"NONE", "FIRST_TIMER", "FIRST_TIME_CONTRIBUTOR", "MANNEQUIN"})
-_BY_BUTTON: dict[str, Stance] = {"APPROVED": "approved", "CHANGES_REQUESTED": "changes_requested"}
+AGAINST: frozenset[Stance] = frozenset({"objected", "changes_requested"})
 
 
 def stance_of(event: Event) -> Stance | None:
-    if event.kind not in TALK or event.state == "DISMISSED":
+    """An inline "LGTM" is about one line, so it is no verdict on the whole."""
+    if event.kind not in ("comment", "review") or event.state == "DISMISSED":
         return None
-    return _BY_BUTTON.get(event.state) or event.reading.stance
+    if event.state == "CHANGES_REQUESTED":
+        return "changes_requested"
+    if event.state == "APPROVED":
+        # Some press Approve and write "Concept ACK": the words are the more exact.
+        return "concept" if event.reading.stance == "concept" else "approved"
+    return event.reading.stance
 
 
 def standing_verdicts(
@@ -21,14 +27,56 @@ def standing_verdicts(
 ) -> tuple[Verdict, ...]:
     if not thread.is_pull:
         return ()
-    pushed = max((event.at for event in events if event.kind in PUSHES), default=0)
-    standing: dict[str, Verdict] = {}
+    dismissed = {event.subject for event in events if event.kind == "review_dismissed"}
+    standing: dict[str, Event] = {}
     for event in events:
-        stance = stance_of(event)
-        if stance and event.actor != thread.author and not is_bot(event.actor, policy):
-            sha = event.reading.commit or event.sha
-            current = thread.head_sha.startswith(sha) if sha else event.at >= pushed
-            standing[event.actor.lower()] = Verdict(
-                event.actor, stance, event.at, event.url, current, event.association in NO_TIE
-            )
-    return tuple(standing.values())
+        login, stance = event.actor.lower(), stance_of(event)
+        withdrawn = event.state == "DISMISSED" or event.id in dismissed
+        if withdrawn or (not stance and "retraction" in event.reading.cues):
+            standing.pop(login, None)
+        elif stance and _replaces(event, standing.get(login)):
+            standing[login] = event
+    pushes = [event for event in events if event.kind in PUSHES]
+    replaced = _replaced_commits(thread, pushes)
+    pushed_at = pushes[-1].at if pushes else 0
+    return tuple(
+        Verdict(
+            event.actor,
+            stance,
+            event.at,
+            event.url,
+            current=_is_current(event, thread, pushed_at, replaced),
+            outsider=event.association in NO_TIE,
+            commit=event.reading.commit,
+        )
+        for login, event in sorted(standing.items(), key=lambda entry: entry[1].at)
+        if (stance := stance_of(event))
+        and login != thread.author.lower()
+        and not is_bot(event.actor, policy)
+    )
+
+
+def _replaces(new: Event, old: Event | None) -> bool:
+    """Liking the idea neither cancels an approval nor lifts a request for changes."""
+    if not old or stance_of(new) != "concept" or new.state == "APPROVED":
+        return True
+    return stance_of(old) in ("concept", "objected")
+
+
+def _replaced_commits(thread: Thread, pushes: Sequence[Event]) -> set[str]:
+    """A force push is listed after the commit it brought, so both may stand for the head."""
+    latest = {push.kind: push.sha for push in pushes}
+    return {push.sha[:6] for push in pushes} - {
+        sha[:6] for sha in (thread.head_sha, latest.get("commit", ""))
+    }
+
+
+def _is_current(event: Event, thread: Thread, pushed_at: int, replaced: set[str]) -> bool:
+    named = event.reading.commit
+    if named and thread.head_sha.startswith(named):
+        return True
+    if named and named[:6] in replaced:
+        return False
+    if event.sha and thread.head_sha:
+        return event.sha == thread.head_sha
+    return event.at >= pushed_at

@@ -1,0 +1,108 @@
+"""What is known about each comment that could be quoted: what it says and what came of it."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+from bot.model import HOUR, PUSHES, TALK, Event, Thread
+from bot.summary.bots import is_bot
+from bot.summary.shapes import Policy
+from bot.summary.verdicts import NO_TIE, stance_of
+
+Traits = dict[str, float]
+
+
+def candidates(
+    thread: Thread, events: Sequence[Event], policy: Policy
+) -> list[tuple[Event, Traits]]:
+    """The quotable comments, newest first. Walking backwards tells what followed each."""
+    talk = [event for event in events if event.kind in TALK and not is_bot(event.actor, policy)]
+    sizes = Counter(event.root for event in talk)
+    reviews = {event.review for event in talk}
+    total = sum(1 for event in talk if event.reading.quote)
+    ending = next((e for e in reversed(events) if e.kind in ("closed", "convert_to_draft")), None)
+    pushed_at = max((event.at for event in events if event.kind in PUSHES), default=0)
+    later = _Later()
+    found: list[tuple[Event, Traits]] = []
+    for event in reversed(talk):
+        if event.reading.quote and not later.withdrew(event):
+            traits = _own_traits(event, thread) | later.traits(event, thread)
+            traits["lateness"] = 1 - len(found) / total
+            traits["before a push"] = event.at < pushed_at
+            if event.root:
+                traits["size of its review thread"] = math.log(sizes[event.root])
+            elif event.id in reviews:
+                traits["sums up a review"] = 1
+            if ending and thread.state != "merged" and -60 <= ending.at - event.at <= HOUR:
+                traits["before closing" if ending.actor != event.actor else "closes"] = 1
+            found.append((event, traits))
+        later.add(event, thread)
+    return found
+
+
+def _own_traits(event: Event, thread: Thread) -> Traits:
+    reading = event.reading
+    by_author = event.actor == thread.author
+    traits: Traits = dict.fromkeys(reading.cues, 1)
+    traits["length"] = math.log(min(reading.words, 120) + 2) - 3
+    if event.kind == "review_comment":
+        traits["inline"] = 1
+        traits["inline reply"] = event.root != event.id
+    elif thread.is_pull and not by_author and (stance := stance_of(event)):
+        traits["objected" if stance == "changes_requested" else stance] = 1
+        traits["verdict alone"] = reading.words < 5
+    if by_author:
+        traits["by the author" if thread.is_pull else "by the reporter"] = 1
+        traits["author reports a change"] = not event.root and "update" in reading.cues
+    else:
+        traits["by an outsider"] = event.association in NO_TIE
+    if not thread.is_pull and "question" in reading.cues:
+        traits["question on an issue"] = 1
+    traits["quotes another"] = reading.replies
+    traits["suggests"] = reading.suggests
+    return traits
+
+
+class _Later:
+    """What was said after the comment in hand."""
+
+    def __init__(self) -> None:
+        self.speakers: set[str] = set()
+        self.roots: set[str] = set()
+        self.fixed: set[str] = set()
+        self.taken_back: set[tuple[str, str]] = set()
+        self.approved_at: dict[str, int] = {}
+        self.retracted: set[str] = set()
+
+    def add(self, event: Event, thread: Thread) -> None:
+        cues = event.reading.cues
+        if event.reading.quote and not event.root:
+            self.speakers.add(event.actor)
+        self.roots.add(event.root)
+        if event.root and event.actor == thread.author and "update" in cues:
+            self.fixed.add(event.root)
+        if event.root and "withdrawal" in cues:
+            self.taken_back.add((event.root, event.actor))
+        if "retraction" in cues:
+            self.retracted.add(event.actor)
+        if stance_of(event) == "approved":
+            self.approved_at.setdefault(event.actor, event.at)
+
+    def withdrew(self, event: Event) -> bool:
+        """Its writer took it back, or objected and then approved."""
+        if (event.root, event.actor) in self.taken_back or event.state == "DISMISSED":
+            return True
+        stance = stance_of(event)
+        if stance in ("objected", "changes_requested"):
+            return event.actor in self.approved_at or event.actor in self.retracted
+        return stance is not None and event.actor in self.retracted
+
+    def traits(self, event: Event, thread: Thread) -> Traits:
+        traits: Traits = {"writer approved later": self.approved_at.get(event.actor, 0) > event.at}
+        if event.root:
+            traits["ends its review thread"] = event.root not in self.roots
+            traits["since fixed"] = event.root in self.fixed
+        else:
+            traits["writer's last word"] = event.actor not in self.speakers
+            traits["last in the main discussion"] = not self.speakers
+        return traits
