@@ -19,7 +19,7 @@ from bot.summary.traits import Traits, candidates
 Choice = list[tuple[Traits, float]]
 """One day's candidates, each with its merit: 1 for the best, less for a good one, else 0."""
 
-_GOOD, _SHRINKAGE, _STEPS, _RATE = 0.6, 2.0, 150, 0.3
+_GOOD, _SHRINKAGE, _STEPS, _RATE = 0.6, 1.5, 150, 0.3
 
 
 def choice_of(day: Day) -> Choice:

@@ -47,7 +47,7 @@ def _short_url(url: re.Match[str]) -> str:
 def _between(before: Sentence, after: Sentence) -> str:
     if after.number > before.number + 1 or after.block > before.block + 1:
         return " … "
-    last = before.text[-1]
+    last = before.text[-1:]
     if is_wide(last):
         return "" if last in "。！？：；，" else " "
     if last in ".!?:;,":

@@ -8,8 +8,11 @@ from bot.summary.bots import is_bot
 from bot.summary.shapes import Policy
 from bot.summary.verdicts import AGAINST, stance_of
 
-_ASKING = frozenset({"question", "request", "proposal", "objection", "failure", "advice"})
+PRESSING = frozenset({"question", "request", "objection", "failure"})
+"""Cues that call for an answer even on an approved pull request."""
+_ASKING = PRESSING | {"proposal", "advice"}
 _SETTLING = frozenset({"assent", "thanks", "withdrawal"})
+_SPEAKS_FOR_ALL = frozenset({"update", "ready", "question", "hedge", "nit"})
 _LONG_COMMENT = 25
 """Words. Nobody writes this much to an author without expecting an answer."""
 
@@ -18,22 +21,25 @@ _LONG_COMMENT = 25
 class Exchange:
     """Built by `follow`, one event at a time."""
 
-    unanswered: dict[str, list[Event]] = field(default_factory=dict)
-    """Feedback by review thread; by reviewer where it is in the main discussion."""
+    inline: dict[str, list[Event]] = field(default_factory=dict)
+    """Unanswered feedback by review thread."""
+    general: dict[str, list[Event]] = field(default_factory=dict)
+    """Unanswered feedback in the main discussion, by reviewer."""
     answered: dict[str, None] = field(default_factory=dict)
     """The reviewers whose feedback was answered and who have not been back since."""
     promise: Event | None = None
     """The author's word that a change is coming."""
     answer: Event | None = None
-    """The author's first push or reply since the last feedback."""
+    """The author's latest push or reply that answered feedback."""
     approvals: dict[str, Event] = field(default_factory=dict)
-    heard: bool = False
-    """Somebody has reviewed or commented."""
+    objectors: set[str] = field(default_factory=set)
+    heard: dict[str, Event] = field(default_factory=dict)
+    """Each reviewer's latest word."""
 
     @property
     def feedback(self) -> list[Event]:
         """Oldest first, without what its writer has since approved or called optional."""
-        waiting = (event for events in self.unanswered.values() for event in events)
+        waiting = (event for events in (self.inline | self.general).values() for event in events)
         return sorted((e for e in waiting if not self._is_waived(e)), key=lambda e: e.at)
 
     def _is_waived(self, event: Event) -> bool:
@@ -53,7 +59,7 @@ def follow(thread: Thread, events: Sequence[Event], policy: Policy) -> Exchange:
         asks_again = event.kind == "review_requested" and is_author
         if event.kind in PUSHES or event.kind == "ready_for_review" or asks_again:
             exchange.promise = None
-            _answer(exchange, event, list(exchange.unanswered))
+            _answer(exchange, event, [*exchange.inline, *exchange.general])
         elif event.kind not in TALK or event.state == "DISMISSED" or event.id in dismissed:
             continue
         elif is_author:
@@ -62,17 +68,17 @@ def follow(thread: Thread, events: Sequence[Event], policy: Policy) -> Exchange:
             _hear_reviewer(exchange, event, author)
     for conversation in thread.conversations:
         if conversation.resolved:
-            exchange.unanswered.pop(conversation.root, None)
+            exchange.inline.pop(conversation.root, None)
     return exchange
 
 
 def _answer(exchange: Exchange, answer: Event, topics: Sequence[str]) -> None:
     for topic in topics:
-        for event in exchange.unanswered.pop(topic, ()):
+        for event in exchange.inline.pop(topic, []) + exchange.general.pop(topic, []):
             exchange.answered[event.actor] = None
             exchange.answer = answer
     # A push after a reply is the newer thing to look at; more pushes do not restart the wait.
-    if exchange.answer is None or (answer.kind in PUSHES and exchange.answer.kind in TALK):
+    if exchange.answer and answer.kind in PUSHES and exchange.answer.kind in TALK:
         exchange.answer = answer
 
 
@@ -85,33 +91,56 @@ def _hear_author(exchange: Exchange, event: Event) -> None:
         exchange.promise = event
     elif "ready" in cues or ("update" in cues and on_topic):
         exchange.promise = None
-    if exchange.unanswered:
-        _answer(exchange, event, [event.root] if event.root else list(exchange.unanswered))
+    if event.root:
+        _answer(exchange, event, [event.root])
+    elif _SPEAKS_FOR_ALL.intersection(cues):
+        _answer(exchange, event, list(exchange.inline))
+    if not event.root or not exchange.inline:
+        _answer(exchange, event, list(exchange.general))
 
 
 def _hear_reviewer(exchange: Exchange, event: Event, author: str) -> None:
-    stance, topic = stance_of(event), event.root or event.actor
-    if stance or event.reading.words:
-        exchange.answered.pop(event.actor, None)
-        exchange.heard = True
+    stance, cues = stance_of(event), event.reading.cues
+    if not (stance or event.root or event.reading.words):
+        return
+    exchange.answered.pop(event.actor, None)
+    exchange.heard[event.actor] = event
     if stance == "approved":
         exchange.approvals[event.actor] = event
-    elif stance in AGAINST:
+        exchange.objectors.discard(event.actor)
+        return
+    if stance in AGAINST:
         exchange.approvals.pop(event.actor, None)
-    if stance in AGAINST or (stance != "approved" and _asks(event, author)):
-        exchange.unanswered.setdefault(topic, []).append(event)
-    elif _SETTLING.intersection(event.reading.cues) and event.root:
-        earlier = exchange.unanswered.get(topic, [])
-        if earlier and earlier[0].actor == event.actor:
-            del exchange.unanswered[topic]
+        exchange.objectors.add(event.actor)
+    elif "retraction" in cues:
+        exchange.objectors.discard(event.actor)
+        exchange.general.pop(event.actor, None)
+    if "hedge" in cues:  # "Leave it as is" releases the author from a promise
+        exchange.promise = None
+    topics = exchange.inline if event.root else exchange.general
+    topic = event.root or event.actor
+    insists = event.actor in exchange.objectors and not _SETTLING.intersection(cues)
+    if stance in AGAINST or insists or _asks(event, author):
+        topics.setdefault(topic, []).append(event)
+    elif event.root in topics and _SETTLING.intersection(cues):
+        _drop_own(topics, event)
+
+
+def _drop_own(topics: dict[str, list[Event]], reply: Event) -> None:
+    """A "never mind" ends a review thread if it comes from whoever raised it."""
+    if topics[reply.root][0].actor == reply.actor:
+        del topics[reply.root]
 
 
 def _asks(event: Event, author: str) -> bool:
     reading = event.reading
     if "withdrawal" in reading.cues or (reading.mentions and author not in reading.mentions):
         return False
+    opens_thread = event.kind == "review_comment" and event.root in ("", event.id)
+    if "nit" in reading.cues and not opens_thread and not PRESSING.intersection(reading.cues):
+        return False
     if _ASKING.intersection(reading.cues) or reading.suggests:
         return True
     if event.kind == "review_comment":
-        return event.root in ("", event.id) or not _SETTLING.intersection(reading.cues)
+        return opens_thread or not _SETTLING.intersection(reading.cues)
     return reading.words >= _LONG_COMMENT and not reading.stance and "assent" not in reading.cues

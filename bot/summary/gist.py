@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.summary.excerpt import excerpt
 from bot.summary.markdown import Block, shown
-from bot.summary.point import passage_around
+from bot.summary.point import leans_back, passage_around
 from bot.summary.sentences import Sentence
 
 _ABOUT_THE_CHANGE = re.compile(
@@ -18,20 +19,26 @@ _ABOUT_THE_PROCESS = re.compile(
     re.I,
 )
 _DESCRIBES = re.compile(
-    r"""\b(?:this|the)\ (?:pr|pull\ request|change|patch|commit|mr)\b(?!\ (?:is|was|depends))
-    | ^(?:this\ |it\ |also\ )?
-      (?:add|fix|remove|drop|make|move|replace|introduce|implement|allow|update|use|change
-        |refactor|improve|enable|disable|rename|prevent|avoid|switch|extend|support)(?:e?s|e?d)?\b
-    | (?:追加|修正|変更|追記|明記|提案|加筆)(?:し|する|いたし) | 新增|增加|修复|支持""",
+    r"""(?: ^(?:this\ |it\ )? | \bthis\ (?:pr|pull\ request|change|patch|commit)\ (?:\w+\ ){0,2})
+      (?:add|fix|remove|drop|make|move|replace|introduce|implement|allow|update|use|change|do
+        |refactor|improve|enable|disable|rename|prevent|avoid|switch|extend|support|propose
+        |reduce|create|convert|delete|split|revert|expose|skip|return)(?:e?s|e?d)?\b
+    | (?:追加|修正|変更|追記|明記|加筆)(?:し|する|いたし) | 新增|增加|修复|支持""",
     re.X | re.I,
 )
 _BOILERPLATE = re.compile(
-    r"""^(?:see|related|relates|based\ on|depends\ on|split|taken|follow-?up|part\ of|cc)\b
+    r"""^(?:see|related|relates|based\ on|depends\ on|split|taken|follow-?up|part\ of|cc|and|but)\b
     | ^(?:please|describe|provide|briefly|explain|thank|by\ submitting|i\ (?:have\ read|agree))
     | ^this\ change\ is\W*$ | ^\(.*\)$ | ^\[.*\]$ | generated\ (?:with|by) | ^件名""",
     re.X | re.I,
 )
-_INLINE_HEADING = re.compile(r"^#+ [^#]{1,30} #+ |^(?:Summary|Description|Problem): ")
+_PREAMBLE = re.compile(
+    r"""^(?:\#+\ )?\w+\ \#+\  | ^(?:Summary|Description|Problem):\  # a heading on the same line
+    | ^(?:(?:本|この|今回の)(?:提案|変更|PR|改善案|プルリクエスト)で?は、)?  # "this change"
+       (?:[^、。]{1,30}(?:に基づき|を受け|による)、)?  # "as proposed by …"
+    """,
+    re.X,
+)
 
 
 def gist_of(blocks: Sequence[Block], said: Sequence[Sentence]) -> str:
@@ -40,7 +47,7 @@ def gist_of(blocks: Sequence[Block], said: Sequence[Sentence]) -> str:
         sentence
         for sentence in said[:20]
         if sentence.words >= 4
-        and not _BOILERPLATE.search(sentence.prose)
+        and not _BOILERPLATE.search(_PREAMBLE.sub("", sentence.prose))
         and not _is_about_process(headings[sentence.block])
     ]
     if not candidates:
@@ -50,12 +57,17 @@ def gist_of(blocks: Sequence[Block], said: Sequence[Sentence]) -> str:
         sentence = candidates[rank]
         describes = bool(_DESCRIBES.search(sentence.prose))
         placed = bool(_ABOUT_THE_CHANGE.search(headings[sentence.block]))
-        return 2 * describes + 1.5 * placed - sentence.text.endswith(":") - 0.45 * rank
+        weak = sentence.text.endswith(":") + 0.7 * (rank > 0 and leans_back(sentence))
+        return 2 * describes + 1.5 * placed - weak - 0.5 * rank
 
     best = candidates[max(range(len(candidates)), key=worth)]
     stands_alone = best.words >= 10 and not best.text.endswith(":")
-    passage = [best] if stands_alone else passage_around(said, best.number)
-    return _INLINE_HEADING.sub("", excerpt(passage))
+    if stands_alone and (best is candidates[0] or not leans_back(best)):
+        passage = [best]
+    else:
+        passage = [s for s in passage_around(said, best.number) if s is best or s in candidates]
+    opening = replace(passage[0], text=_PREAMBLE.sub("", passage[0].text))
+    return excerpt([opening, *passage[1:]]).partition(" ## ")[0]
 
 
 def _is_about_process(heading: str) -> bool:

@@ -12,7 +12,7 @@ from markdown_it.token import Token
 from bot.summary.text import one_line, printable
 
 MOST_PARSED = 8_000
-"""Characters parsed per body. Crafted Markdown costs up to 50 µs a character."""
+"""Characters parsed per body. The parser takes seconds over 65,536 crafted ones."""
 
 BlockKind = Literal["text", "item", "task", "heading", "row", "quote", "code", "suggestion"]
 
@@ -21,8 +21,9 @@ _CODE, _LINK, _END, _SPACE = "\x01", "\x02", "\x03", "\x04"
 _UNMARK = str.maketrans({_CODE: None, _LINK: None, _END: None, _SPACE: " "})
 _LITERAL = re.compile(f"[{_CODE}{_LINK}][^{_END}]*{_END}?")
 
-_PARSER = MarkdownIt("commonmark", {"maxNesting": 12}).enable(["table", "strikethrough"])
+_PARSER = MarkdownIt("commonmark", {"maxNesting": 20}).enable("strikethrough")
 _INLINE_MARKUP = re.compile(r"[`*_~\[<&\\]")
+_TABLE_RULE = re.compile(r"\n[|: ]*+-[-|: ]*+$", re.M)
 _TASK = re.compile(r"\[[ xX]?\]\s")
 _HTML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
 _HTML_VERBATIM = re.compile(
@@ -76,37 +77,30 @@ def parse(body: str) -> list[Block]:
 
 def _blocks(tokens: list[Token], references: dict[str, Any]) -> Iterator[Block]:
     inside: list[str] = []
-    cells: list[Block] = []
     folds = cited = 0
     for token in tokens:
-        if token.nesting == 1:
-            inside.append(token.tag)
-        elif token.nesting == -1:
-            if inside.pop() == "tr":
-                yield _row(cells, "blockquote" in inside, folds > 0)
-                cells = []
+        source = token.content
+        if token.nesting:
+            inside = [*inside, token.tag] if token.nesting == 1 else inside[:-1]
         elif token.type in ("fence", "code_block"):
             suggests = token.info.strip().startswith("suggestion") and "blockquote" not in inside
-            code = "\n".join(printable(line) for line in token.content.splitlines()).strip("\n")
-            yield Block("suggestion" if suggests else "code", code, folded=folds > 0)
+            code = "\n".join(printable(line) for line in source.split("\n")).strip("\n")
+            yield Block("suggestion" if suggests else "code", code, folds > 0)
         elif token.type == "html_block":
-            folds += token.content.count("<details")
-            yield from _html(token.content, _kind(inside, ""), folds > 0)
-            folds = max(0, folds - token.content.count("</details"))
-            cited += token.content.count("<blockquote") - token.content.count("</blockquote")
+            # These tags may enclose Markdown, and then open and close in different blocks.
+            folds += source.count("<details")
+            yield from _html(source, "quote" if cited > 0 else _kind(inside, ""), folds > 0)
+            folds = max(0, folds - source.count("</details"))
+            cited = max(0, cited + source.count("<blockquote") - source.count("</blockquote"))
         elif token.type == "inline":
-            kind = "quote" if cited > 0 else _kind(inside, token.content)
-            block = Block(kind, _inline(token, references), folds > 0)
-            if "tr" in inside:
-                cells.append(block)
-            else:
-                yield block
+            kind = "quote" if cited else _kind(inside, source)
+            yield from _with_tables(Block(kind, _inline(source, references), folds > 0))
 
 
 def _kind(inside: list[str], source: str) -> BlockKind:
     if "blockquote" in inside:
         return "quote"
-    if inside and inside[-1][0] == "h":
+    if inside and inside[-1][0] == "h" and len(source) < 100:
         return "heading"
     if "li" in inside:
         return "task" if _TASK.match(source) else "item"
@@ -119,9 +113,18 @@ def _is_bold_line(source: str) -> bool:
     return len(line) < 50 and line[:2] == line[-2:] == "**" and line.count("**") == 2
 
 
-def _row(cells: list[Block], quoted: bool, folded: bool) -> Block:
-    text = " | ".join(cell.marked for cell in cells if cell.marked)
-    return Block("quote" if quoted else "row", text, folded)
+def _with_tables(block: Block) -> list[Block]:
+    """The parser's own tables pad every row, so that 8,000 characters can make 65,000 cells."""
+    rule = _TABLE_RULE.search(block.marked) if "|" in block.marked else None
+    if not rule or block.kind == "quote":
+        return [block]
+    before, _, header = block.marked[: rule.start()].rpartition("\n")
+    rows = (header, *block.marked[rule.end() :].split("\n"))
+    cells = (filter(None, map(str.strip, row.split("|"))) for row in rows)
+    return [
+        Block(block.kind, before, block.folded),
+        *(Block("row", " | ".join(row), block.folded) for row in cells),
+    ]
 
 
 def _html(source: str, kind: BlockKind, folded: bool) -> Iterator[Block]:
@@ -138,8 +141,8 @@ def _without_tags(source: str) -> str:
     return _lines(html.unescape(_HTML_TAG.sub(" ", source)))
 
 
-def _inline(token: Token, references: dict[str, Any]) -> str:
-    source = _ONE_TILDE.sub(r"~~\1~~", token.content) if "~" in token.content else token.content
+def _inline(source: str, references: dict[str, Any]) -> str:
+    source = _ONE_TILDE.sub(r"~~\1~~", source) if "~" in source else source
     if not _INLINE_MARKUP.search(source):
         return _lines(source)
     pieces: list[str] = []
@@ -166,7 +169,7 @@ def _piece(part: Token, mark: str) -> str:
     text = printable(part.content)
     if mark and text:
         return mark + " ".join(text.split()).replace(" ", _SPACE).join(_margins(text)) + _END
-    return text
+    return text.replace("```", "")  # a fence that was not on a line of its own
 
 
 def _margins(text: str) -> tuple[str, str]:

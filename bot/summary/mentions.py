@@ -15,11 +15,11 @@ _MENTION = re.compile(
 )
 _URL = re.compile(r"(?:https?://|www\.)[!-~]+")
 _NOT_PROSE = re.compile(
-    r"""^[ ]{0,3}(`{3,}+|~{3,}+).*?(?:^[ ]{0,3}\1|\Z)  # a fenced block
+    r"""^[ ]*+(`{3,}+(?![^\n]*`)|~{3,}+).*?(?:^[ ]*+\1|\Z)  # a fenced block
     | <!--.*?(?:-->|\Z)
-    | ^[ ]{0,3}>[^\n]*  # a quoted line
+    | ^[ ]*+>[^\n]*  # a quoted line
     | (?<=\n\n)(?:(?:[ ]{4}|\t)[^\n]*\n?)++  # an indented block
-    | `++[^`\n]*+`++  # a code span
+    | (?<!`)`++[^`\n]*+`++  # a code span
     """,
     re.X | re.S | re.M,
 )

@@ -20,6 +20,8 @@ _LEANS_BACK = re.compile(
     r"|[(（]|这|那|但|所以|另外|それ|これ|また",
     re.I,
 )
+_POINTS_BACK = re.compile(r" (?:where this|changes it|(?:do|does|fix|fixes) (?:this|that|so))\b")
+_ROUTINE = {"update", "thanks", "assent", "answer", "echo", "solved", "aside", "withdrawal"}
 _LEAST_WORDS = 4
 
 
@@ -36,8 +38,8 @@ def point_of(said: Sequence[Sentence], verdict: int | None = None) -> str:
 def passage_around(said: Sequence[Sentence], best: int) -> list[Sentence]:
     """A sentence with the one it leans on, or what follows it, as far as there is room."""
     passage = [said[best]]
-    before = said[best - 1] if best and said[best - 1].block == said[best].block else None
-    if before and _LEANS_BACK.match(said[best].text) and _fits([before, *passage]):
+    before = said[best - 1] if best and said[best - 1].block + 1 >= said[best].block else None
+    if before and leans_back(said[best]) and _adds(before) and _fits([before, *passage]):
         passage.insert(0, before)
     for after in said[best + 1 : best + 4]:
         introduces = passage[-1].text.endswith((":", "："))
@@ -50,16 +52,26 @@ def passage_around(said: Sequence[Sentence], best: int) -> list[Sentence]:
     return passage
 
 
+def leans_back(sentence: Sentence) -> bool:
+    """It cannot be understood without the sentence before."""
+    return bool(_LEANS_BACK.match(sentence.text) or _POINTS_BACK.search(sentence.prose[:70]))
+
+
 def _adjoin(first: Sentence, second: Sentence) -> bool:
     return second.block == first.block + 1
 
 
 def _with_reason(said: Sequence[Sentence], verdict: int) -> list[Sentence]:
-    others = [i for i in range(len(said)) if i != verdict and said[i].words >= 3 and _adds(said[i])]
+    others = [i for i in range(len(said)) if i != verdict and _could_be_reason(said[i])]
     if not others or said[verdict].words >= 12:
         return [said[verdict]]
-    best = max(others, key=lambda i: _worth(said, i))
+    # The reason for a verdict most often comes straight after it.
+    best = max(others, key=lambda i: _worth(said, i) + 0.6 * (i == verdict + 1))
     return [said[i] for i in sorted((verdict, best))]
+
+
+def _could_be_reason(sentence: Sentence) -> bool:
+    return sentence.words >= 3 and _adds(sentence) and not sentence.text.startswith("(")
 
 
 def _worth(said: Sequence[Sentence], index: int) -> float:
@@ -69,8 +81,8 @@ def _worth(said: Sequence[Sentence], index: int) -> float:
     worth = (sum(worths) + max(worths, default=0.0)) / 2 + min(sentence.words, 12) / 4
     worth -= min(index, 8) * 0.2
     worth -= 0.8 * (width(sentence.text) > QUOTE_WIDTH + 20)
-    worth -= 0.6 * sentence.listed
-    if index and _LEANS_BACK.match(sentence.text):
+    worth -= 0.6 * sentence.listed + 1.0 * sentence.text.startswith(("(", "（"))
+    if index and leans_back(sentence):
         worth -= 0.5 if _fits(said[index - 1 : index + 1]) else 1.2
     return worth - 1.2 * sentence.text.endswith((":", "："))
 
@@ -89,5 +101,4 @@ def _says_something(passage: Sequence[Sentence]) -> bool:
     cues = frozenset().union(*(sentence.cues for sentence in passage)) - {"you"}
     if cues & {"decision", "cause"} or ("solved" in cues and "update" not in cues):
         return words >= 2
-    routine = cues and cues <= {"update", "thanks", "assent", "answer", "echo", "solved", "aside"}
-    return words >= (8 if routine else _LEAST_WORDS)
+    return words >= (8 if cues and cues <= _ROUTINE else _LEAST_WORDS)

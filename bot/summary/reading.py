@@ -19,6 +19,8 @@ _VARIABLE = re.compile(r'"[^"]*"|“[^”]*”|「[^」]*」|https?://\S+|@[\w/-
 _TERM = re.compile(r"[a-z]+|[\u3040-\u9fff]{2}")
 _FILLER = frozenset({"a", "an", "the", "to", "this", "can", "could", "you", "please", "and"})
 _FINGERPRINT_TERMS = 16
+_LONG_WORD = re.compile(r"[a-z]{4,}|[\u3040-\u9fff]{2}")
+_MOST_TERMS = 24
 
 
 def read(body: str) -> Reading:
@@ -31,7 +33,7 @@ def read(body: str) -> Reading:
     quote = point_of(said, verdict.sentence if verdict else None)
     report, finding = report_in(shown("\n".join(block.marked for block in blocks)).lower())
     return Reading(
-        quote=quote if is_faithful(quote, body[:MOST_PARSED]) else "",
+        quote=_if_faithful(quote, body[:MOST_PARSED]),
         mentions=mentions(body, blocks),
         suggests=any(block.kind == "suggestion" for block in blocks),
         cues=tuple(sorted(cues | {"retraction"} if retracts(said) else cues)),
@@ -42,6 +44,7 @@ def read(body: str) -> Reading:
         report=report,
         finding=finding,
         fingerprint=_fingerprint(said),
+        terms=_terms(said),
         replies=any(block.kind == "quote" for block in blocks),
     )
 
@@ -62,6 +65,14 @@ def plain(body: str, most_characters: int, most_lines: int) -> list[Paragraph]:
     return bounded(paragraphs(parse(body)), most_characters, most_lines, len(body) > MOST_PARSED)
 
 
+def _if_faithful(quote: str, body: str) -> str:
+    """A few words and a shortened link are mostly ours. The words alone may do for a verdict."""
+    if is_faithful(quote, body):
+        return quote
+    words, _, last = quote.rpartition(" ")
+    return words if words in body and f"/{last}" in body and last.isalnum() else ""
+
+
 def _around(said: Sequence[str], name: str) -> str:
     at = next((i for i, part in enumerate(said) if name in names_in(prose(part))), None)
     if at is None:
@@ -77,6 +88,11 @@ def _around(said: Sequence[str], name: str) -> str:
     elif at and is_brief:
         text = f"{clip(short(shown(said[at - 1])), QUOTE_WIDTH - width(text) - 1)} {text}"
     return clip(text)
+
+
+def _terms(said: Sequence[Sentence]) -> str:
+    words = _LONG_WORD.findall(" ".join(sentence.text for sentence in said[:6]).lower())
+    return " ".join(list(dict.fromkeys(word[:5] for word in words))[:_MOST_TERMS])
 
 
 def _fingerprint(said: Sequence[Sentence]) -> str:

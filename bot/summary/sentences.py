@@ -21,7 +21,7 @@ _MAIL_FOOTER = re.compile(
 _LEAD_IN = re.compile(
     r"""(?: (?i:hi|hey|hello|dear)\b(?:\ +(?:@[\w-]+|all|there|everyone|folks))*[,!.:\ ]+
           | (?:你好|您好|こんにちは)[，,！!。、\ ]*
-          | (?:@[A-Za-z0-9/-]+[,:，]?\ *)++(?![a-z']|$)  # whom it is addressed to
+          | (?:@[A-Za-z0-9/-]+\ ?[,:，-]?\ *)++(?![a-z']|$)  # whom it is addressed to
           | In\ commit\ ".*"\ \([0-9a-f]+\):?\ *  # where it applies
           | (?i:in\ )?[0-9a-f]{7,40}\b[:,]?\ (?!->|to\ )
           | (?i:re):?\ https?://\S+\ *
@@ -35,7 +35,7 @@ _LOG = re.compile(
     """,
     re.X,
 )
-_EMOJI_NAME = re.compile(r" ?(?<![\w:]):(?:[a-z][a-z_]+|\+1|100):(?![\w:])")
+_EMOJI_NAME = re.compile(r" ?(?<![\w:]):(?!lgtm)(?:[a-z][a-z_]+|\+1|100):(?![\w:])")
 
 
 @dataclass(frozen=True, slots=True)

@@ -45,6 +45,8 @@ class Reading:
     """That report's result; empty where it found nothing."""
     fingerprint: str = ""
     """Its first words, without names and numbers: alike in the comments of a sweep."""
+    terms: str = ""
+    """The stems of its first longer words, to tell whether others talk about the same."""
     replies: bool = False
     """It quotes something that was said before."""
 

@@ -23,7 +23,7 @@ def find_sweeps(comments: Sequence[Comment]) -> list[list[Comment]]:
 
 def _could_be_swept(event: Event) -> bool:
     reading = event.reading
-    if event.kind != "comment" or reading.stance or " " not in reading.fingerprint:
+    if event.kind == "review_comment" or reading.stance or " " not in reading.fingerprint:
         return False
     is_routine = bool(reading.cues) and _ROUTINE.issuperset(reading.cues) and reading.words < 12
     return reading.words >= 3 and not is_routine

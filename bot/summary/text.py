@@ -30,7 +30,8 @@ def width(text: str) -> int:
 
 def count_words(text: str) -> int:
     """Two CJK characters count as a word."""
-    return len(text.split()) + (width(text) - len(text)) // 2
+    wide = width(text) - len(text)
+    return len(text.split()) + max(wide // 2 - 1, 0)
 
 
 def clip(text: str, most: int = QUOTE_WIDTH) -> str:

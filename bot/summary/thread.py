@@ -3,17 +3,17 @@
 import re
 from collections.abc import Sequence
 
-from bot.model import TALK, Event, Thread
+from bot.model import DAY, TALK, Event, Thread
 from bot.summary.bots import is_bot
 from bot.summary.chores import chore_of
 from bot.summary.files import talk_by_file
-from bot.summary.quotes import pick_quotes
-from bot.summary.shapes import Finding, Policy, Summary
+from bot.summary.quotes import MOST_QUOTES, pick_quotes
+from bot.summary.shapes import Finding, Policy, Quote, Summary
 from bot.summary.turn import whose_turn
 from bot.summary.verdicts import standing_verdicts
 
 _RECENT_COMMENTS = 15
-"""Where a long thread stands is told by its last few comments, however good the early ones."""
+_ROUND = 7 * DAY
 _TERM = re.compile(r"[a-z0-9]{3,}|[\u3040-\u9fff]{2}")
 
 
@@ -22,15 +22,13 @@ def summarize(thread: Thread, events: Sequence[Event], policy: Policy) -> Summar
     talk = [e for e in events if e.kind in TALK and not is_bot(e.actor, policy)]
     comments = [e for e in talk if e.kind != "review" or e.reading.words]
     verdicts = standing_verdicts(thread, events, policy)
-    since = comments[-_RECENT_COMMENTS].at if len(comments) > _RECENT_COMMENTS else 0
-    recent = [event for event in events if event.at >= since]
     chore = chore_of(thread)
     return Summary(
         turn=whose_turn(thread, events, verdicts, policy),
         gist="" if chore == "dependencies" else _gist(thread, events),
         verdicts=verdicts,
         participants=tuple({event.actor.lower(): event.actor for event in talk}.values()),
-        quotes=pick_quotes(thread, recent, policy) or pick_quotes(thread, events, policy),
+        quotes=_standing_quotes(thread, events, comments, policy),
         files=talk_by_file(thread, talk, policy),
         findings=_findings(events, policy),
         comments=len(comments),
@@ -38,11 +36,25 @@ def summarize(thread: Thread, events: Sequence[Event], policy: Policy) -> Summar
     )
 
 
+def _standing_quotes(
+    thread: Thread, events: Sequence[Event], comments: Sequence[Event], policy: Policy
+) -> tuple[Quote, ...]:
+    """The latest round of discussion comes first, however good an earlier comment was."""
+    quotable = [event.at for event in comments if event.reading.quote][-_RECENT_COMMENTS:]
+    if not quotable:
+        return pick_quotes(thread, events, policy)
+    quotes: dict[str, Quote] = {}
+    for since in dict.fromkeys((max(quotable[0], quotable[-1] - _ROUND), quotable[0])):
+        for quote in pick_quotes(thread, [e for e in events if e.at >= since], policy):
+            quotes.setdefault(quote.url, quote)
+    return tuple(quotes.values())[:MOST_QUOTES]
+
+
 def _gist(thread: Thread, events: Sequence[Event]) -> str:
     """Empty where the description only repeats the title."""
     gist = next((event.reading.gist for event in events if event.kind == "opened"), "")
     stems, known = ({t[:5] for t in _TERM.findall(text.lower())} for text in (gist, thread.title))
-    return gist if len(stems - known - {"the", "this", "and", "for"}) >= 3 else ""
+    return gist if len(stems - known - {"the", "this", "and", "for"}) >= 4 else ""
 
 
 def _findings(events: Sequence[Event], policy: Policy) -> tuple[Finding, ...]:

@@ -1,7 +1,7 @@
 """What is known about each comment that could be quoted: what it says and what came of it."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from bot.model import HOUR, PUSHES, TALK, Event, Thread
@@ -11,13 +11,18 @@ from bot.summary.verdicts import NO_TIE, stance_of
 
 Traits = dict[str, float]
 
+_MAINTAINERS = frozenset({"OWNER", "MEMBER", "COLLABORATOR"})
+
 
 def candidates(
     thread: Thread, events: Sequence[Event], policy: Policy
 ) -> list[tuple[Event, Traits]]:
     """The quotable comments, newest first. Walking backwards tells what followed each."""
     talk = [event for event in events if event.kind in TALK and not is_bot(event.actor, policy)]
-    sizes = Counter(event.root for event in talk)
+    sizes: Counter[str] = Counter()
+    for event in talk:
+        sizes[event.root] += event.reading.words
+    topics = _Topics(talk)
     reviews = {event.review for event in talk}
     total = sum(1 for event in talk if event.reading.quote)
     ending = next((e for e in reversed(events) if e.kind in ("closed", "convert_to_draft")), None)
@@ -28,9 +33,10 @@ def candidates(
         if event.reading.quote and not later.withdrew(event):
             traits = _own_traits(event, thread) | later.traits(event, thread)
             traits["lateness"] = 1 - len(found) / total
+            traits["shares the others' words"] = topics.shared(event)
             traits["before a push"] = event.at < pushed_at
             if event.root:
-                traits["size of its review thread"] = math.log(sizes[event.root])
+                traits["size of its review thread"] = math.log1p(sizes[event.root]) / 2 - 2
             elif event.id in reviews:
                 traits["sums up a review"] = 1
             if ending and thread.state != "merged" and -60 <= ending.at - event.at <= HOUR:
@@ -58,9 +64,28 @@ def _own_traits(event: Event, thread: Thread) -> Traits:
         traits["by an outsider"] = event.association in NO_TIE
     if not thread.is_pull and "question" in reading.cues:
         traits["question on an issue"] = 1
+    traits["by a maintainer"] = event.association in _MAINTAINERS
     traits["quotes another"] = reading.replies
     traits["suggests"] = reading.suggests
     return traits
+
+
+class _Topics:
+    """Which words more than one person used: what the discussion is about."""
+
+    def __init__(self, talk: Sequence[Event]) -> None:
+        by_person: dict[str, set[str]] = defaultdict(set)
+        for event in talk:
+            by_person[event.actor].update(event.reading.terms.split())
+        seen: set[str] = set()
+        self.common: set[str] = set()
+        for terms in by_person.values():
+            self.common |= seen & terms
+            seen |= terms
+
+    def shared(self, event: Event) -> float:
+        terms = event.reading.terms.split()
+        return len(self.common.intersection(terms)) / math.sqrt(len(terms) + 4)
 
 
 class _Later:
