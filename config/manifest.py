@@ -1,0 +1,66 @@
+"""The Slack app's manifest."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+SCOPES = {
+    "app_mentions:read": "answer @Pullbrief in threads",
+    "channels:history": "find its own message after an unclear failure",
+    "channels:join": "join a public channel that is subscribed",
+    "channels:read": "find channels, and who may see a private repository",
+    "chat:write": "post and edit its messages",
+    "commands": "the slash command",
+    "groups:history": "as channels:history, in private channels",
+    "groups:read": "as channels:read, in private channels",
+    "im:history": "as channels:history, in DMs",
+    "im:write": "open DMs",
+    "links:read": "hear of GitHub links",
+    "links:write": "unfurl them",
+    "usergroups:read": "the members of groups in [teams]",
+    "users:read": "time zones, admins and guests",
+    "users:read.email": "find people by email address",
+}
+
+
+def web_host(github_api_url: str) -> str:
+    return (urlsplit(github_api_url).hostname or "").removeprefix("api.")
+
+
+def manifest(command: str, github_api_url: str) -> dict[str, Any]:
+    return {
+        "display_information": {
+            "name": "Pullbrief",
+            "description": "What was decided on GitHub, and whose turn it is.",
+        },
+        "features": {
+            "bot_user": {"display_name": "Pullbrief", "always_online": True},
+            "app_home": {
+                "home_tab_enabled": True,
+                "messages_tab_enabled": True,
+                "messages_tab_read_only_enabled": False,
+            },
+            "slash_commands": [
+                {
+                    "command": command,
+                    "description": "Look up a pull request, or see what waits on you",
+                    "usage_hint": "[10566 | digest | search WORDS | subscribe REPO | help]",
+                    "should_escape": True,
+                }
+            ],
+            "unfurl_domains": [web_host(github_api_url)],
+        },
+        "oauth_config": {"scopes": {"bot": list(SCOPES)}},
+        "settings": {
+            "socket_mode_enabled": True,
+            "interactivity": {"is_enabled": True},
+            "event_subscriptions": {
+                "bot_events": [
+                    "app_home_opened",
+                    "app_mention",
+                    "link_shared",
+                    "member_joined_channel",
+                    "member_left_channel",
+                ]
+            },
+        },
+    }
