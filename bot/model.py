@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from bot.summary.shapes import Reading
+from bot.summary.shapes import Reading, Summary
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 
@@ -79,6 +79,8 @@ class Thread:
     labels: tuple[str, ...] = ()
     assignees: tuple[str, ...] = ()
     requested: tuple[str, ...] = ()
+    teams_asked: tuple[str, ...] = ()
+    """Every team that was ever asked for a review."""
     base: str = ""
     head: str = ""
     head_sha: str = ""
@@ -110,7 +112,7 @@ class Event:
     url: str
     body: str = ""
     subject: str = ""
-    """What it is about: a reviewer, assignee, label, title, tag, branch or dismissed review's id."""
+    """A reviewer, assignee, label, title, tag, branch, or the id of a dismissed review."""
     state: str = ""
     """A review's APPROVED, CHANGES_REQUESTED, COMMENTED or DISMISSED; why an issue was closed."""
     association: str = ""
@@ -125,5 +127,21 @@ class Event:
     root: str = ""
     """The first comment of an inline comment's review thread; its own id if it is that one."""
     edited_at: int | None = None
+    has_text: bool = False
+    """Whether there is a body, which is not loaded with every event."""
     reading: Reading = Reading()  # noqa: RUF009 (frozen)
     """What the body says, worked out once when it is stored."""
+
+    @property
+    def is_wrapper(self) -> bool:
+        """A review that only carries inline comments."""
+        return self.kind == "review" and self.state == "COMMENTED" and not self.has_text
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A thread with what is needed to show it."""
+
+    repo: Repo
+    thread: Thread
+    summary: Summary

@@ -1,0 +1,98 @@
+"""A task is a generator that yields questions for GitHub and is sent their answers.
+
+Each task reads as if it had GitHub to itself, while `batches` packs the questions of many tasks
+into few requests.
+"""
+
+from collections.abc import Callable, Generator, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from config.errors import Problem
+
+PAGE = 100
+
+Json = dict[str, Any]
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Ask:
+    operation: str
+    variables: Mapping[str, Any] = field(default_factory=dict)
+    node: str | None = None
+    """For an operation that takes `$ids`: the one id that this ask contributes."""
+
+
+Task = Generator[list[Ask], list[Any], T]
+"""An answer is None only where GitHub says that there is no such thing."""
+
+
+class Vanished(Problem):
+    def __init__(self) -> None:
+        super().__init__("It changed on GitHub while it was being read; the next poll reads it.")
+
+
+def ask(operation: str, node: str | None = None, **variables: Any) -> Task[Json | None]:
+    (answer,) = yield [Ask(operation, variables, node)]
+    return answer or None
+
+
+def ask_each(operation: str, nodes: Iterable[str]) -> Task[dict[str, Json | None]]:
+    asks = [Ask(operation, node=node) for node in nodes]
+    answers = (yield asks) if asks else []
+    return {str(each.node): answer for each, answer in zip(asks, answers, strict=True)}
+
+
+def together(*tasks: Task[Any]) -> Task[list[Any]]:
+    """Run tasks side by side, so that their questions share requests."""
+    results: list[Any] = [None] * len(tasks)
+    inboxes: dict[int, Any] = dict.fromkeys(range(len(tasks)))
+    while True:
+        asked: dict[int, list[Ask]] = {}
+        for index, inbox in inboxes.items():
+            try:
+                asked[index] = tasks[index].send(inbox)
+            except StopIteration as done:
+                results[index] = done.value
+        if not asked:
+            return results
+        answers = iter((yield [each for asks in asked.values() for each in asks]))
+        inboxes = {index: [next(answers) for _ in asks] for index, asks in asked.items()}
+
+
+def dig(value: Any, path: str) -> Any:
+    """Follow a dotted path, as far as there is something."""
+    for key in path.split("."):
+        value = value and value.get(key)
+    return value
+
+
+@dataclass
+class Pages:
+    """One of GitHub's lists, read as far as needed."""
+
+    operation: str
+    path: str
+    variables: Json
+    node: str | None = None
+    nodes: list[Json] = field(default_factory=list)
+    last_page: list[Json] = field(default_factory=list)
+    more: bool = True
+    cursor: str | None = None
+
+    def starting_with(self, page: Json | None) -> "Pages":
+        """Take a page that came inside another answer."""
+        self.last_page = [node for node in dig(page, "nodes") or () if node]
+        self.nodes += self.last_page
+        self.more, self.cursor = bool(dig(page, "pageInfo.more")), dig(page, "pageInfo.cursor")
+        return self
+
+    def read(self, until: Callable[["Pages"], object] = lambda _: False) -> Task[list[Json]]:
+        while self.more and not (self.last_page and until(self)):
+            variables = {"first": PAGE, **self.variables, "cursor": self.cursor}
+            answer = yield from ask(self.operation, self.node, **variables)
+            if answer is None and self.cursor:
+                raise Vanished
+            self.starting_with(dig(answer, self.path))
+        return self.nodes
