@@ -1,0 +1,144 @@
+"""The pieces of wording that several surfaces share."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from bot.model import DAY, HOUR, MINUTE, Item, Repo
+from bot.render.document import Line, Part, Span, joined, line
+from bot.summary.shapes import Quote, Verdict
+from bot.summary.text import clip
+
+TITLE_WIDTH = 110
+_KEY = re.compile(r"(?<![\w-])([A-Za-z][A-Za-z0-9_]{0,19})-(\d{1,9})(?![\w-])")
+_FOLD_CHARACTERS = 2500
+_AGES = ((365 * DAY, "year"), (30 * DAY, "month"), (DAY, "day"), (HOUR, "hour"), (MINUTE, "minute"))
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What a page is read against."""
+
+    now: int
+    zone: ZoneInfo
+    command: str = "/pr"
+    issue_keys: Mapping[str, str] = field(default_factory=dict)
+    prefixes: Mapping[str, str] = field(default_factory=dict)
+    """What stands before `#N`, by repository id, where a page is about several."""
+
+    def number(self, item: Item) -> Span:
+        return Span(f"{self.prefixes.get(item.repo.id, '')}#{item.thread.number}", item.thread.url)
+
+    def headline(self, item: Item, width: int = TITLE_WIDTH) -> list[Span]:
+        return [self.number(item), Span(" "), *self._with_keys(clip(item.thread.title, width))]
+
+    def moment(self, at: int) -> Span:
+        local = datetime.fromtimestamp(at, self.zone)
+        return Span(f"{local.day} {local:%b %Y %H:%M}", at=at)
+
+    def age(self, at: int) -> str:
+        seconds = self.now - at
+        unit, name = next((each for each in _AGES if seconds >= 2 * each[0]), _AGES[-1])
+        return count(max(1, seconds // unit), name)
+
+    def _with_keys(self, title: str) -> Iterator[Span]:
+        position = 0
+        for key in _KEY.finditer(title) if self.issue_keys else ():
+            if tracker := self.issue_keys.get(key[1].upper()):
+                url = tracker.replace("{key}", key[0].upper()).replace("{number}", key[2])
+                yield from (Span(title[position : key.start()]), Span(key[0], url))
+                position = key.end()
+        yield Span(title[position:])
+
+
+def prefixes(repos: Collection[Repo]) -> dict[str, str]:
+    """The shortest names that tell these repositories apart."""
+    if len(repos) < 2:
+        return {}
+    short = {repo.id: repo.name.partition("/")[2] for repo in repos}
+    return short if len(set(short.values())) == len(short) else {r.id: r.name for r in repos}
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def names(logins: Iterable[str], most: int = 3) -> str:
+    shown = [login.removesuffix("[bot]") for login in dict.fromkeys(logins)]
+    if len(shown) > most + 1:
+        return f"{', '.join(shown[:most])} and {len(shown) - most} others"
+    return ", ".join(shown)
+
+
+def whose_turn(item: Item) -> str:
+    turn = item.summary.turn
+    if turn.role == "merge":
+        return "ready to merge"
+    if turn.role == "author":
+        return f"{names([item.thread.author])}'s turn"
+    if turn.role == "reviewers":
+        return f"waiting on {names(turn.logins)}" if turn.logins else "waiting for review"
+    return ""
+
+
+def turn_with_reason(item: Item) -> str:
+    return ": ".join(filter(None, [whose_turn(item), item.summary.turn.reason]))
+
+
+def verdicts(standing: Sequence[Verdict]) -> list[Span]:
+    """Each stated as what it is, with a link to it."""
+    groups: dict[str, list[Span]] = {}
+    for verdict in standing:
+        groups.setdefault(_verdict_kind(verdict), []).append(Span(verdict.login, verdict.url))
+    return joined(
+        [kind, " ", joined(who[-4:], ", "), f" and {len(who) - 4} more" if len(who) > 4 else ""]
+        for kind, who in sorted(groups.items())
+    )
+
+
+def health(item: Item) -> list[str]:
+    thread = item.thread
+    facts = [f"checks {thread.checks}" if thread.checks else "", "conflicts" * thread.conflicts]
+    return facts if thread.is_open else []
+
+
+def quote_line(quote: Quote, *, with_file: bool = True) -> Line:
+    speaker = Span(quote.author, quote.url)
+    if not quote.verbatim:
+        return line(speaker, " ", quote.text, kind="quote")
+    place = f" on {clip(quote.path.rpartition('/')[2], 60)}" if quote.path and with_file else ""
+    return line(speaker, place, f": “{quote.text}”", kind="quote")
+
+
+def generated_line(prose: str | None) -> Line | None:
+    return line(Span(f"Generated: {prose}", style="italic"), kind="quote") if prose else None
+
+
+def fold(label: Part, links: Sequence[Span]) -> list[Line]:
+    """A label and every link after it, in as many lines as Slack's limit on one text needs."""
+    rows: list[list[Span]] = [[]]
+    room = _FOLD_CHARACTERS - 4 * len(line(label).text)
+    for link in links:
+        size = len(link.url) + len(link.text) + 4
+        if size > room:
+            rows.append([])
+            room = _FOLD_CHARACTERS
+        rows[-1].append(link)
+        room -= size
+    first = line(joined([label, joined(rows[0], " ")], ": "), kind="fold")
+    return [first, *(line(joined(row, " "), kind="fold") for row in rows[1:])]
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def _verdict_kind(verdict: Verdict) -> str:
+    if verdict.stance == "approved":
+        if verdict.outsider:
+            return "approved from outside the project by"
+        return "approved by" if verdict.current else "approved before the last push by"
+    wording = {"concept": "concept only from", "objected": "objection from"}
+    return wording.get(verdict.stance, "changes asked by")
