@@ -1,0 +1,1 @@
+"""What people ask for, put together from the store, the pure stages and the two services."""

@@ -1,0 +1,69 @@
+"""Single things from GitHub, for someone who is waiting."""
+
+from collections.abc import Sequence
+
+from bot.core import Bot
+from bot.github.access import NotInstalled
+from bot.github.batches import run_one
+from bot.github.client import Client
+from bot.github.fetch import fetch
+from bot.github.finding import find_repo, find_thread
+from bot.github.replies import Forbidden
+from bot.github.tasks import ask, together
+from bot.model import Repo
+from bot.privacy import may_see
+from bot.snapshots import Sighting
+from bot.store import repos, saving, threads, upkeep
+
+
+def fetch_numbered(bot: Bot, names: Sequence[str], number: int, audience: str) -> list[str]:
+    """Store the threads of this number that the audience may see; give their repositories' ids."""
+    store, found = bot.store, []
+    for owner in dict.fromkeys(name.partition("/")[0] for name in names):
+        own = [name for name in names if name.partition("/")[0] == owner]
+        try:
+            client = bot.github.client(owner)
+            answers = run_one(client, together(*(find_thread(name, number) for name in own)))
+        except (NotInstalled, Forbidden):
+            continue  # saying more would tell that a private repository exists
+        for name, (repo, sighting) in zip(own, answers, strict=True):
+            _note_visibility(bot, name, repo)
+            if repo and sighting and may_see(bot, repo, audience):
+                with store.transaction():
+                    repos.save(store, repo, asked_as=name)
+                _fetch_thread(bot, client, sighting)
+                found.append(repo.id)
+    return found
+
+
+def fetch_repo(bot: Bot, name: str) -> Repo | None:
+    try:
+        repo = run_one(bot.github.client(name.partition("/")[0]), find_repo(name))
+    except (NotInstalled, Forbidden):
+        return None
+    _note_visibility(bot, name, repo)
+    return repo
+
+
+def owner_exists(bot: Bot, owner: str) -> bool:
+    try:
+        return run_one(bot.github.client(owner), ask("Owned", owner=owner, first=1)) is not None
+    except (NotInstalled, Forbidden):
+        return False
+
+
+def _note_visibility(bot: Bot, name: str, repo: Repo | None) -> None:
+    with bot.store.transaction():
+        if repo is None:
+            repos.hide(bot.store, name)
+        elif repos.get(bot.store, repo.id):
+            repos.save(bot.store, repo, asked_as=name)
+
+
+def _fetch_thread(bot: Bot, client: Client, sighting: Sighting) -> None:
+    known = threads.known(bot.store, sighting.id)
+    snapshot = run_one(client, fetch(sighting.id, sighting.is_pull, known, client.meter))
+    if snapshot is None:
+        upkeep.remove_deleted(bot.store, sighting.id)
+    else:
+        saving.save_snapshot(bot.store, snapshot, bot.policy)

@@ -1,0 +1,207 @@
+"""Questions about the Slack workspace, with their answers kept for a while."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from http.client import HTTPException
+from typing import Any, TypeVar
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from slack_sdk import WebClient
+from slack_sdk.errors import SlackApiError, SlackClientError
+
+from config.environment import Environment
+from config.errors import Mistake, Problem, did_you_mean
+from config.names import is_channel_id
+
+TIMEOUT_SECONDS = 10
+KEEP_SECONDS = 4 * 60
+"""Leaving a channel must end access within five minutes, even if Slack's event is lost."""
+
+BAD_TOKEN = frozenset(
+    {"not_authed", "invalid_auth", "token_revoked", "token_expired", "account_inactive",
+     "not_allowed_token_type"}
+)  # fmt: skip
+Json = dict[str, Any]
+T = TypeVar("T")
+
+
+class SlackFailure(Problem):
+    """`code` is Slack's error, or empty where there was no clear answer."""
+
+    def __init__(self, method: str, code: str, retry_after: float = 0, needed: str = "") -> None:
+        if code in BAD_TOKEN:
+            name = "SLACK_APP_TOKEN" if method.startswith("apps.") else "SLACK_BOT_TOKEN"
+            kind = "xapp-" if method.startswith("apps.") else "xoxb-"
+            text = f"Slack refused {name} ({code}). It should be the app's current {kind} token."
+        elif code == "missing_scope":
+            text = f"The Slack app lacks the scope {needed}. Update its manifest and reinstall it."
+        else:
+            text = f"Slack did not complete {method} ({code or 'no answer'}). Try again shortly."
+        super().__init__(text)
+        self.code, self.retry_after = code, retry_after
+
+
+@dataclass(frozen=True)
+class Member:
+    id: str
+    name: str
+    is_admin: bool
+    is_full: bool
+    """Neither a guest, nor from another organisation, nor deactivated."""
+    is_active: bool
+    zone: ZoneInfo | None
+
+
+class Workspace:
+    def __init__(self, environment: Environment) -> None:
+        # The SDK's own retry would post twice when a reply is lost.
+        self.client = WebClient(
+            token=environment.need("slack_bot_token"),
+            base_url=environment.slack_api_url.rstrip("/") + "/",
+            timeout=TIMEOUT_SECONDS,
+            retry_handlers=[],
+        )
+        self._kept: dict[tuple[str, str], tuple[float, Any]] = {}
+
+    def call(self, method: str, **arguments: Any) -> Json:
+        """Reading methods take form fields only; writing ones need JSON for their blocks."""
+        writes = method.startswith(("chat.", "views."))
+        given = {name: value for name, value in arguments.items() if value is not None}
+        try:
+            reply = self.client.api_call(
+                method, json=given if writes else None, params=None if writes else given
+            )
+        except SlackApiError as error:
+            raise _failure(method, error.response) from None
+        except (OSError, HTTPException, SlackClientError):
+            raise SlackFailure(method, "") from None
+        assert isinstance(reply.data, dict)
+        return reply.data | {"scopes": reply.headers.get("x-oauth-scopes")}
+
+    def listed(self, method: str, key: str, **arguments: Any) -> Iterator[Any]:
+        cursor = None
+        while True:
+            reply = self.call(method, limit=999, cursor=cursor, **arguments)
+            yield from reply[key]
+            if not (cursor := reply.get("response_metadata", {}).get("next_cursor")):
+                return
+
+    def identity(self) -> Json:
+        return self._keep("auth", "", lambda: self.call("auth.test"), float("inf"))
+
+    def member(self, user: str) -> Member:
+        return self._keep(
+            "user", user, lambda: self._member(self.call("users.info", user=user)["user"])
+        )
+
+    def everyone(self) -> list[Member]:
+        def read() -> list[Member]:
+            people = map(self._member, self.listed("users.list", "members"))
+            return [person for person in people if person.is_active]
+
+        return self._keep("users", "", read)
+
+    def find_person(self, id_or_email: str) -> str | None:
+        if "@" not in id_or_email:
+            return id_or_email
+
+        def read() -> str | None:
+            reply = self._unless_missing("users.lookupByEmail", email=id_or_email)
+            return reply["user"]["id"] if reply else None
+
+        return self._keep("email", id_or_email, read)
+
+    def members(self, channel: str) -> frozenset[str]:
+        def read() -> frozenset[str]:
+            try:
+                return frozenset(self.listed("conversations.members", "members", channel=channel))
+            except SlackFailure as failure:
+                if failure.code == "channel_not_found":
+                    return frozenset()
+                raise
+
+        return self._keep("members", channel, read)
+
+    def forget_members(self, channel: str) -> None:
+        self._kept.pop(("members", channel), None)
+
+    def group(self, id: str) -> list[str] | None:
+        groups = self._keep("groups", "", lambda: self.call("usergroups.list", include_users=True))
+        return next((g.get("users", []) for g in groups["usergroups"] if g["id"] == id), None)
+
+    def channel(self, id: str) -> Json | None:
+        """None for a private channel that the bot is outside, as for one that does not exist."""
+        reply = self._unless_missing("conversations.info", channel=id)
+        return reply["channel"] if reply else None
+
+    def find_channel(self, name_or_id: str) -> Json:
+        def read() -> dict[str, Json]:
+            kinds = "public_channel,private_channel"
+            return {
+                f"#{c['name']}": c
+                for c in self.listed("conversations.list", "channels", types=kinds)
+            }
+
+        named = {} if is_channel_id(name_or_id) else self._keep("channels", "", read, 30)
+        found = self.channel(name_or_id) if is_channel_id(name_or_id) else named.get(name_or_id)
+        if found is None:
+            raise Mistake(
+                f"Slack has no channel {name_or_id} that Pullbrief can see."
+                f"{did_you_mean(name_or_id, named)} "
+                "If it is private, type /invite @Pullbrief there."
+            )
+        return found
+
+    def socket_url(self, app_token: str) -> str:
+        return str(self.call("apps.connections.open", token=app_token)["url"])
+
+    def dm(self, user: str) -> str:
+        reply = self._keep("dm", user, lambda: self.call("conversations.open", users=user), 86400)
+        return str(reply["channel"]["id"])
+
+    def _unless_missing(self, method: str, **arguments: Any) -> Json | None:
+        try:
+            return self.call(method, **arguments)
+        except SlackFailure as failure:
+            if failure.code.endswith("_not_found"):
+                return None
+            raise
+
+    def _member(self, user: Json) -> Member:
+        identity = self.identity()
+        enterprise = (user.get("enterprise_user") or {}).get("enterprise_id")
+        ours = user.get("team_id") == identity["team_id"] or (
+            enterprise and enterprise == identity.get("enterprise_id")
+        )
+        limited = any(
+            user.get(flag) for flag in ("is_restricted", "is_ultra_restricted", "is_stranger")
+        )
+        active = not (user.get("deleted") or user.get("is_bot") or user["id"] == "USLACKBOT")
+        full = bool(ours and active and not limited)
+        admin = full and bool(user.get("is_admin") or user.get("is_owner"))
+        return Member(user["id"], user.get("name", ""), admin, full, active, _zone(user.get("tz")))
+
+    def _keep(self, kind: str, key: str, read: Callable[[], T], seconds: float = KEEP_SECONDS) -> T:
+        asked = time.monotonic()
+        kept = self._kept.get((kind, key))
+        if kept is None or asked - kept[0] > seconds:
+            kept = self._kept[kind, key] = (asked, read())
+        value: T = kept[1]
+        return value
+
+
+def _failure(method: str, response: Any) -> SlackFailure:
+    status, data = getattr(response, "status_code", 0), getattr(response, "data", None)
+    body = data if isinstance(data, dict) and status in (200, 429) else {}
+    if status == 429 or body.get("error") in ("ratelimited", "rate_limited"):
+        headers = {name.lower(): value for name, value in response.headers.items()}
+        return SlackFailure(method, "ratelimited", float(headers.get("retry-after", 5)))
+    return SlackFailure(method, body.get("error", ""), needed=body.get("needed", ""))
+
+
+def _zone(name: str | None) -> ZoneInfo | None:
+    try:
+        return ZoneInfo(name) if name else None
+    except (ZoneInfoNotFoundError, ValueError):
+        return None
