@@ -1,0 +1,44 @@
+"""Logs for people or for machines, with no token and no control character in them."""
+
+import json
+import logging
+import sys
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from bot.summary.text import printable
+
+
+class Formatter(logging.Formatter):
+    def __init__(self, secrets: Sequence[str], style: str) -> None:
+        super().__init__()
+        self._secrets, self._form = secrets, style
+
+    def format(self, record: logging.LogRecord) -> str:
+        at = f"{datetime.fromtimestamp(record.created, UTC):%Y-%m-%dT%H:%M:%SZ}"
+        level, message = record.levelname.lower(), safe(record.getMessage(), self._secrets)
+        trace = self.formatException(record.exc_info).splitlines() if record.exc_info else []
+        trace = [safe(row, self._secrets) for row in trace]
+        if self._form == "json":
+            entry = {"at": at, "level": level, "message": message}
+            return json.dumps(entry | ({"traceback": "\n".join(trace)} if trace else {}))
+        prefix = f"{at} {level:7} " if self._form == "service" else ""
+        return "\n".join([prefix + message, *trace])
+
+
+def safe(text: str, secrets: Sequence[str]) -> str:
+    for secret in secrets:
+        text = text.replace(secret, "[secret]")
+    return printable(" ".join(text.splitlines()))
+
+
+def set_up(secrets: Sequence[str], style: str) -> None:
+    """`style` is json, service (with times) or command (bare sentences)."""
+    handler = logging.StreamHandler(sys.stderr)
+    handler.setFormatter(Formatter(secrets, style))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    for name in ("bot", "handlers"):
+        logging.getLogger(name).setLevel(logging.INFO)
+    # A poll that outlasts its interval is normal, and Bolt warns of how it was configured.
+    for name in ("apscheduler", "slack_bolt"):
+        logging.getLogger(name).setLevel(logging.ERROR)

@@ -1,0 +1,80 @@
+"""What the scheduler runs."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+
+from bot.core import Bot
+from bot.delivery import personal
+from bot.delivery.dispatch import route_changes
+from bot.delivery.scheduled import queue_digests
+from bot.features.polling import sync_subscriptions
+from bot.model import DAY
+from bot.store import subscriptions, upkeep
+
+log = logging.getLogger(__name__)
+
+
+class Jobs:
+    def __init__(self, bot: Bot, wake_sender: Callable[[], None]) -> None:
+        self._bot, self._wake_sender = bot, wake_sender
+        self._queueing = threading.Lock()
+        self._polled: set[int | None] = set()
+        self._problems: dict[str, str] = {}
+        self.resume_at = 0.0
+        """Until this moment polling rests, to spare the quota."""
+        self.progress_at = time.monotonic()
+        """When polling last got somewhere."""
+
+    def poll(self) -> None:
+        if time.monotonic() < self.resume_at:
+            return
+        bot = self._bot
+        subscribed = subscriptions.select(bot.store)
+        before = {id: meter.requests for id, meter in bot.github.meters.copy().items()}
+        problems = sync_subscriptions(bot, subscribed, lambda done, total: self._progressed())
+        if not subscribed or any(each.pattern not in problems for each in subscribed):
+            self._progressed()
+        self._rest(before)
+        self._log(problems)
+        route_changes(bot)
+        self._polled = {each.id for each in subscribed}
+        self.queue_due()
+        personal.suggest_links(bot)
+
+    def queue_due(self) -> None:
+        """After every poll, and on every minute."""
+        with self._queueing:
+            for step in (personal.release_alerts, personal.queue_mornings):
+                step(self._bot)
+            self._wake_sender()
+            queue_digests(self._bot, self._polled)
+            self._wake_sender()
+
+    def prune(self) -> None:
+        bot, days = self._bot, self._bot.settings.retention_days
+        if days and self._polled and (removed := upkeep.prune(bot.store, bot.now() - days * DAY)):
+            log.info("Removed %d threads that were closed and idle for %d days.", removed, days)
+
+    def _progressed(self) -> None:
+        self.progress_at = time.monotonic()
+
+    def _rest(self, requests_before: dict[int, int]) -> None:
+        """Each request costs a point. With several installations, the freest sets the pace."""
+        pauses = [
+            max(
+                meter.pause(meter.requests - requests_before.get(id, 0)),
+                meter.quiet_until - time.monotonic(),
+            )
+            for id, meter in self._bot.github.meters.copy().items()
+        ]
+        self.resume_at = time.monotonic() + min(pauses, default=0)
+
+    def _log(self, problems: dict[str, str]) -> None:
+        """Only what has changed."""
+        for name in self._problems.keys() - problems.keys():
+            log.info("%s is syncing again.", name)
+        for name in problems.keys() - self._problems.keys():
+            log.error("%s is not syncing. %s", name, problems[name])
+        self._problems = problems

@@ -1,0 +1,113 @@
+"""Starts the service's parts, and stops them."""
+
+import logging
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime
+from functools import partial
+
+from apscheduler.schedulers.background import BackgroundScheduler
+from filelock import FileLock, Timeout
+from slack_bolt.adapter.socket_mode import SocketModeHandler
+
+from bot.core import Bot
+from bot.features.configured import adopt_people, adopt_subscriptions
+from bot.features.lookup import Allowance
+from bot.store import subscriptions, upkeep
+from config.errors import Problem
+from handlers.service import health
+from handlers.service.jobs import Jobs
+from handlers.service.sending import Sending
+from handlers.slack.app import build_app
+from handlers.slack.asking import Desk
+from handlers.slack.replying import THREADS
+
+STOP_SECONDS = 5
+log = logging.getLogger(__name__)
+
+
+@contextmanager
+def running(bot: Bot) -> Iterator[None]:
+    app_token = bot.environment.need("slack_app_token")
+    bot.github, bot.slack  # noqa: B018 (a missing token is named before anything is touched)
+    with ExitStack() as stack:
+        stack.enter_context(_only_service(bot))
+        socket_url = _prepare(bot, app_token)
+        sending = Sending(bot)
+        jobs = Jobs(bot, sending.wake)
+        scheduler = _schedule(bot, jobs)
+        if port := bot.environment.port:
+            stack.callback(
+                health.serve(port, partial(health.troubles, bot, jobs, sending)).shutdown
+            )
+        sending.start()
+        stack.callback(sending.stop, STOP_SECONDS)
+        scheduler.start()
+        stack.callback(scheduler.shutdown, wait=False)
+
+        def poll_soon() -> None:
+            scheduler.modify_job("poll", next_run_time=datetime.now(UTC))
+
+        app = build_app(Desk(bot, Allowance(), poll_soon))
+        socket = SocketModeHandler(app, app_token, concurrency=THREADS, ping_interval=5)
+        socket.client.wss_uri = socket_url
+        socket.connect()  # type: ignore[no-untyped-call]
+        stack.callback(socket.client.disconnect)
+        log.info("Running, with %d subscriptions.", len(subscriptions.select(bot.store)))
+        yield
+        log.info("Stopping.")
+
+
+def _prepare(bot: Bot, app_token: str) -> str:
+    """Everything that can be refused. Gives the address of Slack's socket."""
+    bot.slack.identity()
+    if upkeep.resume_after_restore(bot.store):
+        log.info("This database is a restored backup: alerts resume from now.")
+    adopt_subscriptions(bot)
+    adopt_people(bot)
+    return bot.slack.socket_url(app_token)
+
+
+@contextmanager
+def _only_service(bot: Bot) -> Iterator[None]:
+    lock = FileLock(bot.store.beside("service.lock"), mode=0o600)
+    try:
+        lock.acquire(timeout=1)
+    except Timeout:
+        raise Problem(
+            f"Another Pullbrief service is running on {bot.store.path}. Stop it first."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _schedule(bot: Bot, jobs: Jobs) -> BackgroundScheduler:
+    """The store, not the scheduler, remembers what is due, so a late run loses nothing."""
+    scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
+    now, seconds = datetime.now(UTC), bot.settings.poll_seconds
+    scheduler.add_job(_told(jobs.poll), "interval", seconds=seconds, next_run_time=now, id="poll")
+    scheduler.add_job(_told(jobs.queue_due), "cron", second=0)
+    scheduler.add_job(_told(jobs.prune), "interval", hours=1)
+    if bot.settings.prose:
+        from bot.features.prose import write_prose
+
+        job = _told(partial(write_prose, bot, bot.settings.prose))
+        scheduler.add_job(job, "interval", seconds=5 * seconds)
+    return scheduler
+
+
+def _told(job: Callable[[], None]) -> Callable[[], None]:
+    def run() -> None:
+        try:
+            job()
+        except Problem as problem:
+            log.error("%s", problem)
+        except sqlite3.OperationalError as error:
+            log.error(
+                "Cannot use the database: %s. Nothing is lost; it will be tried again.", error
+            )
+
+    return run

@@ -1,0 +1,53 @@
+"""The service's sender: one worker for each destination, so that none holds up another."""
+
+import logging
+import sqlite3
+import threading
+import time
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+
+from bot.core import Bot
+from bot.delivery.sender import deliver, sender_lock
+from bot.store import outbox
+
+WORKERS = 16
+LOOK_SECONDS = 0.25
+"""How soon a message that another process or a listener queued is noticed."""
+
+log = logging.getLogger(__name__)
+
+
+class Sending(threading.Thread):
+    def __init__(self, bot: Bot) -> None:
+        super().__init__(name="sender", daemon=True)
+        self._bot = bot
+        self._wake, self._stopping = threading.Event(), threading.Event()
+        self._busy: dict[str, Future[None]] = {}
+
+    def wake(self) -> None:
+        self._wake.set()
+
+    def stop(self, seconds: float) -> None:
+        self._stopping.set()
+        self.wake()
+        self.join(seconds)
+
+    def run(self) -> None:
+        workers = ThreadPoolExecutor(WORKERS, "send")
+        with sender_lock(self._bot.store):
+            while not self._stopping.is_set():
+                self._wake.clear()
+                try:
+                    self._hand_out(workers)
+                except sqlite3.Error as error:
+                    log.error("Sending waits for the database: %s.", error)
+                    time.sleep(5)
+                self._wake.wait(LOOK_SECONDS)
+            wait(self._busy.values())
+
+    def _hand_out(self, workers: ThreadPoolExecutor) -> None:
+        for destination in [name for name, work in self._busy.items() if work.done()]:
+            self._busy.pop(destination).result()
+        for destination in outbox.due_destinations(self._bot.store):
+            if destination not in self._busy:
+                self._busy[destination] = workers.submit(deliver, self._bot, destination)

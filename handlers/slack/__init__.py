@@ -1,0 +1,1 @@
+"""Slack's ways in: the slash command, events, buttons and forms."""

@@ -1,0 +1,43 @@
+"""Gets an answer to the person who asked, within Slack's three seconds."""
+
+import logging
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from http.client import HTTPException
+
+from slack_bolt import Ack
+from slack_sdk.webhook import WebhookClient
+
+from bot.render import slack
+from bot.render.document import Page
+from bot.slack.workspace import TIMEOUT_SECONDS
+from handlers.slack.asking import Answer, answering
+
+THREADS = 64
+INLINE_SECONDS = 0.5
+"""An answer that is ready by then travels in the acknowledgement, which saves a round trip."""
+MOST_RESPONSES = 5
+
+log = logging.getLogger(__name__)
+_workers = ThreadPoolExecutor(THREADS, "answer")
+
+
+def answer_command(ack: Ack, response_url: str, work: Callable[[], Answer]) -> None:
+    future = _workers.submit(answering, work)
+    wait([future], INLINE_SECONDS)
+    if future.done() and len(future.result().pages) == 1:
+        ack(slack.message(future.result().pages[0]))
+    else:
+        ack()
+        future.add_done_callback(lambda done: respond(response_url, done.result().pages))
+
+
+def respond(response_url: str, pages: Sequence[Page], *, public: bool = False) -> None:
+    client = WebhookClient(response_url, timeout=TIMEOUT_SECONDS, retry_handlers=[])
+    how = {"response_type": "in_channel" if public else "ephemeral", "replace_original": False}
+    try:
+        for page in pages[:MOST_RESPONSES]:
+            if client.send_dict(slack.message(page) | how).status_code == 400:
+                client.send_dict(slack.plain_message(page) | how)
+    except (OSError, HTTPException) as error:
+        log.warning("An answer did not reach Slack (%s).", type(error).__name__)

@@ -1,0 +1,148 @@
+"""`pullbrief init`: from nothing to a first digest."""
+
+import json
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import quote, urlencode
+
+import typer
+from dotenv import set_key
+
+from bot.core import Bot
+from bot.model import DAY
+from config import names
+from config.environment import Environment, load_environment, read_text
+from config.errors import Problem
+from config.loading import DEFAULT_PATH, load_settings, parse_settings
+from config.manifest import manifest, web_host
+from config.schedule import DEFAULT
+from config.settings import Settings
+from handlers import logs
+from handlers.terminal import checkup
+from handlers.terminal.posting import post_digest
+
+DOTENV = Path(".env")
+PERMISSIONS = ("contents", "issues", "pull_requests", "statuses", "members")
+
+
+def guide() -> None:
+    """Each token is saved as soon as it works, so that stopping half-way loses nothing."""
+    environment = load_environment()
+    logs.set_up(environment.secrets, "command")
+    if not environment.github_app_id:
+        environment = _token(environment, "github_token", _github_steps(environment), _github)
+    environment = _token(
+        environment, "slack_bot_token", _slack_steps(environment), checkup.bot_token
+    )
+    environment = _token(environment, "slack_app_token", _SOCKET_STEPS, checkup.app_token)
+    logs.set_up(environment.secrets, "command")
+    bot = Bot(environment, Settings())
+    typer.echo()
+    repo = _until_right("Repository (owner/name or its URL)", lambda text: _repository(bot, text))
+    channel = _until_right("Slack channel for its digest", lambda text: _channel(bot, text))
+    _write_config(environment, repo, channel, str(bot.settings.zone))
+    if typer.confirm(f"Post the last 24 hours of {repo} in {channel} now?", default=True):
+        now, bot = int(time.time()), Bot(environment, load_settings(environment))
+        post_digest(bot, channel, [repo], now - DAY, now, offline=False)
+    typer.echo("\nStart the service with `pullbrief run`, then type /pr link YOUR-LOGIN in Slack.")
+
+
+def _github_steps(environment: Environment) -> str:
+    site = f"https://{web_host(environment.github_api_url)}/settings"
+    asked = {"name": "Pullbrief", **dict.fromkeys(PERMISSIONS, "read")}
+    return (
+        "Create a read-only GitHub token. Choose the owner and the repositories; it needs to read\n"
+        "Contents, Issues, Pull requests, Commit statuses and, for teams, Members:\n\n"
+        f"  {site}/personal-access-tokens/new?{urlencode(asked)}\n\n"
+        "That kind cannot read checks. docs/setup.md has two kinds that can."
+    )
+
+
+def _slack_steps(environment: Environment) -> str:
+    text = json.dumps(manifest("/pr", environment.github_api_url), separators=(",", ":"))
+    return (
+        "Create the Slack app with this link, and press Install to Workspace. The token (xoxb-)\n"
+        "is then under OAuth & Permissions:\n\n"
+        f"  https://api.slack.com/apps?new_app=1&manifest_json={quote(text, safe='')}"
+    )
+
+
+_SOCKET_STEPS = (
+    "On the app's Basic Information page, under App-Level Tokens, generate a token (xapp-) with\n"
+    "the scope connections:write."
+)
+
+
+def _token(
+    environment: Environment, field: str, steps: str, check: Callable[[Bot], str]
+) -> Environment:
+    name = field.upper()
+
+    def verify(token: str) -> str:
+        typer.echo(check(Bot(replace(environment, **{field: token}), Settings())))
+        return token
+
+    if present := getattr(environment, field):
+        try:
+            verify(present)
+        except Problem as problem:
+            typer.echo(logs.safe(str(problem), [present]), err=True)
+            typer.confirm(f"Replace {name}?", default=True, abort=True)
+        else:
+            return environment
+    typer.echo(f"\n{steps}\n")
+    token = _until_right(name, verify, hidden=True)
+    DOTENV.touch(mode=0o600)
+    DOTENV.chmod(0o600)
+    set_key(DOTENV, name, token, quote_mode="never", encoding="utf-8")
+    typer.echo(f"Saved in {DOTENV}, which only you can read.")
+    return replace(environment, **{field: token})
+
+
+def _until_right(question: str, accept: Callable[[str], str], *, hidden: bool = False) -> str:
+    while True:
+        typed = typer.prompt(question, hide_input=hidden and sys.stdin.isatty()).strip(" \"'")
+        try:
+            return accept(typed)
+        except Problem as problem:
+            typer.echo(logs.safe(str(problem), [typed] if hidden and typed else []), err=True)
+
+
+def _github(bot: Bot) -> str:
+    return checkup.github_token(bot, None)
+
+
+def _repository(bot: Bot, text: str) -> str:
+    pattern = names.repo_pattern(text)
+    found = checkup.repositories(bot, [pattern])[pattern]
+    if isinstance(found, Problem):
+        raise Problem(f"{pattern}: {found}")
+    return pattern
+
+
+def _channel(bot: Bot, text: str) -> str:
+    channel = names.channel(text)
+    # A new bot sees a channel that it was invited to since the last try.
+    typer.echo(checkup.channel(Bot(bot.environment, bot.settings), channel))
+    return channel
+
+
+def _write_config(environment: Environment, repo: str, channel: str, zone: str) -> None:
+    path = Path(environment.pullbrief_config or DEFAULT_PATH).expanduser()
+    quoted = json.dumps(channel, ensure_ascii=False)
+    entry = f'[[subscriptions]]\nchannel = {quoted}\nrepos = ["{repo}"]\ndigest = "{DEFAULT}"\n'
+    if not path.exists():
+        known_zone = f'timezone = "{zone}"\n\n' if "/" in zone or zone == "UTC" else ""
+        path.write_text(known_zone + entry, encoding="utf-8")
+        typer.echo(f"Wrote {path}: a digest on {DEFAULT}, {zone} time.")
+    elif any(
+        s.channel == channel and repo in s.repos for s in load_settings(environment).subscriptions
+    ):
+        typer.echo(f"{path} has that subscription already.")
+    elif typer.confirm(f"{path} exists. Add this subscription to it?", default=True):
+        parse_settings(f"{read_text(path)}\n{entry}", str(path))
+        with path.open("a", encoding="utf-8") as config:
+            config.write(f"\n{entry}")

@@ -1,0 +1,173 @@
+"""The commands and their options. Each imports what it needs, so that `--help` is quick."""
+
+import logging
+import sqlite3
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from config.errors import Problem
+
+app = typer.Typer(
+    help="What was decided in your GitHub repositories, and whose turn it is.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+class Format(StrEnum):
+    text = "text"
+    markdown = "markdown"
+    slack = "slack"
+    json = "json"
+
+
+Repos = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[REPO]...", help="owner/name, owner/* or a URL. Default: the subscribed ones."
+    ),
+]
+Formats = Annotated[Format, typer.Option("--format", case_sensitive=False)]
+Offline = Annotated[bool, typer.Option("--offline", help="Read the store only.")]
+TIME = "ISO 8601, 24h, 7d or yesterday."
+
+
+@app.command()
+def demo(format: Formats = Format.text) -> None:
+    """Show a fictional day's digest, lookup and alert. Needs no token."""
+    from handlers.terminal import demo
+
+    demo.show(format)
+
+
+@app.command()
+def init() -> None:
+    """Set up the tokens and a first subscription, step by step."""
+    from handlers.terminal import init
+
+    init.guide()
+
+
+@app.command()
+def doctor() -> None:
+    """Check the tokens, the config and the database."""
+    from handlers.terminal import doctor
+
+    doctor.examine()
+
+
+@app.command()
+def run() -> None:
+    """Poll GitHub, post to Slack and answer it, until stopped."""
+    from handlers.terminal import keeping
+
+    keeping.serve()
+
+
+@app.command()
+def sync(
+    repos: Repos = None,
+    since: Annotated[str | None, typer.Option(metavar="TIME", help=f"{TIME} Default: 14d.")] = None,
+) -> None:
+    """Bring the store up to date."""
+    from handlers.terminal import reading
+
+    reading.sync(repos or [], since)
+
+
+@app.command()
+def digest(
+    repos: Repos = None,
+    since: Annotated[str | None, typer.Option(metavar="TIME", help=f"{TIME} Default: 24h.")] = None,
+    until: Annotated[str, typer.Option(metavar="TIME")] = "now",
+    post: Annotated[str | None, typer.Option(metavar="CHANNEL", help="Post it in Slack.")] = None,
+    format: Formats = Format.text,
+    offline: Offline = False,
+) -> None:
+    """Print or post what happened."""
+    from handlers.terminal import reading
+
+    reading.digest(repos or [], since, until, post, format, offline=offline)
+
+
+@app.command()
+def pr(
+    ref: Annotated[str, typer.Argument(help="10566, name#10566, owner/name#10566 or a URL.")],
+    format: Formats = Format.text,
+    offline: Offline = False,
+) -> None:
+    """Show where a pull request or an issue stands."""
+    from handlers.terminal import reading
+
+    reading.lookup(ref, format, offline=offline)
+
+
+@app.command()
+def search(
+    words: Annotated[list[str], typer.Argument(help="Narrow with author:, repo: and is:open.")],
+    format: Formats = Format.text,
+    offline: Offline = False,
+) -> None:
+    """Search titles and discussion."""
+    from handlers.terminal import reading
+
+    reading.search(words, format, offline=offline)
+
+
+@app.command()
+def export(repos: Repos = None) -> None:
+    """Print the store as JSON Lines. Never syncs."""
+    from handlers.terminal import keeping
+
+    keeping.export(repos or [])
+
+
+@app.command()
+def manifest() -> None:
+    """Print the Slack app's manifest."""
+    from handlers.terminal import keeping
+
+    keeping.print_manifest()
+
+
+@app.command()
+def backup(file: Path) -> None:
+    """Copy the database, also while the service runs."""
+    from handlers.terminal import keeping
+
+    keeping.backup(file)
+
+
+@app.command()
+def forget(repo: str) -> None:
+    """Erase all that is stored of a repository."""
+    from handlers.terminal import keeping
+
+    keeping.forget(repo)
+
+
+def main() -> None:
+    try:
+        app(prog_name="pullbrief")
+    except Problem as problem:
+        _fail(str(problem), problem.exit_code)
+    except sqlite3.DatabaseError as error:
+        _fail(
+            f"Cannot use the database: {error}. Nothing stored is lost; fix that and try again.", 1
+        )
+
+
+def _fail(message: str, code: int) -> None:
+    from handlers import logs
+
+    if not logging.getLogger().handlers:
+        logs.set_up([], "command")
+    logging.getLogger(__name__).error("%s", message)
+    sys.exit(code)
