@@ -18,7 +18,7 @@ _SERVICES = frozenset(
 )  # fmt: skip
 _SURNAMES = ("abbot", "talbot", "cabot", "chabot", "sabot", "barbot", "ribot", "thibot", "lebot")
 _PROGRAM_WORD = re.compile(
-    r"(?:^|[-_])(?:bot|robot|ci|jenkins|automation|buildbot|autobuild)\d*(?:$|[-_])"
+    r"(?:^|[-_])(?:bot|robot|ci|automation|buildbot|autobuild)\d*(?:$|[-_])|^jenkins$"
 )
 
 

@@ -41,7 +41,9 @@ _HTML_TAG = re.compile(
 _BREAKS = ("<br>", "<br/>", "<br />")
 _ONE_TILDE = re.compile(r"(?<![^\s(])~(?=[A-Za-z\[])([^~\n]{1,500})(?<=\S)~(?![\w~])")
 """GitHub also strikes out text between single tildes, which is how people withdraw a verdict."""
-_STRUCK_OUT = {"s_open": 1, "s_close": -1}
+_STRUCK_OUT = {"s_open": 1, "s_close": -1} | {
+    f"<{slash}{tag}>": -1 if slash else 1 for tag in ("s", "del", "strike") for slash in ("", "/")
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,11 +150,12 @@ def _inline(source: str, references: dict[str, Any]) -> str:
     pieces: list[str] = []
     struck, mark = 0, ""
     for part in _PARSER.inline.parse(source, _PARSER, references, []):
-        struck += _STRUCK_OUT.get(part.type, 0)
+        tag = part.content if part.type == "html_inline" else part.type
+        struck = max(0, struck + _STRUCK_OUT.get(tag, 0))
         if part.tag == "a":
             mark = _LINK if part.nesting == 1 and part.markup != "autolink" else ""
-        elif part.type == "html_inline" and part.content in ("<code>", "</code>"):
-            mark = _CODE if part.content == "<code>" else ""
+        elif tag in ("<code>", "</code>"):
+            mark = _CODE if tag == "<code>" else ""
         elif not struck:
             pieces.append(_piece(part, _CODE if part.type == "code_inline" else mark))
     lines = (" ".join(line.split()) for line in "".join(pieces).split("\n"))

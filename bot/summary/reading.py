@@ -81,7 +81,7 @@ def _around(said: Sequence[str], name: str) -> str:
     if (start := text.lower().find(f"@{name}")) > QUOTE_WIDTH * 0.7:
         text = "…" + text[start - QUOTE_WIDTH // 4 :].partition(" ")[2]
     # "cc @ada" and "What do you think, @ada?" mean nothing without their neighbour.
-    is_brief = len(text.split()) - text.count("@") < 6 and width(text) < 60
+    is_brief = len(text.split()) - text.count("@") < 5 and width(text) < 60
     if at + 1 < len(said) and not text.endswith("?"):
         longer = f"{text} {short(shown(said[at + 1]))}"
         text = longer if is_brief or width(longer) <= QUOTE_WIDTH else text

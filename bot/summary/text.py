@@ -4,12 +4,12 @@ QUOTE_WIDTH = 200
 """A CJK character counts twice, since it says about twice as much."""
 
 # Control characters, and those that hide text or change its direction.
-_UNPRINTABLE = dict.fromkeys(
+_UNPRINTABLE: dict[int, str | None] = dict.fromkeys(
     [
         *range(9), *range(0x0E, 0x20), *range(0x7F, 0xA0), 0x061C, 0x200B, 0x200E, 0x200F,
         *range(0x202A, 0x202F), *range(0x2066, 0x206A), *range(0xD800, 0xE000), 0xFEFF,
     ]
-)  # fmt: skip
+) | dict.fromkeys(map(ord, "\n\v\f\r\u2028\u2029"), " ")  # fmt: skip
 
 
 def printable(line: str) -> str:

@@ -1,0 +1,144 @@
+import pytest
+
+from bot.model import Conversation
+from bot.summary.shapes import Policy, Turn
+from tests.summary.builders import comment, event, inline, push, review, summary
+
+OLD = "01d1234" + "0" * 33
+QUESTION = "Why is this cached per user?"
+APPROVAL = review("bob", 10, "APPROVED")
+CHANGES = review("bob", 10, "CHANGES_REQUESTED")
+
+
+def stances(result):
+    return [(verdict.login, verdict.stance, verdict.current) for verdict in result.verdicts]
+
+
+def test_a_new_pull_request_waits_on_those_asked_since_they_were_asked():
+    asked = event("review_requested", "assign[bot]", 5, subject="acme/backend")
+    turn = summary(asked, requested=("acme/backend",)).turn
+    assert turn == Turn("reviewers", ("acme/backend",), 5, "no review yet")
+
+
+def test_an_old_draft_waits_from_when_it_was_marked_ready():
+    assert summary(push(5), event("ready_for_review", "ada", 900)).turn.since == 900
+
+
+@pytest.mark.parametrize(
+    ("fields", "reason"),
+    [
+        ({"state": "draft"}, "still a draft"),
+        ({"title": "[WIP] Cache invoices"}, "marked as work in progress"),
+        ({"conflicts": True}, "conflicts with main"),
+        ({"checks": "failing"}, "checks are failing"),
+        ({"labels": ("S-waiting-on-author",)}, "labelled “S-waiting-on-author”"),
+    ],
+)
+def test_unfinished_work_is_the_authors_even_if_approved(fields, reason):
+    assert summary(APPROVAL, **fields).turn == Turn("author", ("ada",), 0, reason)
+
+
+def test_a_push_outdates_a_label():
+    labelled = event("labeled", "bob", 5, subject="needs rebase")
+    assert summary(labelled, push(9), labels=("needs rebase",)).turn.role == "reviewers"
+
+
+def test_changes_requested_pass_the_turn_back_and_forth():
+    assert summary(CHANGES).turn == Turn("author", ("ada",), 10, "bob asked for changes")
+    reason = "ada updated it since the objection from bob"
+    assert summary(CHANGES, push(20)).turn == Turn("reviewers", ("bob",), 20, reason)
+
+
+def test_every_review_thread_needs_its_answer():
+    asked = [inline("bob", 10, QUESTION), inline("bob", 11, QUESTION)]
+    first = inline("ada", 20, "Each has their own prices.", root="e10")
+    second = inline("ada", 21, "For the same reason.", root="e11")
+    assert summary(*asked).turn.reason == "2 comments from bob are unanswered"
+    assert summary(*asked, first).turn == Turn("author", ("ada",), 11, "bob asked a question")
+    turn = summary(*asked, first, second).turn
+    assert turn == Turn("reviewers", ("bob",), 21, "ada replied to bob")
+
+
+def test_resolved_withdrawn_and_redirected_questions_are_not_owed():
+    asked = inline("bob", 10, QUESTION)
+    for result in (
+        summary(asked, conversations=(Conversation("c", "e10", resolved=True),)),
+        summary(asked, inline("bob", 11, "Never mind, I misread.", root="e10")),
+        summary(comment("bob", 10, "@eve can you review this?")),
+        summary(comment("helper[bot]", 10, QUESTION)),
+    ):
+        assert result.turn.role == "reviewers"
+
+
+@pytest.mark.parametrize(
+    "promise", ["Will rebase tomorrow.", "好的，我会修改。", "明日対応します。"]
+)
+def test_a_promise_keeps_the_turn_until_a_push(promise):
+    events = [comment("bob", 10, QUESTION), comment("ada", 20, promise)]
+    assert summary(*events).turn == Turn("author", ("ada",), 20, "ada promised to follow up")
+    assert summary(*events, push(30)).turn.role == "reviewers"
+
+
+def test_an_approval_survives_a_plain_comment_and_an_open_request():
+    later = review("bob", 20, "COMMENTED", "The new names read well.")
+    result = summary(APPROVAL, later, inline("bob", 21, "nit: spacing"), requested=("eve",))
+    assert result.turn == Turn("merge", (), 10, "approved by bob")
+    assert stances(result) == [("bob", "approved", True)]
+
+
+def test_the_branchs_rules_decide_where_there_are_some():
+    turn = summary(APPROVAL, requested=("eve",), review_decision="REVIEW_REQUIRED").turn
+    assert (turn.role, turn.logins) == ("reviewers", ("eve",))
+    stale = review("bob", 10, "APPROVED", sha=OLD)
+    assert summary(stale, push(20), review_decision="APPROVED").turn.role == "merge"
+
+
+@pytest.mark.parametrize(
+    ("events", "reason"),
+    [
+        ([comment("bob", 10, "Concept ACK")], "no approval yet"),
+        ([review("bob", 10, "APPROVED", "Concept ACK")], "no approval yet"),
+        ([comment("bob", 10, "LGTM"), push(20)], "the approval by bob predates the last push"),
+        (
+            [push(4, OLD), push(5), comment("bob", 10, "ACK 01d1234")],
+            "the approval by bob predates the last push",
+        ),
+        ([review("bob", 10, "APPROVED", association="NONE")], "no approval from the project yet"),
+        ([review("bob", 10, "DISMISSED", "LGTM")], "no review yet"),
+        ([APPROVAL, comment("bob", 20, "Retracting my approval.")], "no approval yet"),
+        ([review("helper[bot]", 10, "APPROVED"), comment("ADA", 11, "LGTM")], "no review yet"),
+        (
+            [comment("eve", 5, "NACK"), push(6), APPROVAL],
+            "ada updated it since the objection from eve",
+        ),
+    ],
+)
+def test_what_is_not_ready_to_merge_is_stated_as_what_it_is(events, reason):
+    turn = summary(*events).turn
+    assert (turn.role, turn.reason) == ("reviewers", reason)
+
+
+def test_a_dismissed_request_for_changes_blocks_nothing():
+    dismissal = event("review_dismissed", "eve", 20, subject="e10")
+    result = summary(CHANGES, dismissal, review("eve", 30, "APPROVED"))
+    assert (result.turn.role, stances(result)) == ("merge", [("eve", "approved", True)])
+
+
+def test_the_number_of_approvals_is_configurable():
+    two = Policy(approvals=2)
+    assert summary(APPROVAL, policy=two).turn.reason == "approved by bob so far"
+    assert summary(APPROVAL, comment("eve", 11, "LGTM"), policy=two).turn.role == "merge"
+
+
+def test_a_lone_ack_waits_for_the_others_who_were_reviewing():
+    ack = comment("bob", 10, "ACK f00d123")
+    assert summary(ack).turn.role == "merge"
+    turn = summary(comment("eve", 2, "ACK 01d1234"), push(5), ack, requested=("joe",)).turn
+    assert turn == Turn("reviewers", ("eve",), 5, "approved by bob so far")
+
+
+def test_closed_threads_and_most_issues_wait_on_nobody():
+    assert summary(CHANGES, state="merged", closed_at=50).turn == Turn("nobody", (), 50)
+    assert summary(comment("bob", 9, "This is a bug."), is_pull=False).turn.role == "nobody"
+    asked = summary(comment("bob", 9, "Which version do you run?"), is_pull=False)
+    assert asked.turn == Turn("author", ("ada",), 9, "bob asked a question")
