@@ -81,7 +81,7 @@ def _standing(card: Card, setting: Setting) -> Iterator[Line]:
     elif whose := phrases.whose_turn(item):
         head = whose if turn.role == "author" else phrases.capital(whose)
         state = "Draft · " if thread.state == "draft" else ""
-        reason = f": {turn.reason}" if turn.reason else ""
+        reason = f": {phrases.reason(item)}" if turn.reason else ""
         yield line(state, bold(head), " since ", setting.moment(turn.since), reason)
     else:
         yield line(bold("Open"))

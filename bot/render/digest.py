@@ -6,11 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from itertools import islice
+from urllib.parse import quote_plus
 
-from bot.model import DAY, HOUR
+from bot.model import DAY, HOUR, Repo
 from bot.render import phrases, slack
+from bot.render.contents import entries
 from bot.render.document import Line, Page, Part, Span, joined, line, page
-from bot.render.entries import WEIGHTS, Entry, entries, github_list
+from bot.render.entries import WEIGHTS, Entry
 from bot.render.phrases import Setting, count, fold
 from bot.summary.news import Gap, News
 from bot.summary.text import clip, count_words
@@ -19,7 +21,7 @@ from bot.times import iso
 MOST_WORDS = 380
 MOST_LINES = 36
 MOST_REPLIES = 7
-CROWDING = 0.86
+CROWDING = 0.82
 """Each further entry of a section counts this much less, so that one cannot fill the screen."""
 CANDIDATES = 60
 
@@ -113,7 +115,7 @@ def _overdue(news: News) -> Span | None:
         return None
     text = f"{count(len(news.overdue), 'pull request has', 'pull requests have')} an overdue review"
     repo = Counter(item.repo for item in news.overdue).most_common(1)[0][0]
-    return Span(text, github_list(repo, "is:pr is:open draft:false sort:updated-asc"))
+    return Span(text, _github_list(repo, "is:pr is:open draft:false sort:updated-asc"))
 
 
 def _replies(rest: list[Entry], news: News, most: int) -> list[list[Line]]:
@@ -153,6 +155,11 @@ def _counted(left_out: list[Entry], news: News) -> Line:
     counts = Counter(entry.repo for entry in left_out for _ in entry.links)
     query = f"updated:>={iso(news.since)} sort:updated-desc"
     lists = (
-        Span(f"{n:,} in {repo.name}", github_list(repo, query)) for repo, n in counts.most_common(8)
+        Span(f"{n:,} in {repo.name}", _github_list(repo, query))
+        for repo, n in counts.most_common(8)
     )
     return line(f"{counts.total():,} more did not fit. On GitHub: ", joined(lists, ", "))
+
+
+def _github_list(repo: Repo, query: str) -> str:
+    return f"{repo.url}/issues?q={quote_plus(query)}"

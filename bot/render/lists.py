@@ -101,7 +101,7 @@ def _standing(heading: str, shelf: Shelf, queue: Queue, setting: Setting) -> Ite
     for item in shelf.items:
         turn = item.summary.turn
         mine = turn.role == "author" and item.thread.author.lower() in queue.logins
-        state = f"your turn: {turn.reason}" if mine else phrases.turn_with_reason(item)
+        state = f"your turn: {phrases.reason(item)}" if mine else phrases.turn_with_reason(item)
         yield line(joined([setting.headline(item, 80), state, setting.age(turn.since)]))
     yield _more(shelf)
 

@@ -83,8 +83,16 @@ def whose_turn(item: Item) -> str:
     return ""
 
 
+def reason(item: Item) -> str:
+    """To follow `whose_turn`, which has named the author already."""
+    turn = item.summary.turn
+    return (
+        turn.reason.removeprefix(f"{item.thread.author} ") if turn.role == "author" else turn.reason
+    )
+
+
 def turn_with_reason(item: Item) -> str:
-    return ": ".join(filter(None, [whose_turn(item), item.summary.turn.reason]))
+    return ": ".join(filter(None, [whose_turn(item), reason(item)]))
 
 
 def verdicts(standing: Sequence[Verdict]) -> list[Span]:

@@ -1,0 +1,1 @@
+"""A fictional day in a fictional repository."""
