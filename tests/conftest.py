@@ -1,0 +1,57 @@
+"""Keeps every test away from the real world, and gives it a GitHub and a bot."""
+
+import os
+import socket
+from dataclasses import fields
+
+import pytest
+
+from bot.core import Bot
+from config.environment import Environment
+from config.loading import parse_settings
+from tests.fakes.github import GitHub
+
+
+@pytest.fixture(scope="session")
+def nowhere():
+    """An address that refuses connections: its port is ours, and nothing listens on it."""
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{reserved.getsockname()[1]}"
+
+
+@pytest.fixture(autouse=True)
+def _isolated(tmp_path, monkeypatch, nowhere):
+    """An empty folder and home, no tokens, and both APIs out of reach."""
+    ours = {each.name.upper() for each in fields(Environment)}
+    for name in list(os.environ):
+        if name in ours or name.startswith(("XDG_", "OPENAI_")) or name.upper().endswith("_PROXY"):
+            monkeypatch.delenv(name)
+    monkeypatch.delenv("FORCE_COLOR", raising=False)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("TZ", "UTC")
+    monkeypatch.setenv("GITHUB_API_URL", f"{nowhere}/api/v3")
+    monkeypatch.setenv("SLACK_API_URL", f"{nowhere}/api/")
+
+
+@pytest.fixture
+def github():
+    with GitHub() as fake:
+        yield fake
+
+
+@pytest.fixture
+def make_bot(github, tmp_path, nowhere):
+    """Each call is a new process's view of the same database."""
+
+    def make(config_text="", **environment_fields):
+        defaults = {
+            "github_token": github.token,
+            "github_api_url": github.url,
+            "slack_api_url": f"{nowhere}/api/",
+            "pullbrief_db": str(tmp_path / "pullbrief.db"),
+        }
+        return Bot(Environment(**defaults | environment_fields), parse_settings(config_text))
+
+    return make

@@ -1,0 +1,14 @@
+"""A GitHub on the loopback interface. Build what it holds, then point the bot at `github.url`.
+
+    repo = github.repo("acme/api")
+    pull = repo.pull("Add a cache", author="alice")
+    github.advance(60)
+    pull.review("bob", "CHANGES_REQUESTED", inline=[("src/cache.py", 12, "Never evicts?")])
+    github.fail(502, times=2)
+
+`repos.py` and `threads.py` hold the builders, `faults.py` what can go wrong.
+"""
+
+from tests.fakes.github.server import GitHub
+
+__all__ = ["GitHub"]

@@ -1,0 +1,85 @@
+"""What all builders share."""
+
+from datetime import UTC, datetime
+
+
+def iso(at):
+    return None if at is None else f"{datetime.fromtimestamp(at, UTC):%Y-%m-%dT%H:%M:%SZ}"
+
+
+def actor(name):
+    """`name[bot]` is an app, `org/slug` a team, and None a deleted account."""
+    if name is None:
+        return None
+    if "/" in name:
+        return {"__typename": "Team", "combinedSlug": name}
+    kind = "Bot" if name.endswith("[bot]") else "User"
+    return {"__typename": kind, "login": name.removesuffix("[bot]")}
+
+
+def ordered(items, orderBy):
+    """By the key that their cursors are made of."""
+    sign = -1 if orderBy and orderBy["direction"] == "DESC" else 1
+    time = "updated_at" if orderBy and orderBy["field"] == "UPDATED_AT" else "created_at"
+    return {sign * (getattr(each, time) * 10**6 + each.serial): each for each in items}
+
+
+class Node:
+    typename = ""
+
+    def __init__(self, world, parent=None, at=None):
+        self.world, self.parent = world, parent
+        self.serial = len(world.nodes) + 1
+        self.id = f"{self.typename}_{self.serial}"
+        self.created_at = self.updated_at = world.now if at is None else at
+        self.deleted = False
+        world.nodes[self.id] = self
+
+    @property
+    def exists(self):
+        return not self.deleted and (self.parent is None or self.parent.exists)
+
+    @property
+    def repo(self):
+        return self.parent.repo if self.parent else self
+
+    def view(self):
+        """The fields that GraphQL reads."""
+        return {"__typename": self.typename, "id": self.id, **self.fields()}
+
+
+class Words(Node):
+    """Something with an author and a text."""
+
+    def __init__(self, world, parent, author, body, at=None, association="MEMBER"):
+        super().__init__(world, parent, at)
+        self.author, self.body, self.association = author, body, association
+        self.edited_at = None
+
+    def edit(self, body, *, quietly=False):
+        """`quietly` leaves the thread's `updatedAt` alone."""
+        self.body = body
+        self.edited_at = self.updated_at = self.world.now
+        if not quietly:
+            self.thread.touch()
+        return self
+
+    def delete(self, *, quietly=False):
+        self.deleted = True
+        if not quietly:
+            self.thread.touch()
+
+    def fields(self):
+        return {
+            "body": self.body,
+            "url": self.url,
+            "author": actor(self.author),
+            "authorAssociation": self.association,
+            "createdAt": iso(self.created_at),
+            "updatedAt": iso(self.updated_at),
+            "lastEditedAt": iso(self.edited_at),
+        }
+
+
+def existing(nodes):
+    return [node for node in nodes if node.exists]

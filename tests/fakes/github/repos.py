@@ -1,0 +1,135 @@
+"""Repositories with their branches and releases, and the world that holds them."""
+
+from tests.fakes.github.nodes import Node, actor, existing, iso, ordered
+from tests.fakes.github.schema import not_found
+from tests.fakes.github.threads import Commit, Issue, Pull
+
+WEB = "https://github.example"
+
+
+class World:
+    def __init__(self, now):
+        self.now, self.nodes, self.repos, self.teams = now, {}, [], {}
+        self.names = {}
+        """Former names too, since GitHub follows a rename."""
+
+
+class Release(Node):
+    typename = "Release"
+
+    def __init__(self, repo, tag, name, notes, author, prerelease):
+        super().__init__(repo.world, repo)
+        self.tag, self.name, self.notes, self.author = tag, name, notes, author
+        self.prerelease, self.published_at = prerelease, None
+
+    def publish(self):
+        self.published_at = self.world.now
+        return self
+
+    def fields(self):
+        return {
+            "name": self.name,
+            "tagName": self.tag,
+            "description": self.notes,
+            "url": f"{self.repo.url}/releases/tag/{self.tag}",
+            "isDraft": self.published_at is None,
+            "createdAt": iso(self.created_at),
+            "publishedAt": iso(self.published_at),
+            "author": actor(self.author),
+        }
+
+
+class Repo(Node):
+    """Set `private`, `archived`, or `hidden` (from the token) directly."""
+
+    typename = "Repository"
+
+    def __init__(self, world, name, private=False, fork=False, archived=False):
+        super().__init__(world)
+        self.private, self.fork, self.archived, self.hidden = private, fork, archived, False
+        self.threads, self.releases, self.branches, self.pushed_at = [], [], {}, None
+        world.repos.append(self)
+        self.rename(name)
+
+    @property
+    def url(self):
+        return f"{WEB}/{self.name}"
+
+    @property
+    def owner(self):
+        return self.name.partition("/")[0].lower()
+
+    def pull(self, title="Add a cache", author="alice", body="", number=None, **more):
+        """Also takes labels, draft, base, head, files, closes, association and at."""
+        return self._open(Pull, number, title, author, body, **more)
+
+    def issue(self, title="It crashes", author="dave", body="", number=None, **more):
+        return self._open(Issue, number, title, author, body, **more)
+
+    def _open(self, kind, number, *basics, **more):
+        number = number or max((thread.number for thread in self.threads), default=0) + 1
+        self.threads.append(kind(self, number, *basics, **more))
+        return self.threads[-1]
+
+    def release(self, tag, name=None, notes="", author="carol", draft=False, prerelease=False):
+        self.releases.append(Release(self, tag, name, notes, author, prerelease))
+        return self.releases[-1] if draft else self.releases[-1].publish()
+
+    def push(self, message="Fix a typo", author="carol", branch="main", at=None, pull=None):
+        """`at` is when it was committed. A new branch starts from `main`."""
+        commits = self.branches.setdefault(branch, list(self.branches.get("main", ())))
+        commits.append(Commit(self, author, message, at, pull=pull))
+        self.pushed_at = self.world.now
+        return commits[-1]
+
+    def rename(self, name):
+        """To another owner, it is a transfer."""
+        self.name = name
+        self.world.names[name.lower()] = self
+
+    def delete(self):
+        self.deleted = True
+
+    def _ref(self, name):
+        def history(since=None):
+            newest_first = {-index: each for index, each in enumerate(self.branches[name])}
+            return {k: c for k, c in newest_first.items() if iso(c.created_at) >= (since or "")}
+
+        if not self.branches.get(name):
+            return None
+        return {"name": name, "target": self.branches[name][-1].view() | {"history": history}}
+
+    def _listing(self, kind):
+        def listing(orderBy=None, states=("OPEN", "CLOSED", "MERGED")):
+            own = (t for t in existing(self.threads) if type(t) is kind and t.state in states)
+            return ordered(own, orderBy)
+
+        return listing
+
+    def _numbered(self, number):
+        for thread in existing(self.threads):
+            if thread.number == number:
+                return thread
+        raise not_found(f"an issue or pull request with the number of {number}")
+
+    def _latest_release(self):
+        full = [r for r in existing(self.releases) if r.published_at and not r.prerelease]
+        return max(full, key=lambda each: (each.published_at, each.serial), default=None)
+
+    def fields(self):
+        return {
+            "nameWithOwner": self.name,
+            "url": self.url,
+            "pushedAt": iso(self.pushed_at),
+            "isPrivate": self.private,
+            "isFork": self.fork,
+            "isArchived": self.archived,
+            "latestRelease": self._latest_release,
+            "defaultBranchRef": lambda: self._ref("main"),
+            "ref": lambda qualifiedName: self._ref(qualifiedName.removeprefix("refs/heads/")),
+            "refs": lambda refPrefix: [self._ref(name) for name in sorted(self.branches)],
+            "releases": lambda orderBy: ordered(existing(self.releases), orderBy),
+            "issueOrPullRequest": self._numbered,
+            "issues": self._listing(Issue),
+            "pullRequests": self._listing(Pull),
+        }

@@ -1,0 +1,192 @@
+"""The HTTP side: tokens, the clock, the quota and faults."""
+
+import json
+import re
+import threading
+import time
+from copy import deepcopy
+from dataclasses import dataclass
+from email.utils import formatdate
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.fakes.github import schema
+from tests.fakes.github.faults import KINDS, Fault, as_json
+from tests.fakes.github.nodes import iso
+from tests.fakes.github.repos import Repo, World
+from tests.fakes.github.viewer import Viewer
+
+HOUR = 3600
+
+
+@dataclass
+class Request:
+    path: str
+    token: str
+    query: str
+    variables: dict
+    points: int = 0
+
+    @property
+    def ids(self):
+        return [id for ids in self.variables.values() if isinstance(ids, list) for id in ids]
+
+    @property
+    def page_size(self):
+        return max((v for k, v in self.variables.items() if k.startswith("first")), default=0)
+
+    def mentions(self, text):
+        return text in self.query or json.dumps(text) in json.dumps(self.variables)
+
+
+class GitHub:
+    token = "ghp_" + "f4ke" * 9
+
+    def __init__(self, now=None):
+        self.world = World(int(time.time()) if now is None else now)
+        self.requests = []
+        self.limit, self.remaining, self.reset = 5000, 5000, self.now + HOUR
+        """Without a limit there are no rate-limit headers, as on Enterprise Server."""
+        self.scopes = "repo, read:org"
+        """None for a fine-grained token."""
+        self.denied = set()
+        """Fields, or (node id, field), that are FORBIDDEN."""
+        self.broken = set()
+        """Ids of nodes that come as null beside an error."""
+        self.without = ()
+        """Fields that an older schema lacks."""
+        self.installations = []
+        """The owners that a GitHub App is installed on."""
+        self.crashes = []
+        self._faults, self._lock, self._closing = [], threading.Lock(), threading.Event()
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server.github = self
+        self.url = f"http://127.0.0.1:{self._server.server_port}/api/v3"
+
+    def __enter__(self):
+        threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._closing.set()
+        self._server.shutdown()
+        self._server.server_close()
+        assert not self.crashes
+
+    @property
+    def now(self):
+        return self.world.now
+
+    @now.setter
+    def now(self, at):
+        self.world.now, self.reset = at, at + HOUR
+
+    def advance(self, seconds):
+        self.world.now += seconds
+        if self.now >= self.reset:
+            self.remaining, self.reset = self.limit, self.now + HOUR
+
+    def repo(self, name="acme/api", **traits):
+        """Takes private, fork and archived."""
+        return Repo(self.world, name, **traits)
+
+    def team(self, name, members):
+        self.world.teams[name.lower()] = list(members)
+
+    @property
+    def points(self):
+        return sum(request.points for request in self.requests)
+
+    def fail(self, kind, times=1, after=0, when=lambda request: True):
+        """Spoil so many of the requests that `when` picks, once `after` of them have passed."""
+        self._faults.append(Fault(kind, times, after, when))
+
+    def meanwhile(self, action, **which):
+        """Change something just before a request is answered."""
+        self.fail(lambda answer: (action(), answer())[1], **which)
+
+    def replica(self):
+        """A fault for `fail` that answers from the world as it is now."""
+        copy = deepcopy(self.world)
+        return lambda answer: answer(copy)
+
+    def heal(self):
+        self._faults.clear()
+        self.broken.clear()
+
+    def handle(self, request):
+        with self._lock:
+            self.requests.append(request)
+            kind = next((fault.kind for fault in self._faults if fault.strikes(request)), None)
+            spoil = KINDS.get(kind, kind) or (lambda answer: answer())
+            reply = spoil(lambda world=self.world: self._answer(request, world))
+            if reply:
+                reply.headers = self._headers() | reply.headers
+        if kind == "hang":
+            self._closing.wait()
+        return reply
+
+    def _headers(self):
+        headers = {"Date": formatdate(self.now, usegmt=True), "Content-Type": "application/json"}
+        if self.limit:
+            quota = {"Limit": self.limit, "Remaining": self.remaining, "Reset": self.reset}
+            headers |= {f"X-RateLimit-{name}": value for name, value in quota.items()}
+        return headers | ({} if self.scopes is None else {"X-OAuth-Scopes": self.scopes})
+
+    def _answer(self, request, world):
+        if request.path.startswith("/api/v3/app/installations") and request.token.count(".") == 2:
+            return self._app(request.path)
+        if request.path != "/api/graphql":
+            return as_json(404, {"message": "Not Found"})
+        tokens = {self.token: None} | {f"ghs_for_{owner}": owner for owner in self.installations}
+        if request.token not in tokens:
+            return as_json(401, {"message": "Bad credentials"})
+        viewer = Viewer(world, tokens[request.token], self.denied, self.broken)
+        return as_json(200, self._graphql(request, viewer))
+
+    def _graphql(self, request, viewer):
+        if self.limit and self.remaining <= 0:
+            return {"errors": [{"type": "RATE_LIMITED", "message": "API rate limit exceeded"}]}
+        document, invalid = schema.check(request.query, tuple(self.without))
+        if invalid:
+            return {"errors": invalid}
+        narrow = self.scopes is not None and "read:org" not in self.scopes
+        if narrow and re.search(r"combinedSlug|team\(", request.query):
+            message = "Your token has not been granted the required scopes: ['read:org']."
+            return {"errors": [{"type": "INSUFFICIENT_SCOPES", "message": message}]}
+        request.points = schema.price(document, request.variables)
+        self.remaining = max(0, self.remaining - request.points)
+        return schema.run(document, request.variables, viewer.root(), viewer, tuple(self.without))
+
+    def _app(self, path):
+        if match := re.search(r"/(\d+)/access_tokens", path):
+            token = f"ghs_for_{self.installations[int(match[1]) - 1]}"
+            return as_json(201, {"token": token, "expires_at": iso(int(time.time()) + HOUR)})
+        listed = enumerate(self.installations, 1)
+        return as_json(200, [{"id": id, "account": {"login": owner}} for id, owner in listed])
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_POST(self):
+        github = self.server.github
+        sent = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "{}")
+        token = self.headers.get("Authorization", "").rpartition(" ")[2]
+        request = Request(self.path, token, sent.get("query", ""), sent.get("variables") or {})
+        try:
+            reply = github.handle(request)
+        except Exception as error:
+            github.crashes.append(error)
+            raise
+        if reply is None:
+            self.close_connection = True
+            return
+        body = reply.body.encode()
+        self.send_response_only(reply.status)
+        for name, value in ({"Content-Length": len(body)} | reply.headers).items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(body)
+
+    do_GET = do_POST

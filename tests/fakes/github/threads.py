@@ -1,0 +1,220 @@
+"""Issues and pull requests. Everything happens at the clock's time, unless given an `at`."""
+
+import re
+from hashlib import sha1
+
+from tests.fakes.github.nodes import Node, Words, actor, existing, iso, ordered
+from tests.fakes.github.talk import Comment, Review
+
+
+class Happening(Node):
+    """An item of the timeline."""
+
+    def __init__(self, thread, typename, by, at, details):
+        self.typename, self.by, self.details = typename, by, details
+        super().__init__(thread.world, thread, at)
+
+    @property
+    def item_type(self):
+        return re.sub(r"\B[A-Z]", r"_\g<0>", self.typename).upper()
+
+    def fields(self):
+        url = f"{self.parent.url}#event-{self.serial}"
+        return {
+            "createdAt": iso(self.created_at),
+            "actor": actor(self.by),
+            "url": url,
+        } | self.details
+
+
+class Commit(Node):
+    typename = "Commit"
+
+    def __init__(self, repo, author, message, at=None, email=None, pull=None):
+        super().__init__(repo.world, repo, at)
+        self.author, self.message, self.pull = author, message, pull
+        self.email = email or f"{author}@example.com"
+        self.oid = sha1(self.id.encode()).hexdigest()
+
+    def fields(self):
+        return {
+            "oid": self.oid,
+            "url": f"{self.repo.url}/commit/{self.oid}",
+            "messageHeadline": self.message,
+            "committedDate": iso(self.created_at),
+            "author": {"email": self.email, "user": actor(self.author)},
+            "associatedPullRequests": [self.pull] if self.pull else [],
+        }
+
+
+class Issue(Words):
+    typename, folder = "Issue", "issues"
+
+    def __init__(self, repo, number, title, author, body, labels=(), **more):
+        super().__init__(repo.world, repo, author, body, **more)
+        self.thread, self.number, self.title = self, number, title
+        self.state, self.closed_at = "OPEN", None
+        self.labels, self.assignees, self.comments, self.timeline = [], [], [], []
+        for name in labels:
+            self.label(name, author, self.created_at)
+
+    @property
+    def url(self):
+        return f"{self.repo.url}/{self.folder}/{self.number}"
+
+    def touch(self, at=None):
+        self.updated_at = max(self.updated_at, self.world.now if at is None else at)
+
+    def happen(self, typename, by, at=None, **details):
+        self.timeline.append(Happening(self, typename, by, at, details))
+        self.touch(at)
+        return self
+
+    def comment(self, author="bob", body="Could this be simpler?", **more):
+        """With an `at` in the past, it is one that reached the replica late."""
+        self.comments.append(Comment(self, author, body, **more))
+        self.touch(more.get("at"))
+        return self.comments[-1]
+
+    def label(self, name, by="carol", at=None):
+        self.labels.append(name)
+        return self.happen("LabeledEvent", by, at, label={"name": name})
+
+    def unlabel(self, name, by="carol"):
+        self.labels.remove(name)
+        return self.happen("UnlabeledEvent", by, label={"name": name})
+
+    def assign(self, login, by="carol"):
+        self.assignees.append(login)
+        return self.happen("AssignedEvent", by, assignee=actor(login))
+
+    def unassign(self, login, by="carol"):
+        self.assignees.remove(login)
+        return self.happen("UnassignedEvent", by, assignee=actor(login))
+
+    def rename(self, title, by="carol"):
+        self.title = title
+        return self.happen("RenamedTitleEvent", by, currentTitle=title)
+
+    def close(self, by="carol", reason=None):
+        self.state, self.closed_at = "CLOSED", self.world.now
+        return self.happen("ClosedEvent", by, stateReason=reason)
+
+    def reopen(self, by="carol"):
+        self.state, self.closed_at = "OPEN", None
+        return self.happen("ReopenedEvent", by)
+
+    def fields(self):
+        return super().fields() | {
+            "number": self.number,
+            "title": self.title,
+            "state": self.state,
+            "closed": self.state != "OPEN",
+            "closedAt": iso(self.closed_at),
+            "repository": self.repo,
+            "labels": lambda: [{"name": name} for name in self.labels],
+            "assignees": lambda: [actor(login) for login in self.assignees],
+            "comments": lambda orderBy=None: ordered(existing(self.comments), orderBy),
+            "timelineItems": lambda itemTypes: [
+                item for item in existing(self.timeline) if item.item_type in itemTypes
+            ],
+        }
+
+
+class Pull(Issue):
+    """Set `mergeable`, `review_decision`, `files` and `closes` directly: they move no timestamp."""
+
+    typename, folder = "PullRequest", "pull"
+
+    def __init__(
+        self, *basics, draft=False, base="main", head="", files=("src/app.py",), closes=(), **more
+    ):
+        super().__init__(*basics, **more)
+        self.draft, self.base, self.head = draft, base, head or f"change-{self.number}"
+        self.files, self.closes = list(files), list(closes)
+        self.requested, self.reviews, self.conversations = [], [], []
+        self.checks, self.mergeable, self.review_decision = None, "MERGEABLE", None
+        self._commit(self.title, self.author, self.created_at)
+
+    def review(self, author="bob", state="COMMENTED", body="", inline=(), **more):
+        """`inline` holds (path, line, text). A PENDING one waits for its `submit`."""
+        review = Review(self, author, body, **more)
+        self.reviews.append(review)
+        for each in inline:
+            review.add(*each)
+        return review if state == "PENDING" else review.submit(state, more.get("at"))
+
+    def approve(self, author="bob", body="", **more):
+        return self.review(author, "APPROVED", body, **more)
+
+    def reply(self, to, author, body, **more):
+        return to.reply(author, body, **more)
+
+    def request_review(self, name, by=None):
+        """Of a login or of `org/team`; by the author unless another is named."""
+        if name not in self.requested:
+            self.requested.append(name)
+        return self.happen("ReviewRequestedEvent", by or self.author, requestedReviewer=actor(name))
+
+    def remove_request(self, name, by="carol"):
+        self.requested.remove(name)
+        return self.happen("ReviewRequestRemovedEvent", by, requestedReviewer=actor(name))
+
+    def push(self, message="Address the review", by=None, *, force=False, at=None, email=None):
+        """`at` is when it was committed. A force push drops the earlier commits."""
+        for item in self.timeline if force else ():
+            item.deleted |= item.typename == "PullRequestCommit"
+        self._commit(message, by or self.author, at, email)
+        if force:
+            self.happen("HeadRefForcePushedEvent", by or self.author, afterCommit=self.head_commit)
+        self.touch()
+        return self.head_commit
+
+    def ready(self, by=None):
+        self.draft = False
+        return self.happen("ReadyForReviewEvent", by or self.author)
+
+    def to_draft(self, by=None):
+        self.draft = True
+        return self.happen("ConvertToDraftEvent", by or self.author)
+
+    def merge(self, by="carol"):
+        self.happen("MergedEvent", by).close(by)
+        self.state = "MERGED"
+        self.repo.push(f"{self.title} (#{self.number})", by, branch=self.base, pull=self)
+        return self
+
+    def set_checks(self, state):
+        """SUCCESS, FAILURE, PENDING or None."""
+        self.checks = state
+        return self
+
+    def _commit(self, message, by, at, email=None):
+        self.head_commit = Commit(self.repo, by, message, at, email, self)
+        self.happen("PullRequestCommit", by, at, commit=self.head_commit)
+
+    def _comment_count(self):
+        reviews = [review for review in self.reviews if review.state != "PENDING"]
+        said = [*self.comments, *(c for r in reviews for c in [*r.inline, r] if c.body)]
+        return len(existing(said))
+
+    def fields(self):
+        return super().fields() | {
+            "isDraft": self.draft,
+            "merged": self.state == "MERGED",
+            "mergeable": self.mergeable,
+            "baseRefName": self.base,
+            "headRefName": self.head,
+            "headRefOid": self.head_commit.oid,
+            "additions": 10 * len(self.files),
+            "deletions": 2 * len(self.files),
+            "changedFiles": len(self.files),
+            "reviewDecision": self.review_decision,
+            "statusCheckRollup": self.checks and {"state": self.checks},
+            "totalCommentsCount": self._comment_count,
+            "files": lambda: [{"path": path} for path in self.files],
+            "closingIssuesReferences": lambda: existing(self.closes),
+            "reviewRequests": lambda: [{"requestedReviewer": actor(n)} for n in self.requested],
+            "reviews": lambda states: [r for r in existing(self.reviews) if r.state in states],
+            "reviewThreads": lambda: existing(self.conversations),
+        }

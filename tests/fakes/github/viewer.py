@@ -1,0 +1,62 @@
+"""What one request's token can see."""
+
+from tests.fakes.github.nodes import actor, ordered
+from tests.fakes.github.schema import Refusal, not_found
+
+
+class Viewer:
+    def __init__(self, world, installed_on, denied, broken):
+        self.world, self.installed_on = world, installed_on
+        self.denied, self.broken = denied, broken
+
+    def root(self):
+        return {
+            "node": lambda id: self._node(id),
+            "nodes": lambda ids: [self._node(id) for id in ids],
+            "organization": self._organization,
+            "repository": self._repository,
+            "repositoryOwner": self._owner,
+        }
+
+    def guard(self, source, field):
+        if field in self.denied or (source.get("id"), field) in self.denied:
+            raise Refusal("FORBIDDEN", "Resource not accessible by personal access token")
+        if source.get("id") in self.broken and field not in ("id", "updatedAt", "closed"):
+            raise Refusal("SERVICE_UNAVAILABLE", "Something went wrong while reading this.")
+
+    def _sees(self, repo):
+        permitted = not repo.private or self.installed_on in (None, repo.owner)
+        return repo.exists and not repo.hidden and permitted
+
+    def _node(self, id):
+        """An error stands in for a value, so that it does not fail the rest of a list."""
+        node = self.world.nodes.get(id)
+        if node and node.exists and self._sees(node.repo):
+            return node
+        return not_found(f"a node with the global id of '{id}'")
+
+    def _repository(self, owner, name):
+        repo = self.world.names.get(f"{owner}/{name}".lower())
+        if repo and self._sees(repo):
+            return repo
+        raise not_found(f"a Repository with the name '{owner}/{name}'")
+
+    def _owner(self, login):
+        """Null, with no error, for an unknown one."""
+        login = login.lower()
+        if not any(n.startswith(f"{login}/") for n in [*self.world.names, *self.world.teams]):
+            return None
+        owned = [repo for repo in self.world.repos if repo.owner == login and self._sees(repo)]
+        return {
+            "__typename": "Organization",
+            "id": f"Organization_{login}",
+            "repositories": lambda ownerAffiliations, orderBy: ordered(owned, orderBy),
+            "team": lambda slug: self._team(f"{login}/{slug}".lower()),
+        }
+
+    def _organization(self, login):
+        return self._owner(login) or not_found(f"an Organization with the login of '{login}'")
+
+    def _team(self, name):
+        members = self.world.teams.get(name)
+        return None if members is None else actor(name) | {"members": list(map(actor, members))}
