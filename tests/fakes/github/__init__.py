@@ -6,7 +6,8 @@
     pull.review("bob", "CHANGES_REQUESTED", inline=[("src/cache.py", 12, "Never evicts?")])
     github.fail(502, times=2)
 
-`repos.py` and `threads.py` hold the builders, `faults.py` what can go wrong.
+`repos.py` and `threads.py` hold the builders, `faults.py` what can go wrong, and `history.py`
+generates whole histories from a seed.
 """
 
 from tests.fakes.github.server import GitHub

@@ -96,6 +96,14 @@ class Inline(Words):
         review.submit(at=more.get("at"))
         return reply
 
+    def delete(self, *, quietly=False):
+        """A review that only carried it goes with it."""
+        super().delete(quietly=quietly)
+        review = self.review
+        review.deleted = review.state == "COMMENTED" and not (
+            review.body or existing(review.inline)
+        )
+
     def resolve(self, resolved=True):
         """Moves no timestamp."""
         self.conversation.resolved = resolved
