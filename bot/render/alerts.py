@@ -11,7 +11,7 @@ from bot.summary.text import clip
 from bot.wishes import REASONS, Alert
 
 MOST_GROUPS = 8
-_PRESSING = [*REASONS, "reminder"]
+_PRESSING = list(dict.fromkeys(["review", "mention", "verdict", "failing", *REASONS, "reminder"]))
 _VERDICTS = {"approved": "approved", "objected": "objected"}
 
 

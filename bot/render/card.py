@@ -1,11 +1,11 @@
 """One pull request or issue at a glance."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.model import Item, Link
 from bot.render import phrases
-from bot.render.document import Button, Line, Page, Span, bold, code, joined, line, page
+from bot.render.document import Button, Line, Page, Part, Span, bold, code, joined, line, page
 from bot.render.phrases import Setting, count
 from bot.summary.shapes import Quote
 from bot.summary.text import clip
@@ -79,25 +79,24 @@ def _standing(card: Card, setting: Setting) -> Iterator[Line]:
             bold(phrases.capital(ended)), " ", setting.moment(thread.closed_at or turn.since)
         )
     elif whose := phrases.whose_turn(item):
-        head = whose if turn.role == "author" else phrases.capital(whose)
+        head = whose if whose.startswith(f"{thread.author}'") else phrases.capital(whose)
         state = "Draft · " if thread.state == "draft" else ""
-        reason = f": {phrases.reason(item)}" if turn.reason else ""
+        reason = f": {phrases.reason(item)}" if turn.reason and turn.role != "merge" else ""
         yield line(state, bold(head), " since ", setting.moment(turn.since), reason)
     else:
         yield line(bold("Open"))
     asked = [name for name in thread.requested if name not in turn.logins and thread.is_open]
-    yield line(
-        joined(
-            [
-                phrases.verdicts(item.summary.verdicts),
-                f"review asked of {phrases.names(asked)}" if asked else "",
-                f"assigned to {phrases.names(thread.assignees)}" if thread.assignees else "",
-                *phrases.health(item),
-                *(Span(finding.text, finding.url) for finding in item.summary.findings[:4]),
-                _links(card),
-            ]
-        )
-    )
+    facts: list[Part] = [
+        phrases.verdicts(item.summary.verdicts),
+        f"review asked of {phrases.names(asked)}" if asked else "",
+        f"assigned to {phrases.names(thread.assignees)}" if thread.assignees else "",
+        *phrases.health(item),
+        *(Span(finding.text, finding.url) for finding in item.summary.findings[:4]),
+        _links(card),
+    ]
+    if spans := joined(facts):
+        first = spans[0] if spans[0].url else replace(spans[0], text=phrases.capital(spans[0].text))
+        yield line(first, spans[1:])
 
 
 def _links(card: Card) -> list[Span]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from bot.model import Event, Item
 from bot.render import phrases
-from bot.render.document import Line, Page, Span, code, joined, line, page
+from bot.render.document import Line, Page, Span, bold, code, joined, line, page
 from bot.render.phrases import Setting, count
 
 
@@ -53,6 +53,7 @@ def queue_page(queue: Queue, setting: Setting) -> Page:
     setting = replace(setting, prefixes=phrases.prefixes(repos))
     waiting = queue.waiting.total
     idle = [setting.number(item) for item in queue.idle.items]
+    idle += [Span("…")] * (queue.idle.total > len(idle))
     return page(
         line(
             f"{count(waiting, 'review waits', 'reviews wait')} on you"
@@ -98,10 +99,14 @@ def _review(item: Item, queue: Queue, setting: Setting) -> Line:
 def _standing(heading: str, shelf: Shelf, queue: Queue, setting: Setting) -> Iterator[Line | None]:
     if shelf.items:
         yield line(heading, kind="heading")
-    for item in shelf.items:
+    for item in sorted(shelf.items, key=lambda item: item.summary.turn.role == "reviewers"):
         turn = item.summary.turn
         mine = turn.role == "author" and item.thread.author.lower() in queue.logins
-        state = f"your turn: {phrases.reason(item)}" if mine else phrases.turn_with_reason(item)
+        state = (
+            [bold("your turn"), Span(f": {phrases.reason(item)}")]
+            if mine
+            else phrases.whose_turn(item)
+        )
         yield line(joined([setting.headline(item, 80), state, setting.age(turn.since)]))
     yield _more(shelf)
 

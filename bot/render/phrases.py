@@ -6,15 +6,22 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from bot.model import DAY, HOUR, MINUTE, Item, Repo
+from bot.model import DAY, GHOST, HOUR, MINUTE, Item, Repo
 from bot.render.document import Line, Part, Span, joined, line
 from bot.summary.shapes import Quote, Verdict
-from bot.summary.text import clip
+from bot.summary.text import clip, one_line
 
 TITLE_WIDTH = 110
 _KEY = re.compile(r"(?<![\w-])([A-Za-z][A-Za-z0-9_]{0,19})-(\d{1,9})(?![\w-])")
 _FOLD_CHARACTERS = 2500
-_AGES = ((365 * DAY, "year"), (30 * DAY, "month"), (DAY, "day"), (HOUR, "hour"), (MINUTE, "minute"))
+_AGES = (
+    (730 * DAY, 365 * DAY, "year"),
+    (60 * DAY, 30 * DAY, "month"),
+    (2 * DAY, DAY, "day"),
+    (HOUR, HOUR, "hour"),
+    (0, MINUTE, "minute"),
+)
+"""From which age on each unit is used."""
 
 
 @dataclass(frozen=True)
@@ -32,15 +39,19 @@ class Setting:
         return Span(f"{self.prefixes.get(item.repo.id, '')}#{item.thread.number}", item.thread.url)
 
     def headline(self, item: Item, width: int = TITLE_WIDTH) -> list[Span]:
-        return [self.number(item), Span(" "), *self._with_keys(clip(item.thread.title, width))]
+        return [
+            self.number(item),
+            Span(" "),
+            *self._with_keys(clip(one_line(item.thread.title), width)),
+        ]
 
     def moment(self, at: int) -> Span:
         local = datetime.fromtimestamp(at, self.zone)
         return Span(f"{local.day} {local:%b %Y %H:%M}", at=at)
 
     def age(self, at: int) -> str:
-        seconds = self.now - at
-        unit, name = next((each for each in _AGES if seconds >= 2 * each[0]), _AGES[-1])
+        seconds = max(0, self.now - at)
+        _, unit, name = next(each for each in _AGES if seconds >= each[0])
         return count(max(1, seconds // unit), name)
 
     def _with_keys(self, title: str) -> Iterator[Span]:
@@ -77,7 +88,10 @@ def whose_turn(item: Item) -> str:
     if turn.role == "merge":
         return "ready to merge"
     if turn.role == "author":
-        return f"{names([item.thread.author])}'s turn"
+        author = item.thread.author
+        return (
+            "author's turn" if author == GHOST or author.endswith("[bot]") else f"{author}'s turn"
+        )
     if turn.role == "reviewers":
         return f"waiting on {names(turn.logins)}" if turn.logins else "waiting for review"
     return ""

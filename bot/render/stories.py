@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from math import log2
 
-from bot.model import DAY, Item
+from bot.model import DAY, GHOST, Item
 from bot.render import phrases
 from bot.render.document import Line, Part, Span, joined, line
 from bot.render.entries import (
@@ -53,7 +53,7 @@ def _section(story: Story) -> str:
     if role == "merge":
         return READY
     reviewed = any(event.actor != thread.author for event in story.talk)
-    if "opened" in story.kinds and not (reviewed and role == "author"):
+    if "opened" in story.kinds and not (reviewed and role == "author" and thread.state == "open"):
         return NEW
     return {"author": AUTHOR, "reviewers": REVIEW}.get(role, AFTERWARDS)
 
@@ -82,8 +82,10 @@ def _facts(story: Story, section: str, setting: Setting) -> Iterator[Part]:
         after = f", after {setting.age(setting.now - lasted)}" if lasted > 14 * DAY else ""
         closers = (event.actor for event in reversed(story.events) if event.kind == "closed")
         closer = next(closers, thread.author) if section == CLOSED else None
-        if closer in (None, thread.author):
-            yield f"{'withdrawn by ' if closer else ''}{author}{after}"
+        if closer in (None, GHOST):
+            yield f"{author}{after}"
+        elif closer == thread.author:
+            yield f"withdrawn by {author}{after}"
         else:
             yield from (author, f"closed by {names([str(closer)])}{after}")
     elif section == NEW:
@@ -114,7 +116,7 @@ def _state_of_new(item: Item) -> str:
         return "draft" if item.thread.is_open else f"since {item.thread.state}"
     turn = item.summary.turn
     if turn.role == "author":
-        return turn.reason
+        return phrases.reason(item)
     return phrases.whose_turn(item) if turn.logins else ""
 
 
@@ -146,12 +148,13 @@ def _details(story: Story, prose: str | None) -> list[Line | None]:
 
 
 def _telling_quote(story: Story) -> Quote | None:
-    """Not a nit; and since the line states an approval, its words need to add something."""
+    """Not a nit, nor a remark on code since merged. An approval's words must add to the fact."""
     said = {event.url: event for event in story.talk}
     for quote in story.quotes:
         if event := said.get(quote.url):
             approves = event.state == "APPROVED" or event.reading.stance in ("approved", "concept")
             is_bare = approves and count_words(quote.text) <= BARE_APPROVAL_WORDS
-            if not (is_bare or _NIT.match(quote.text)):
+            is_moot = quote.path and "merged" in story.kinds
+            if not (is_bare or is_moot or _NIT.match(quote.text)):
                 return quote
     return None

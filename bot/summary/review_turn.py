@@ -106,20 +106,25 @@ def _awaited(
 def _reason(thread: Thread, verdicts: Sequence[Verdict], exchange: Exchange) -> str:
     answer = exchange.answer
     if objectors := _objectors(verdicts):
-        did = "replied" if answer and answer.kind in TALK else "updated it"
         if answer and exchange.answered.keys() >= set(objectors):
-            return f"{thread.author} {did} since the objection from {names(objectors)}"
+            return f"{thread.author} {_did(answer)} since the objection from {names(objectors)}"
         return f"the objection from {names(objectors)} stands"
     if approvals := _approvals(verdicts):
         return f"approved by {names(verdict.login for verdict in approvals)} so far"
     if stale := _stale(verdicts):
         return f"the approval by {names(stale)} predates the last push"
     if answer and exchange.answered:
-        did = "replied to" if answer.kind in TALK else "updated it after comments from"
+        did = "replied to" if answer.kind in TALK else f"{_did(answer)} after comments from"
         return f"{thread.author} {did} {names(exchange.answered)}"
     if any(verdict.stance == "approved" for verdict in verdicts):
         return "no approval from the project yet"
     return "no approval yet" if exchange.heard else "no review yet"
+
+
+def _did(answer: Event) -> str:
+    if answer.kind in TALK:
+        return "replied"
+    return "pushed" if answer.kind in PUSHES else "asked for review"
 
 
 def _finished_at(events: Sequence[Event]) -> int:

@@ -89,7 +89,9 @@ def split(line: str) -> Iterator[str]:
     for end in _END.finditer(line):
         before = line[max(0, end.end() - 8) : end.end()].lower()
         is_number = line[start : end.start()].strip().isdigit()
-        if not is_number and not before.endswith(_ABBREVIATIONS):
+        nearby = line[max(start, end.end() - 100) : end.end()]
+        is_quoted = nearby.rfind("「") > nearby.rfind("」")
+        if not (is_number or is_quoted or before.endswith(_ABBREVIATIONS)):
             yield line[start : end.end()].strip()
             start = end.end()
     if rest := line[start:].strip():

@@ -53,6 +53,8 @@ def _standing_quotes(
 def _gist(thread: Thread, events: Sequence[Event]) -> str:
     """Empty where the description only repeats the title."""
     gist = next((event.reading.gist for event in events if event.kind == "opened"), "")
+    if thread.title.endswith("…") and gist.startswith(thread.title[:-1]):
+        return ""  # GitHub cut a commit's subject to make the title
     stems, known = ({t[:5] for t in _TERM.findall(text.lower())} for text in (gist, thread.title))
     return gist if len(stems - known - {"the", "this", "and", "for"}) >= 4 else ""
 

@@ -45,7 +45,7 @@ def test_a_push_outdates_a_label():
 
 def test_changes_requested_pass_the_turn_back_and_forth():
     assert summary(CHANGES).turn == Turn("author", ("ada",), 10, "bob asked for changes")
-    reason = "ada updated it since the objection from bob"
+    reason = "ada pushed since the objection from bob"
     assert summary(CHANGES, push(20)).turn == Turn("reviewers", ("bob",), 20, reason)
 
 
@@ -109,7 +109,7 @@ def test_the_branchs_rules_decide_where_there_are_some():
         ([review("helper[bot]", 10, "APPROVED"), comment("ADA", 11, "LGTM")], "no review yet"),
         (
             [comment("eve", 5, "NACK"), push(6), APPROVAL],
-            "ada updated it since the objection from eve",
+            "ada pushed since the objection from eve",
         ),
     ],
 )

@@ -1,0 +1,29 @@
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from bot.demo.showing import play_the_day
+from handlers.terminal.main import app
+
+
+def test_the_demos_day_is_as_noisy_as_a_real_one(tmp_path):
+    stories = play_the_day(tmp_path / "demo.db").news.stories
+    events = [event for story in stories for event in story.events]
+    assert len(stories) >= 28
+    assert len(events) >= 95
+    assert any(event.edited_at for event in events)
+
+
+@pytest.mark.parametrize("format", ["text", "markdown", "slack", "json"])
+def test_the_demo_says_that_it_is_fiction_and_shows_all_three(format):
+    result = CliRunner().invoke(app, ["demo", "--format", format])
+    assert result.exit_code == 0
+    for shown in ("fiction", "Add an FTP backend", "spliced together", "mentioned you"):
+        assert shown in result.stdout
+
+
+def test_the_demos_lookup_is_summarized_from_its_events():
+    lookup = json.loads(CliRunner().invoke(app, ["demo", "--format", "json"]).stdout)["lookup"]
+    assert lookup["waiting_on"]["logins"] == ["mara"]
+    assert (lookup["changes_requested_by"], lookup["unresolved_threads"]) == (["oskar"], 6)
