@@ -39,6 +39,19 @@ def _live(value: Any) -> Any:
     return tuple(dict.fromkeys(kind for word in words for kind in parse_live(str(word))))
 
 
+def _people(table: Any) -> Any:
+    """Two spellings of a login are one login, followed by both people."""
+    if not isinstance(table, dict):
+        return table
+    merged: dict[str, list[Any]] = {}
+    for login, value in table.items():
+        persons = _as_list(",")(value)
+        merged.setdefault(names.login(login), []).extend(
+            persons if isinstance(persons, list) else [persons]
+        )
+    return merged
+
+
 def _command(text: str) -> str:
     name = text.strip().removeprefix("/").lower()
     if not (0 < len(name) < 32 and name.replace("-", "").replace("_", "").isalnum()):
@@ -112,7 +125,7 @@ class Settings(Table):
     bots: Annotated[tuple[Login, ...], Several] = ()
     not_bots: Annotated[tuple[Login, ...], Several] = ()
     retention_days: int | None = Field(default=None, ge=30)
-    people: dict[Login, Annotated[tuple[Person, ...], Several]] = {}
+    people: Annotated[dict[Login, tuple[Person, ...]], BeforeValidator(_people)] = {}
     teams: dict[
         Annotated[str, AfterValidator(names.team)],
         Annotated[str, AfterValidator(names.user_group)],
