@@ -1,0 +1,1 @@
+"""Measures Pullbrief against the stand-ins. See docs/performance.md."""
