@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from itertools import islice
 
-from bot.slack.workspace import Json, Workspace
+from bot.slack.workspace import Json, SlackFailure, Workspace
 
 EVENT_TYPE = "pullbrief_message"
 
@@ -16,6 +16,11 @@ CLOSED = frozenset(
      "restricted_action_thread_locked", "method_not_supported_for_channel_type"}
 )  # fmt: skip
 """Errors which say that a destination takes no messages."""
+REFUSED_CONTENT = frozenset(
+    {"invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long", "msg_too_long", "no_text",
+     "too_many_attachments", "invalid_arguments"}
+)  # fmt: skip
+CERTAINLY_NOT_POSTED = CLOSED | REFUSED_CONTENT | {"ratelimited"}
 
 
 def slack_key(key: str) -> str:
@@ -25,6 +30,19 @@ def slack_key(key: str) -> str:
 
 def metadata(key: str, more: dict[str, str]) -> Json:
     return {"event_type": EVENT_TYPE, "event_payload": {"key": slack_key(key), **more}}
+
+
+def find(
+    slack: Workspace, key: str, channel: str, thread_ts: str | None, oldest: float
+) -> str | None:
+    """The `ts` of the message with this key."""
+    found = own_messages(slack, channel, thread_ts, oldest)
+    try:
+        return next((ts for ts, payload in found if payload.get("key") == slack_key(key)), None)
+    except SlackFailure as failure:
+        if thread_ts and failure.code == "thread_not_found":  # someone deleted its parent
+            return find(slack, key, channel, None, oldest)
+        raise
 
 
 def own_messages(

@@ -22,6 +22,10 @@ BAD_TOKEN = frozenset(
     {"not_authed", "invalid_auth", "token_revoked", "token_expired", "account_inactive",
      "not_allowed_token_type"}
 )  # fmt: skip
+_PASSING = BAD_TOKEN | {
+    "", "ratelimited", "internal_error", "fatal_error", "service_unavailable", "request_timeout",
+    "team_added_to_org",
+}  # fmt: skip
 Json = dict[str, Any]
 T = TypeVar("T")
 
@@ -39,7 +43,12 @@ class SlackFailure(Problem):
         else:
             text = f"Slack did not complete {method} ({code or 'no answer'}). Try again shortly."
         super().__init__(text)
-        self.code, self.retry_after = code, retry_after
+        self.method, self.code, self.retry_after = method, code, retry_after
+
+    @property
+    def may_pass(self) -> bool:
+        """It concerns Slack or our token as a whole, and not what was asked."""
+        return self.code in _PASSING
 
 
 @dataclass(frozen=True)
@@ -131,7 +140,9 @@ class Workspace:
         return next((g.get("users", []) for g in groups["usergroups"] if g["id"] == id), None)
 
     def channel(self, id: str) -> Json | None:
-        """None for a private channel that the bot is outside, as for one that does not exist."""
+        """None for a DM, or a private channel that the bot is outside, as for no channel at all."""
+        if id.startswith("D"):
+            return None
         reply = self._unless_missing("conversations.info", channel=id)
         return reply["channel"] if reply else None
 
@@ -152,6 +163,9 @@ class Workspace:
                 "If it is private, type /invite @Pullbrief there."
             )
         return found
+
+    def join(self, channel: str) -> None:
+        self.call("conversations.join", channel=channel)
 
     def socket_url(self, app_token: str) -> str:
         return str(self.call("apps.connections.open", token=app_token)["url"])
