@@ -7,18 +7,20 @@ from dataclasses import replace
 from zoneinfo import ZoneInfo
 
 from bot.core import Bot
+from bot.delivery import resuming
 from bot.delivery.fixed import queue_pages
-from bot.delivery.posting import CLOSED, own_messages, slack_key
 from bot.features.digests import channel_scope, gather
-from bot.model import DAY
+from bot.model import DAY, MINUTE, Event, Repo
 from bot.render.digest import digest_pages
 from bot.slack.workspace import SlackFailure
-from bot.store import events, outbox, repos, subscriptions
+from bot.store import events, repos, subscriptions
 from bot.store.subscriptions import Bookmark
-from bot.times import iso, parse_time
+from bot.summary.news import News
 from bot.wishes import Subscription
 
-LOOK_BACK = 32 * DAY
+CLOCK_SKEW = MINUTE
+"""By which Slack's clock may be behind ours."""
+
 log = logging.getLogger(__name__)
 
 
@@ -31,7 +33,7 @@ def queue_digests(bot: Bot, polled: Collection[int | None]) -> None:
             due.setdefault(each.channel, []).append(each)
     for channel, own in due.items():
         try:
-            _queue_digest(bot, channel, own, now)
+            _serve(bot, channel, own, now)
         except SlackFailure as failure:
             log.warning("The digest for %s waits. %s", channel, failure)
 
@@ -41,51 +43,64 @@ def _last_due(subscription: Subscription, now: int) -> int:
     return schedule.latest(now, ZoneInfo(subscription.timezone)) if schedule else 0
 
 
-def _queue_digest(bot: Bot, channel: str, due: Sequence[Subscription], local_now: int) -> None:
-    store, now = bot.store, bot.now()
+def _serve(bot: Bot, channel: str, due: Sequence[Subscription], local_now: int) -> None:
+    forgotten = resuming.forgotten_digests(bot, channel, due)
+    served = [each for each in due if _was_posted(each, forgotten.get(each.digest), local_now)]
+    if served:
+        subscriptions.mark_handled(bot.store, served, local_now)
+    if due := [each for each in due if each not in served]:
+        resume = resuming.resume_points(bot.store, channel, forgotten)
+        _queue_digest(bot, due, _bookmarks(bot, due, resume, local_now), local_now)
+
+
+def _was_posted(subscription: Subscription, last: resuming.Sent | None, local_now: int) -> bool:
+    """A restored backup takes a digest for missed that was posted after the backup was made."""
+    due_at = _last_due(subscription, local_now)
+    return bool(subscription.handled and last and last.at >= due_at - CLOCK_SKEW)
+
+
+def _queue_digest(
+    bot: Bot, due: Sequence[Subscription], marks: dict[str, Bookmark], local_now: int
+) -> None:
+    store, channel, now, seq = bot.store, due[0].channel, bot.now(), events.last_seq(bot.store)
+
+    def untold(repo: Repo) -> list[tuple[str, Event]]:
+        return events.stored_after(store, repo.id, marks[repo.id].seq, seq, marks[repo.id].floor)
+
     scope = channel_scope(bot, channel, due)
-    marks = _bookmarks(bot, channel, due, local_now)
-    seq = events.last_seq(store)
+    # A poll may have found another repository since the bookmarks were read.
+    scope = replace(scope, repos=[repo for repo in scope.repos if repo.id in marks])
     since = min((marks[repo.id].until for repo in scope.repos), default=now - DAY)
-    news = gather(
-        bot,
-        scope,
-        since,
-        now,
-        lambda repo: events.stored_after(
-            store, repo.id, marks[repo.id].seq, seq, marks[repo.id].floor
-        ),
-    )
-    zone = ZoneInfo(due[0].timezone)
-    pages = [] if news.is_empty else digest_pages(news, bot.setting(zone))
-    # What a wiped database would go on from: the moment up to which events had been read.
-    read_to = max((repos.freshness(store, repo).synced_at or 0 for repo in scope.repos), default=0)
-    metadata = {
-        "until": iso(min(now, read_to + 1) if read_to else since),
-        "schedules": ";".join(sorted({each.digest for each in due})),
-    }
+    news = gather(bot, scope, since, now, untold)
+    pages = [] if news.is_empty else digest_pages(news, bot.setting(ZoneInfo(due[0].timezone)))
+    moved = {repo.id: Bookmark(seq, marks[repo.id].floor, now) for repo in scope.repos}
     with store.transaction():
         if pages:
             key = f"digest:{channel}:{local_now}:{due[0].id}"
+            metadata = resuming.marks(due, _read_until(bot, news))
             queue_pages(store, key, channel, pages, scope.repos, metadata=metadata)
-        moved = {repo.id: Bookmark(seq, marks[repo.id].floor, now) for repo in scope.repos}
         subscriptions.save_bookmarks(store, channel, moved)
         subscriptions.mark_handled(store, due, local_now)
-        for each in due:
-            store.set_note(_resumed(each))
+        resuming.mark_resumed(store, due)
+
+
+def _read_until(bot: Bot, news: News) -> int:
+    synced = (repos.freshness(bot.store, repo).synced_at for repo in news.repos)
+    latest = max(filter(None, synced), default=None)
+    return min(news.until, latest + 1) if latest else news.since
 
 
 def _bookmarks(
-    bot: Bot, channel: str, due: Sequence[Subscription], local_now: int
+    bot: Bot, due: Sequence[Subscription], resume: dict[str, int], local_now: int
 ) -> dict[str, Bookmark]:
     """Where each repository's part of this digest begins."""
-    stored, marks = subscriptions.bookmarks(bot.store, channel), {}
+    stored, marks = subscriptions.bookmarks(bot.store, due[0].channel), {}
     for each in due:
-        resume = _until_in_slack(bot, each)
-        floor = resume or _first_floor(each, bot.now(), local_now)
+        first = _first_floor(each, bot.now(), local_now)
         for repo in subscriptions.repos_of(bot.store, [each]):
-            mark = stored.get(repo.id) or Bookmark(0, floor, floor)
-            marks[repo.id] = replace(mark, floor=resume, until=resume) if resume else mark
+            told = resume.get(repo.id, 0)
+            mark = stored.get(repo.id) or Bookmark(0, told or first, told or first)
+            marks[repo.id] = Bookmark(mark.seq, told, told) if told > mark.until else mark
     return marks
 
 
@@ -95,24 +110,3 @@ def _first_floor(subscription: Subscription, now: int, local_now: int) -> int:
     if subscription.handled:
         reach = local_now - min(_last_due(subscription, local_now) - DAY, subscription.handled)
     return max(now - reach, (subscription.began or now) - DAY)
-
-
-def _until_in_slack(bot: Bot, subscription: Subscription) -> int | None:
-    """The end of the channel's last digest, if this database does not know of that digest."""
-    store, channel = bot.store, subscription.channel
-    if store.note(_resumed(subscription)) is not None:
-        return None
-    ours = set(map(slack_key, outbox.keys_like(store, f"digest:{channel}:")))
-    try:
-        for _, payload in own_messages(bot.slack, channel, None, time.time() - LOOK_BACK, 10_000):
-            if subscription.digest in payload.get("schedules", "").split(";"):
-                unknown = payload["key"] not in ours
-                return parse_time(payload["until"], 0, ZoneInfo("UTC")) if unknown else None
-    except SlackFailure as failure:
-        if failure.code not in CLOSED and failure.code != "missing_scope":
-            raise
-    return None
-
-
-def _resumed(subscription: Subscription) -> str:
-    return f"resumed:{subscription.channel}:{subscription.digest}"
