@@ -113,7 +113,7 @@ def _allowed(bot: Bot, item: Item, audience: str, own: Sequence[Alert]) -> bool:
     # Anyone can link any login, so only a link that someone vouched for earns the notice.
     linked = people.logins(bot.store, audience)
     vouched = {audience, *(login for login, source in linked.items() if source != "self")}
-    teams = people.teams(bot.store)
+    teams = people.rosters(bot.store)
     names = {alert.name or item.thread.author.lower() for alert in own}
     if any(not vouched.isdisjoint(teams.get(name, [name])) for name in names):
         tell_once(bot.store, f"withheld:{audience}", [audience], WITHHELD)

@@ -48,7 +48,7 @@ def route_changes(bot: Bot) -> None:
         return
     waiting = {id for id, each in changed.items() if unknown and each.teams() & unknown}
     directory = _directory(store)
-    live = Live(bot, directory.teams)
+    live = Live(bot, people.teams(store))
     with store.transaction():
         for (_, thread_id), own in pending.items():
             _refresh_messages(store, thread_id, own)
@@ -84,7 +84,7 @@ def _directory(store: Store) -> People:
     users: dict[str, list[str]] = {}
     for user, login, _ in people.links(store):
         users.setdefault(login, []).append(user)
-    return People(users, people.teams(store))
+    return People(users, people.rosters(store))
 
 
 def _alert(bot: Bot, item: Item, changed: _Changed, directory: People) -> None:

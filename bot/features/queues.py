@@ -19,7 +19,7 @@ def queue_of(bot: Bot, user: str) -> Queue:
         return Queue()
     repo_ids = {repo.id for repo in visible_repos(bot, user)}
     me = {user, *logins}
-    teams = [name for name, members in people.teams(store).items() if not me.isdisjoint(members)]
+    teams = [name for name, members in people.rosters(store).items() if not me.isdisjoint(members)]
     snoozed = set(people.watched(store, user, "snooze"))
     hidden = snoozed.union(people.watched(store, user, "mute"))
     own = threads.authored(store, logins, repo_ids)

@@ -10,6 +10,7 @@ from bot.github.batches import run_one
 from bot.github.finding import team_members
 from bot.github.replies import Forbidden
 from bot.model import HOUR
+from bot.slack.workspace import SlackFailure
 from bot.store import people, subscriptions, threads
 from config.errors import Problem
 
@@ -37,13 +38,27 @@ def refresh_teams(bot: Bot, names: Iterable[str]) -> set[str]:
             people.save_team(store, name, _members(bot, name), now)
         except Problem as problem:
             log.warning("Cannot read the members of %s. %s", name, problem)
-    return due - people.teams(store).keys() if due else set()
+    return due - people.rosters(store).keys() if due else set()
 
 
 def _members(bot: Bot, name: str) -> list[str]:
     if group := bot.settings.teams.get(name):
-        return bot.slack.group(group) or []
+        return _group_members(bot, group)
     try:
         return run_one(bot.github.client(name.partition("/")[0]), team_members(name))
     except (NotInstalled, Forbidden):
         return []
+
+
+def _group_members(bot: Bot, group: str) -> list[str]:
+    """Nobody where asking again will not help, since a thread's news waits for its teams."""
+    try:
+        members = bot.slack.group(group)
+    except SlackFailure as failure:
+        if failure.may_pass:
+            raise
+        log.warning("Cannot read the user group %s. %s", group, failure)
+        return []
+    if members is None:
+        log.warning("Slack has no user group %s. Check [teams].", group)
+    return members or []

@@ -73,12 +73,12 @@ class Audience:
 
     def _concerns(self, event: Event) -> Iterator[tuple[Reason, str, set[str]]]:
         thread = self.item.thread
-        owners = set(self.followers) | (
-            self.people.called(thread.author) if thread.is_pull else set()
-        )
+        authors = self.people.called(thread.author)
+        owners = set(self.followers) | (authors if thread.is_pull else set())
         by_person = not is_bot(event.actor, self.policy)
         if event.kind == "review_requested" and self._still_asked(event):
-            yield from self._named("review", event.subject)
+            for reason, name, users in self._named("review", event.subject):
+                yield reason, name, users - authors if "/" in name else users
         elif event.kind == "assigned":
             yield from self._named("assigned", event.subject)
         elif event.kind == "merged" or (event.kind == "closed" and thread.state != "merged"):

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from dataclasses import replace
 
 from bot.store.database import Store, among, dump, load
 from bot.wishes import Preferences, Source, Watch
@@ -68,14 +69,31 @@ def unwatch(store: Store, user: str, thread_id: str, how: Watch) -> None:
     )
 
 
+def skip_past_reminders(store: Store, now: int) -> None:
+    """No morning DM or reminder that was due by now will be sent."""
+    with store.transaction():
+        store.run("DELETE FROM watches WHERE until <= ?", now)
+        for user, chosen in all_preferences(store).items():
+            save_preferences(store, user, replace(chosen, changed_at=now))
+
+
 def snoozes_over(store: Store, now: int) -> list[tuple[str, str, int]]:
     return store.run("SELECT user, thread_id, until FROM watches WHERE until <= ?", now).fetchall()
 
 
-def teams(store: Store) -> dict[str, tuple[str, ...]]:
-    """Members are logins in lower case, or for a team in `[teams]` Slack ids."""
+def rosters(store: Store) -> dict[str, tuple[str, ...]]:
+    """Each team's members: logins in lower case, or for a team in `[teams]` Slack ids."""
     rows = store.run("SELECT name, members FROM teams")
     return {name: tuple(json.loads(members)) for name, members in rows}
+
+
+def teams(store: Store) -> dict[str, tuple[str, ...]]:
+    """The rosters, with the logins that a user group's members are linked to."""
+    linked = links(store)
+    return {
+        name: (*members, *(login for user, login, _ in linked if user in members))
+        for name, members in rosters(store).items()
+    }
 
 
 def teams_read_since(store: Store, since: int) -> set[str]:

@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from bot.core import Bot
 from bot.delivery import personal
@@ -12,6 +12,7 @@ from bot.delivery.scheduled import queue_digests
 from bot.features.polling import sync_subscriptions
 from bot.model import DAY
 from bot.store import subscriptions, upkeep
+from bot.wishes import Subscription
 
 log = logging.getLogger(__name__)
 
@@ -28,20 +29,11 @@ class Jobs:
         """When polling last got somewhere."""
 
     def poll(self) -> None:
-        if time.monotonic() < self.resume_at:
-            return
-        bot = self._bot
-        subscribed = subscriptions.select(bot.store)
-        before = {id: meter.requests for id, meter in bot.github.meters.copy().items()}
-        problems = sync_subscriptions(bot, subscribed, lambda done, total: self._progressed())
-        if not subscribed or any(each.pattern not in problems for each in subscribed):
-            self._progressed()
-        self._rest(before)
-        self._log(problems)
-        route_changes(bot)
-        self._polled = {each.id for each in subscribed}
-        self.queue_due()
-        personal.suggest_links(bot)
+        """Once; and again for what was subscribed meanwhile, whose first digest is awaited."""
+        while time.monotonic() >= self.resume_at:
+            self._poll(subscriptions.select(self._bot.store))
+            if {each.id for each in subscriptions.select(self._bot.store)} <= self._polled:
+                break
 
     def queue_due(self) -> None:
         """After every poll, and on every minute."""
@@ -57,6 +49,19 @@ class Jobs:
         if days and self._polled and (removed := upkeep.prune(bot.store, bot.now() - days * DAY)):
             log.info("Removed %d threads that were closed and idle for %d days.", removed, days)
 
+    def _poll(self, subscribed: Sequence[Subscription]) -> None:
+        bot = self._bot
+        before = {id: meter.requests for id, meter in bot.github.meters.copy().items()}
+        problems = sync_subscriptions(bot, subscribed, lambda done, total: self._progressed())
+        if not subscribed or any(each.pattern not in problems for each in subscribed):
+            self._progressed()
+        self._rest(before)
+        self._log(problems)
+        route_changes(bot)
+        self._polled = {each.id for each in subscribed}
+        self.queue_due()
+        personal.suggest_links(bot)
+
     def _progressed(self) -> None:
         self.progress_at = time.monotonic()
 
@@ -69,7 +74,9 @@ class Jobs:
             )
             for id, meter in self._bot.github.meters.copy().items()
         ]
-        self.resume_at = time.monotonic() + min(pauses, default=0)
+        # Resting counts as healthy, so a poll that merely failed must not set it.
+        if pause := min(pauses, default=0):
+            self.resume_at = time.monotonic() + pause
 
     def _log(self, problems: dict[str, str]) -> None:
         """Only what has changed."""

@@ -2,6 +2,7 @@
 
 import logging
 import sqlite3
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
@@ -14,7 +15,7 @@ from slack_bolt.adapter.socket_mode import SocketModeHandler
 from bot.core import Bot
 from bot.features.configured import adopt_people, adopt_subscriptions
 from bot.features.lookup import Allowance
-from bot.store import subscriptions, upkeep
+from bot.store import people, subscriptions, upkeep
 from config.errors import Problem
 from handlers.service import health
 from handlers.service.jobs import Jobs
@@ -33,7 +34,8 @@ def running(bot: Bot) -> Iterator[None]:
     bot.github, bot.slack  # noqa: B018 (a missing token is named before anything is touched)
     with ExitStack() as stack:
         stack.enter_context(_only_service(bot))
-        socket_url = _prepare(bot, app_token)
+        prepare(bot)
+        socket_url = bot.slack.socket_url(app_token)
         sending = Sending(bot)
         jobs = Jobs(bot, sending.wake)
         scheduler = _schedule(bot, jobs)
@@ -59,14 +61,15 @@ def running(bot: Bot) -> Iterator[None]:
         log.info("Stopping.")
 
 
-def _prepare(bot: Bot, app_token: str) -> str:
-    """Everything that can be refused. Gives the address of Slack's socket."""
+def prepare(bot: Bot) -> None:
+    """Brings the store in line with the config. A wrong token or channel is refused here."""
     bot.slack.identity()
-    if upkeep.resume_after_restore(bot.store):
-        log.info("This database is a restored backup: alerts resume from now.")
+    with bot.store.transaction():
+        if upkeep.resume_after_restore(bot.store):
+            people.skip_past_reminders(bot.store, int(time.time()))
+            log.info("This database is a restored backup: alerts resume from now.")
     adopt_subscriptions(bot)
     adopt_people(bot)
-    return bot.slack.socket_url(app_token)
 
 
 @contextmanager
