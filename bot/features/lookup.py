@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from bot.core import Bot
 from bot.model import HOUR, MINUTE, Item, Repo
-from bot.privacy import OPERATOR, may_see
+from bot.privacy import OPERATOR, may_see, visible_repos
 from bot.refs import Ref
 from bot.store import repos, subscriptions, threads
 from config.errors import Mistake, Problem
@@ -55,7 +55,7 @@ class Lookup:
         store = self.bot.store
         if ref.owner:
             known = repos.named(store, ref.repo)
-            places = [known] if known and may_see(self.bot, known, self.audience) else []
+            places = [known] if known and self._surely_sees(known) else []
             names = [ref.repo]
         else:
             places = [r for r in self.nearby if ref.name in ("", r.name.lower().partition("/")[2])]
@@ -75,6 +75,13 @@ class Lookup:
         if item is None or not may_see(self.bot, item.repo, self.audience):
             raise NotFound("That pull request or issue is no longer available.")
         return self.find(_ref_of(item))[0]
+
+    def _surely_sees(self, repo: Repo) -> bool:
+        """In doubt, the lookup must take the same course as for an unknown repository."""
+        try:
+            return may_see(self.bot, repo, self.audience)
+        except Problem:
+            return False
 
     def _is_current(self, item: Item) -> bool:
         store = self.bot.store
@@ -102,6 +109,8 @@ class Lookup:
     def _nothing(self, ref: Ref, names: Sequence[str]) -> list[Item]:
         if self.offline:
             raise NotFound(f"{ref} is not in the store. Leave out --offline to fetch it.")
+        # While Slack cannot list members, a private repository fails that way; so must any other.
+        visible_repos(self.bot, self.audience)
         place = "" if ref.name else f" in {', '.join(names[:3])}{'…' * (len(names) > 3)}"
         raise NotFound(
             f"I found no pull request or issue {ref}{place}. Check the number and the name."
