@@ -2,6 +2,7 @@
 
 import shlex
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from bot.core import Bot
@@ -16,6 +17,7 @@ from config.selection import FILTER_KINDS, LIVE_KINDS, QUOTES, parse_filter, par
 
 MOST_REPOS = 20
 """In one command."""
+MOST_SCHEDULE_WORDS = 10
 
 
 @dataclass
@@ -26,24 +28,27 @@ class Wording:
     live: list[str] = field(default_factory=list)
     filters: list[str] = field(default_factory=list)
     digest: str | None = None
+    """Empty where the word came without a schedule."""
     timezone: str | None = None
 
 
 def parse_wording(text: str) -> Wording:
     wording = Wording()
-    for word in _words(text):
+    words = _words(text)
+    while words:
+        word = words.pop(0)
         key, _, value = word.partition(":")
         key = key.lower()
         if key == "digest":
-            wording.digest = str(parse_schedule(value or DEFAULT) or "off")
+            wording.digest = _take_schedule(value, words)
         elif key in ("timezone", "tz"):
             wording.timezone = parse_zone(value)
         elif word[0] in "+-–—−" or key in FILTER_KINDS:
             wording.filters.append(str(parse_filter(word)))
         elif not wording.patterns or ("/" in word and key != "commits"):
-            wording.patterns.append(names.repo_pattern(word))
+            wording.patterns += map(names.repo_pattern, word.split(","))
         else:
-            wording.live += parse_live(word)
+            wording.live += (kind for each in word.split(",") for kind in parse_live(each))
     if not 0 < len(wording.patterns) <= MOST_REPOS:
         raise Mistake(f"Name one to {MOST_REPOS} repositories, as owner/name, owner/* or a link.")
     return wording
@@ -52,14 +57,14 @@ def parse_wording(text: str) -> Wording:
 def subscribe(bot: Bot, user: str, channel: str, wording: Wording) -> list[Subscription]:
     """Saying it again adds to a subscription. Nothing is saved unless all of it can be."""
     _require_full_member(bot, user)
-    place = None if channel.startswith("D") else bot.slack.channel(channel)
-    if place is None:
+    if (place := bot.slack.channel(channel)) is None:
         raise Problem("I cannot post here. In a private channel, type /invite @Pullbrief first.")
     made = [_extended(bot, user, channel, pattern, wording) for pattern in wording.patterns]
+    if not place.get("is_member"):
+        bot.slack.join(channel)  # the sender would not, had the bot once been removed
     with bot.store.transaction():
         for each in made:
             subscriptions.save(bot.store, each)
-        bot.store.drop_note(f"closed:{channel}")
     return made
 
 
@@ -74,7 +79,7 @@ def unsubscribe(bot: Bot, user: str, channel: str, wording: Wording) -> list[Sub
                 f"This channel is not subscribed to {pattern}. {listing} shows what it has."
             )
         found.append(existing)
-    if not (wording.live or wording.filters or wording.digest):
+    if not (wording.live or wording.filters or wording.digest is not None):
         subscriptions.remove(bot.store, found)
         return []
     remaining = [_reduced(each, wording) for each in found]
@@ -93,6 +98,16 @@ def _words(text: str) -> list[str]:
         return [word.removesuffix(",") for word in lexer if word.strip(", ")]
     except ValueError:
         raise Mistake('A quotation mark is not closed. Write it as label:"needs review".') from None
+
+
+def _take_schedule(first: str, following: list[str]) -> str:
+    """Without quotes a schedule is several words. Those that belong to it leave `following`."""
+    for count in range(min(len(following), MOST_SCHEDULE_WORDS), 0, -1):
+        with suppress(Mistake):
+            schedule = parse_schedule(" ".join([first, *following[:count]]))
+            del following[:count]
+            return str(schedule or "off")
+    return str(parse_schedule(first) or "off") if first else ""
 
 
 def _require_full_member(bot: Bot, user: str) -> None:
@@ -123,14 +138,13 @@ def _extended(bot: Bot, user: str, channel: str, pattern: str, wording: Wording)
     base = existing or Subscription(
         channel, pattern, DEFAULT, str(bot.zone_of(user)), began=bot.now()
     )
-    # The opposite of a filter replaces it.
-    kept = [old for old in base.filter_words if all(old[1:] != new[1:] for new in wording.filters)]
+    standing = DEFAULT if wording.digest is not None and not base.schedule else base.digest
     return replace(
         base,
-        digest=wording.digest or base.digest,
+        digest=wording.digest or standing,
         timezone=wording.timezone or (str(bot.zone_of(user)) if wording.digest else base.timezone),
         live=tuple(dict.fromkeys([*base.live, *wording.live])),
-        filter_words=tuple(dict.fromkeys([*kept, *wording.filters])),
+        filter_words=tuple(dict.fromkeys([*_other_filters(base, wording), *wording.filters])),
         trusted=base.trusted or trusted,
         handled=int(time.time()) if existing else 0,  # 0: a first digest is due at once
     )
@@ -157,10 +171,15 @@ def _verify(bot: Bot, user: str, channel: str, pattern: str) -> bool:
 
 def _reduced(subscription: Subscription, wording: Wording) -> Subscription:
     everything = set(LIVE_KINDS) <= set(wording.live)
-    gone = {word[1:].lower() for word in wording.filters}
     return replace(
         subscription,
         live=() if everything else tuple(w for w in subscription.live if w not in wording.live),
-        filter_words=tuple(w for w in subscription.filter_words if w[1:].lower() not in gone),
-        digest="off" if wording.digest else subscription.digest,
+        filter_words=_other_filters(subscription, wording),
+        digest=subscription.digest if wording.digest is None else "off",
     )
+
+
+def _other_filters(subscription: Subscription, wording: Wording) -> tuple[str, ...]:
+    """Those that the wording does not name, with either sign."""
+    named = {word[1:].lower() for word in wording.filters}
+    return tuple(word for word in subscription.filter_words if word[1:].lower() not in named)

@@ -32,10 +32,17 @@ def in_message(store: Store, key: str) -> list[Alert]:
 
 
 def assign(store: Store, found: Iterable[Alert], key: str) -> None:
-    """The empty key is for those that are never to be sent."""
     store.run_many(
         "UPDATE alerts SET message = ? WHERE thread_id = ? AND user = ? AND cause = ?",
         [(key, alert.thread_id, alert.user, alert.cause) for alert in found],
+    )
+
+
+def drop_held(store: Store, user: str, thread_id: str) -> None:
+    """They keep their rows, under the empty key, so that their causes never alert again."""
+    store.run(
+        "UPDATE alerts SET message = '' WHERE message IS NULL AND user = ? AND thread_id = ?",
+        *(user, thread_id),
     )
 
 

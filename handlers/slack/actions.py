@@ -62,9 +62,13 @@ def save_settings(asking: Asking, values: Json) -> dict[str, str]:
 
 
 def save_people(asking: Asking, values: Json) -> dict[str, str]:
-    picked = {field[login].get("selected_user"): login for login, field in values.items()}
+    picked: dict[str, str] = {}
+    for login, field in values.items():
+        user = field[login].get("selected_user")
+        if user and picked.setdefault(user, login) != login:
+            return {login: f"They are also picked for {picked[user]}. Choose one login for them."}
     try:
-        personal.link_people(asking, {user: login for user, login in picked.items() if user})
+        personal.link_people(asking, picked)
     except Problem as problem:
         return {next(iter(values)): str(problem)}
     return {}
@@ -82,12 +86,17 @@ def _share(click: Click) -> Answer:
     first, *rest = shared.pages
     credit = line(f"Shared by {asking.bot.slack.member(asking.user).name}", kind="note")
     pages = [replace(first, lines=(*first.lines, credit)), *rest]
-    if rest and not asking.channel.startswith("D"):  # a response URL cannot start a thread
+    if rest and _has_the_bot(asking):  # a response URL cannot start a thread
         key = f"share:{click.body['trigger_id']}"
         queue_pages(asking.bot.store, key, asking.channel, pages, shared.repos)
     else:
         respond(click.body["response_url"], pages, public=True)
     return NOTHING
+
+
+def _has_the_bot(asking: Asking) -> bool:
+    place = asking.bot.slack.channel(asking.channel)
+    return bool(place and place.get("is_member"))
 
 
 def _discussion(click: Click, id: str, number: int) -> Json:

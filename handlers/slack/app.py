@@ -38,6 +38,7 @@ def build_app(desk: Desk) -> App:
     )
     app = App(
         name="pullbrief",
+        logger=logging.getLogger("slack_bolt"),  # its own would ignore that logger's level
         client=slack.client,
         authorize=lambda: authorized,
         request_verification_enabled=False,  # Socket Mode has no signatures

@@ -80,7 +80,10 @@ def as_typed(text: str) -> str:
 
     def plain(match: re.Match[str]) -> str:
         target, _, label = match[1].partition("|")
-        return f"#{label}" if target.startswith("#") and label else target
+        if target.startswith("#") and label:
+            return f"#{label}"
+        # Slack makes links of bare words such as socket.io.
+        return label if target in (f"http://{label}", f"mailto:{label}") else target
 
     unwrapped = re.sub(r"<([^<>]+)>", plain, text)
     return unwrapped.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&").strip()

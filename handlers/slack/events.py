@@ -41,7 +41,7 @@ def mentioned(desk: Desk, event: Json) -> None:
 
 def link_shared(desk: Desk, event: Json) -> None:
     """While a message is being typed its channel is unknown, so only public threads unfurl."""
-    asking = Asking(desk, event["user"], event["channel"], public=True)
+    asking = Asking(desk, event.get("user", ""), event["channel"], public=True)
     pages = {link["url"]: _unfurl(asking, link["url"]) for link in event["links"][:MOST_UNFURLS]}
     unfurls = {
         url: {"blocks": slack.blocks(page, rich=False)} for url, page in pages.items() if page

@@ -1,25 +1,28 @@
 """Commands about a person's own alerts."""
 
 import re
-import time
 from collections.abc import Mapping
 from dataclasses import replace
-from datetime import time as clock
 
+from bot.features import watching
 from bot.features.choices import with_typed
 from bot.model import Item
 from bot.refs import parse_ref
 from bot.render import slack
 from bot.render.document import Button, Span, notice, page
 from bot.render.guidance import people_lines, settings_page
-from bot.store import outbox, people
-from bot.times import on_day
+from bot.store import people
 from config import names
 from config.errors import Mistake, Problem
-from config.schedule import parse_clock
 from handlers.slack.asking import Answer, Asking, say
 
-WATCH_VERBS = ("follow", "unfollow", "mute", "unmute", "snooze")
+_WATCHES = {
+    "follow": (watching.follow, "You will hear of comments, verdicts and the merge of "),
+    "unfollow": (watching.unfollow, "You no longer follow "),
+    "mute": (watching.mute, "You will hear nothing more of "),
+    "unmute": (watching.unmute, "You will hear again of "),
+}
+WATCH_VERBS = (*_WATCHES, "snooze")
 
 
 def link(asking: Asking, text: str) -> Answer:
@@ -87,32 +90,13 @@ def watch_typed(verb: str, asking: Asking, text: str) -> Answer:
 
 
 def watch(verb: str, asking: Asking, item: Item) -> Answer:
-    bot, user, id = asking.bot, asking.user, item.thread.id
-    store, name = bot.store, Span(f"{item.repo.name}#{item.thread.number}", item.thread.url)
+    bot, name = asking.bot, Span(f"{item.repo.name}#{item.thread.number}", item.thread.url)
     if verb == "snooze":
-        morning = people.preferences(store, user).morning
-        until = on_day(
-            int(time.time()), bot.zone_of(user), 1, parse_clock(morning) if morning else clock(9)
-        )
-        people.watch(store, user, id, "snooze", until)
-        return Answer(
-            [notice("I will remind you of ", name, " ", bot.setting().moment(until), ".")]
-        )
-    with store.transaction():
-        if verb in ("follow", "mute"):
-            people.unwatch(store, user, id, "snooze")
-            people.unwatch(store, user, id, "mute")
-            people.watch(store, user, id, "follow" if verb == "follow" else "mute")
-        else:
-            people.unwatch(store, user, id, "follow" if verb == "unfollow" else "mute")
-        outbox.refresh(store, "thread_id = ? AND destination = ? AND kind = 'alerts'", id, user)
-    outcome = {
-        "follow": "You will hear of comments, verdicts and the merge of ",
-        "unfollow": "You no longer follow ",
-        "mute": "You will hear nothing more of ",
-        "unmute": "You will hear again of ",
-    }
-    return Answer([notice(outcome[verb], name, ".")])
+        until = bot.setting().moment(watching.snooze(bot, asking.user, item))
+        return Answer([notice("I will remind you of ", name, " ", until, ".")])
+    change, outcome = _WATCHES[verb]
+    change(bot, asking.user, item)
+    return Answer([notice(outcome, name, ".")])
 
 
 def _pairs(asking: Asking, text: str) -> dict[str, str | None]:
