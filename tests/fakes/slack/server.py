@@ -45,7 +45,7 @@ class FakeSlack(Workspace):
         super().__init__()
         self.calls = []
         """Each Web API request's method and arguments."""
-        self.faults = []
+        self.faults, self.acknowledged = [], 0
         self.settle = lambda: None
         """Set it to wait until the bot has finished with what a person just did."""
         self._sockets, self._acks, self._responses = [], {}, {}
@@ -263,6 +263,7 @@ class FakeSlack(Workspace):
         try:
             async for frame in socket:
                 if frame.type == web.WSMsgType.TEXT:
+                    self.acknowledged += 1
                     self._acks.pop(frame.json()["envelope_id"]).set_result(frame.json())
         finally:
             self._sockets.remove(socket)

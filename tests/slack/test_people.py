@@ -1,0 +1,118 @@
+"""Links between Slack people and GitHub logins, and each person's settings."""
+
+import pytest
+
+from bot.store import people
+from tests.fakes.slack import ADMIN, ALICE, BOB, CAROL, GUEST
+from tests.slack.service import PEOPLE, subscription
+
+
+@pytest.fixture(autouse=True)
+def _started(service, repo):
+    service.start(subscription())
+
+
+def linked(service):
+    return {user: login for user, login, _ in people.links(service.bot.store)}
+
+
+def test_several_people_may_follow_one_login(service, slack, repo):
+    service.start(subscription(), '[people]\nOctocat = "alice@acme.test"')
+    service.command("link @OctoCat", BOB)
+    service.command("link https://github.example/octocat", CAROL)
+    service.command("unlink", CAROL)
+    repo.pull(author="dave").request_review("octocat")
+    service.poll()
+
+    assert [len(slack.messages(user)) for user in (ALICE, BOB, CAROL)] == [1, 1, 0]
+
+
+def test_a_link_from_the_file_is_changed_only_there(service):
+    service.start(subscription(), PEOPLE)
+
+    assert "pullbrief.toml" in service.command("unlink", BOB).text
+    assert linked(service)[BOB] == "bob"
+
+
+@pytest.mark.parametrize("typed", ["", f"@{BOB}", "not a login!"])
+def test_what_is_no_login_is_not_linked(service, typed):
+    assert "login" in service.command(f"link {typed}").text
+    assert linked(service) == {}
+
+
+def test_an_admin_links_the_whole_team_in_one_command(service):
+    service.command(f"people octocat=@{ALICE}, @{BOB}: grace mona=carol@acme.test", ADMIN)
+    answer = service.command(f"people none=@{BOB}", ADMIN)
+
+    assert linked(service) == {ALICE: "octocat", CAROL: "mona"}
+    assert "octocat" in answer.text
+
+
+@pytest.mark.parametrize("wrong", ["grace", "grace=nobody@acme.test"])
+def test_one_wrong_pair_links_nobody(service, wrong):
+    service.command(f"people octocat=@{ALICE} {wrong}", ADMIN)
+
+    assert linked(service) == {}
+
+
+def test_an_admin_links_the_team_in_a_form(service, slack, repo):
+    repo.pull(author="octocat").request_review("grace")
+    repo.pull(author="dependabot[bot]")
+    service.poll()
+    slack.click(ADMIN, service.command("people", ADMIN), "Link the team…")
+    assert set(slack.modals[ADMIN].inputs) == {"octocat", "grace"}
+
+    assert "grace" in slack.submit(ADMIN, {"octocat": BOB, "grace": BOB})
+    assert slack.submit(ADMIN, {"octocat": BOB}) == {}
+    assert linked(service) == {BOB: "octocat"}
+
+
+def test_only_admins_see_or_change_everyones_links(service, slack, repo):
+    repo.pull(author="grace")
+    service.poll()
+    listing = service.command(f"people octocat=@{ALICE}", ADMIN)
+    slack.click(ADMIN, listing, "Link the team…")
+
+    assert "octocat" not in service.command("people", BOB).text
+    service.command(f"people grace=@{BOB}", BOB)
+    slack.click(BOB, listing, "Link the team…")
+    assert BOB not in slack.modals
+    slack.modals[BOB] = slack.modals[ADMIN]
+    assert slack.submit(BOB, {"grace": BOB})
+    assert linked(service) == {ALICE: "octocat"}
+
+
+def test_a_commits_address_suggests_the_link_in_a_single_dm(service, slack, repo):
+    for login, email in (("bobby", "Bob"), ("bob-at-home", "bob"), ("visitor", "guest")):
+        repo.pull(author=login).push(email=f"{email}@acme.test")
+        repo.threads[-1].timeline[0].deleted = True
+        service.poll()
+    service.start()
+
+    [offer] = slack.messages(BOB)
+    assert not slack.messages(GUEST)
+    assert linked(service) == {}
+    slack.click(BOB, offer, *offer.buttons)
+    assert linked(service) == {BOB: "bobby"}
+
+
+def test_settings_are_saved_from_the_form_and_shown_in_home(service, slack):
+    slack.click(BOB, slack.open_home(BOB), "Change settings")
+    assert slack.submit(BOB, {"kinds": ["review"], "quiet": "10pm to 7", "morning": "8.15"}) == {}
+
+    assert all(time in slack.homes[BOB].text for time in ("22:00", "07:00", "08:15"))
+    chosen = people.preferences(service.bot.store, BOB)
+    assert "mention" in chosen.off
+    assert "review" not in chosen.off
+
+
+def test_a_mistake_in_the_form_is_shown_at_its_field_and_saves_nothing(service, slack):
+    slack.click(BOB, service.command("settings", BOB), "Change settings")
+
+    assert list(slack.submit(BOB, {"quiet": "late", "morning": "9"})) == ["quiet"]
+    assert people.preferences(service.bot.store, BOB).morning == ""
+
+
+def test_a_mistyped_setting_gets_the_nearest_one(service):
+    assert '"quiet"' in service.command("settings queit 22-8").text
+    assert '"mention"' in service.command("settings off mentoin").text
