@@ -206,3 +206,12 @@ def test_text_from_github_pings_nobody_and_forges_no_link(service, slack, repo, 
     assert title in dm.text
     assert dm.mentions == []
     assert set(dm.links) == {hostile.url}
+
+
+def test_the_open_button_leads_to_github_and_is_only_acknowledged(service, slack, pull):
+    pull.request_review("bob")
+    service.poll()
+    [dm] = slack.messages(BOB)
+
+    assert dm.buttons["Open"]["url"] == pull.url
+    assert slack.click(BOB, dm, "Open") == []
