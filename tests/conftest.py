@@ -3,6 +3,7 @@
 import os
 import socket
 from dataclasses import fields
+from types import SimpleNamespace
 
 import pytest
 
@@ -10,6 +11,7 @@ from bot.core import Bot
 from config.environment import Environment
 from config.loading import parse_settings
 from tests.fakes.github import GitHub
+from tests.github.mirror import Mirror
 
 
 @pytest.fixture(scope="session")
@@ -55,3 +57,16 @@ def make_bot(github, tmp_path, nowhere):
         return Bot(Environment(**defaults | environment_fields), parse_settings(config_text))
 
     return make
+
+
+@pytest.fixture
+def no_waiting(github, monkeypatch):
+    """The GitHub client lives by the fake's clock, and its pauses move that clock."""
+    clock = SimpleNamespace(monotonic=lambda: github.now, sleep=lambda s: github.advance(int(s)))
+    for module in ("access", "client", "meter", "pacing"):
+        monkeypatch.setattr(f"bot.github.{module}.time", clock)
+
+
+@pytest.fixture
+def mirror(github, make_bot, no_waiting):
+    return Mirror(github, make_bot)

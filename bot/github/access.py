@@ -8,13 +8,16 @@ from urllib.parse import urlsplit
 
 import requests
 from github import Auth, GithubException, GithubIntegration
+from requests.adapters import Retry
 
-from bot.github.client import TIMEOUT_SECONDS, Client, Meter, Refused, Unavailable
+from bot.github.client import TIMEOUT_SECONDS, Client, Refused, Unavailable
+from bot.github.meter import Meter
 from config.environment import Environment, read_text
 from config.errors import Mistake, Problem
 
 APP = "GITHUB_APP_ID or GITHUB_APP_PRIVATE_KEY"
 INSTALLATIONS_SECONDS = 60
+_RETRY = Retry(total=2, backoff_factor=0.25, status_forcelist=(500, 502, 503, 504))
 
 
 class NotInstalled(Problem):
@@ -54,7 +57,11 @@ class Access:
 
     def installed_on(self) -> list[str]:
         if time.monotonic() - self._listed_at > INSTALLATIONS_SECONDS:
-            self._installations = self._list_installations()
+            try:
+                self._installations = self._list_installations()
+            except Unavailable:
+                if not self._installations:  # else the last listing serves for another minute
+                    raise
             self._listed_at = time.monotonic()
         return sorted(self._installations)
 
@@ -65,20 +72,34 @@ class Access:
 
     def _list_installations(self) -> dict[str, int]:
         integration = GithubIntegration(
-            auth=self._app, base_url=self.base_url, timeout=TIMEOUT_SECONDS, per_page=100
+            auth=self._app,
+            base_url=self.base_url,
+            timeout=TIMEOUT_SECONDS,
+            per_page=100,
+            retry=_RETRY,
         )
         try:
-            return {i.account.login.lower(): i.id for i in integration.get_installations()}
-        except (GithubException, requests.RequestException, ValueError) as error:
+            found = [
+                (each.raw_data["account"], each.id) for each in integration.get_installations()
+            ]
+        except (GithubException, requests.RequestException, RuntimeError, ValueError) as error:
             if isinstance(error, GithubException) and error.status in (401, 404):
                 raise Refused(f"GitHub refused {APP}. Check that they belong together.") from None
             raise Unavailable("GitHub did not list the App's installations.") from None
+        # An installation on an enterprise has no login, and no repositories.
+        return {owner["login"].lower(): id for owner, id in found if owner and "login" in owner}
 
 
 def _api_url(typed: str) -> str:
     """Takes an Enterprise Server's home page or GraphQL address too."""
     url = typed.rstrip("/").removesuffix("/graphql")
-    parts = urlsplit(url)
+    try:
+        parts = urlsplit(url)
+        usable = parts.hostname and parts.port != 0
+    except ValueError:
+        usable = False
+    if not usable:
+        raise Mistake("GITHUB_API_URL is not a web address. Write https://HOST/api/v3.")
     if parts.hostname in ("github.com", "www.github.com"):
         return "https://api.github.com"
     if parts.path in ("", "/api") and not (parts.hostname or "").startswith("api."):

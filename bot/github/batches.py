@@ -1,24 +1,22 @@
-"""Runs tasks in as few requests as will fit, and is the one place that retries and paces."""
+"""Runs tasks in as few requests as will fit, and in smaller ones when those fail."""
 
 import logging
-import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from bot.github import operations, replies
-from bot.github.client import FULL_BATCH_MS, PING, Client, Throttled, Unavailable
-from bot.github.tasks import PAGE, Ask, Task
+from bot.github.client import Client, Unavailable
+from bot.github.pacing import Pacer
+from bot.github.tasks import Ask, Task
 from config.errors import Problem
 
 MOST_CONNECTIONS = 149
 """The most that still round to one point."""
 MOST_STRIKES = 8
 """Enough for one question to get from pages of 100 down to pages of 1."""
-PAUSES = (0.25, 0.5, 1, 2, 4)
-"""Seconds between the tries that tell an outage from one bad question."""
-LONGEST_WAIT = 65
+HASTY_STRIKES = 3
 
 log = logging.getLogger(__name__)
 K = TypeVar("K")
@@ -57,12 +55,12 @@ class Batches(Generic[K, T]):
         spare_quota: bool = False,
         patient: bool = True,
     ) -> None:
-        self._client, self._meter = client, client.meter
+        self._meter = client.meter
+        self._pacer = Pacer(client, spare_quota=spare_quota, patient=patient)
         self._unstarted = iter(tasks)
-        self._spare_quota, self._patient = spare_quota, patient
+        self._most_strikes = MOST_STRIKES if patient else HASTY_STRIKES
         self._queue: deque[_Question] = deque()
         self._ended: list[tuple[K, T | Problem]] = []
-        self._failed_last = False
 
     def __iter__(self) -> Iterator[list[tuple[K, T | Problem]]]:
         while (batch := self._fill()) or self._ended:
@@ -100,7 +98,7 @@ class Batches(Generic[K, T]):
             self._ended.append((job.key, done.value))
         except Problem as problem:
             self._fail(job, problem)
-        except (KeyError, TypeError, ValueError) as error:
+        except (AttributeError, LookupError, TypeError, ValueError) as error:
             log.debug("Unexpected answer", exc_info=True)
             self._fail(job, Problem(f"GitHub's answer had an unexpected shape ({error!r})."))
         else:
@@ -114,18 +112,17 @@ class Batches(Generic[K, T]):
 
     def _send(self, batch: list[_Question]) -> None:
         meter = self._meter
-        request = operations.merge([q.ask for q in batch], meter.lacking, meter.largest_page)
+        request = operations.merge([q.ask for q in batch], meter.left_out, meter.largest_page)
         try:
-            reply = self._post(request.query, request.variables)
+            reply = self._pacer.post(request.query, request.variables)
             answers = replies.answers(reply, request.places, meter)
         except replies.AskAgain:
             self._queue.extendleft(reversed(batch))
         except Unavailable as problem:
             self._recover(batch, problem)
         else:
-            self._failed_last = False
-            meter.batch_ms = min(FULL_BATCH_MS, meter.batch_ms * 1.25 + 10)
-            meter.largest_page = min(PAGE, meter.largest_page * 9 // 8 + 1)
+            self._pacer.succeeded()
+            meter.ask_for_more()
             for question, answer in zip(batch, answers, strict=True):
                 self._deliver(question, answer)
             if self._queue and self._queue[0] in batch and self._queue[0].strikes > 1:
@@ -145,16 +142,14 @@ class Batches(Generic[K, T]):
 
     def _strike(self, question: _Question, problem: Problem) -> None:
         question.strikes += 1
-        if question.strikes < (MOST_STRIKES if self._patient else 3):
+        if question.strikes < self._most_strikes:
             self._queue.appendleft(question)
         else:
             self._fail(question.job, problem)
 
     def _recover(self, batch: list[_Question], problem: Unavailable) -> None:
         log.debug("Retrying with less: %s", problem)
-        if self._failed_last:
-            self._wait_for_github()
-        self._failed_last = True
+        self._pacer.failed(problem)
         self._shrink(batch)
         if len(batch) == 1:
             self._strike(batch[0], problem)
@@ -167,33 +162,6 @@ class Batches(Generic[K, T]):
         else:
             spent = sum(operations.operation(q.ask.operation).milliseconds for q in batch)
             self._meter.batch_ms = spent / 2
-
-    def _wait_for_github(self) -> None:
-        """Returns once GitHub answers a trivial query; raises if it never does."""
-        pauses = PAUSES if self._patient else PAUSES[:1]
-        for pause in pauses:
-            time.sleep(pause)
-            try:
-                self._post(PING, {})
-            except Unavailable as problem:
-                if pause == pauses[-1]:
-                    raise Unavailable(f"{problem} Nothing is lost; try again later.") from None
-            else:
-                return
-
-    def _post(self, query: str, variables: dict[str, Any]) -> dict[str, Any]:
-        meter = self._meter
-        if self._spare_quota and meter.limit and meter.spare < 1 and meter.seconds_to_reset > 0:
-            raise Throttled(meter.seconds_to_reset, "Only a fifth of GitHub's quota is left")
-        for _ in range(len(PAUSES) if self._patient else 0):
-            try:
-                return self._client.post(query, variables)
-            except Throttled as throttled:
-                if throttled.seconds > LONGEST_WAIT:
-                    raise
-                log.info("GitHub asks for a pause of %.0f s.", throttled.seconds)
-                time.sleep(throttled.seconds)
-        return self._client.post(query, variables)
 
 
 def run_one(client: Client, task: Task[T]) -> T:

@@ -3,21 +3,19 @@
 import json
 import time
 from dataclasses import dataclass, field
-from email.utils import parsedate_to_datetime
+from math import ceil
 from typing import Any
 
 import requests
 from github import Auth, Github, GithubException
 
-from bot.github.tasks import PAGE, Json
+from bot.github.meter import Meter
+from bot.github.tasks import Json
 from config.errors import Problem
 
 TIMEOUT_SECONDS = 15
 """GitHub itself gives a query ten."""
 PING = "{ __typename }"
-FULL_BATCH_MS = 4000
-RESERVE = 1 / 5
-"""The share of the quota that polling leaves to the token's other users."""
 
 
 class Unavailable(Problem):
@@ -30,45 +28,12 @@ class Refused(Problem):
 
 class Throttled(Problem):
     def __init__(self, seconds: float, why: str = "GitHub's rate limit is reached") -> None:
-        super().__init__(f"{why}; it lifts in {seconds / 60:.0f} minutes. Try again then.")
+        wait = f"in {ceil(seconds / 60)} minutes" if seconds > 60 else "within a minute"
+        super().__init__(f"{why}; it lifts {wait}. Try again then.")
         self.seconds = seconds
 
 
-@dataclass
-class Meter:
-    """What replies have taught about one token. Its clients in all threads share this."""
-
-    now: int = 0
-    """GitHub's clock at its latest reply."""
-    asked_at: int = 0
-    """The earliest moment that the latest reply can have been read at."""
-    heard: float = 0
-    limit: int = 0
-    remaining: int = 0
-    reset: int = 0
-    requests: int = 0
-    quiet_until: float = 0
-    scopes: str | None = None
-    lacking: frozenset[str] = frozenset()
-    batch_ms: float = FULL_BATCH_MS
-    largest_page: int = PAGE
-
-    @property
-    def seconds_to_reset(self) -> float:
-        return self.reset - self.now - (time.monotonic() - self.heard)
-
-    @property
-    def spare(self) -> float:
-        return self.remaining - self.limit * RESERVE
-
-    def pause(self, points: int) -> float:
-        """How long polls of this price must be apart, once half of the quota is gone."""
-        if not self.limit or self.remaining > self.limit / 2:
-            return 0
-        return max(0, self.seconds_to_reset) * min(1, points / max(self.spare, 1))
-
-
-@dataclass
+@dataclass(eq=False)
 class Client:
     """Not thread-safe, like the PyGithub client inside it."""
 
@@ -93,45 +58,39 @@ class Client:
         """The reply, which may hold errors beside its data."""
         if (wait := self.meter.quiet_until - time.monotonic()) > 0:
             raise Throttled(wait)
-        started = time.monotonic()
         try:
+            token, started = self._token(), time.monotonic()
             status, headers, text = self._requester.requestJson(
                 "POST", self._requester.graphql_url, input={"query": query, "variables": variables}
             )
         except requests.RequestException as error:
             raise Unavailable(f"Cannot reach {self.base_url} ({type(error).__name__}).") from None
-        except GithubException as error:  # from renewing an App's token
-            status, headers, text = error.status, error.headers or {}, json.dumps(error.data)
-        self._note(headers, started)
-        return self._interpret(status, headers, text)
+        except RuntimeError:  # PyGithub follows no redirect to another host or protocol
+            raise Refused(f"{self.base_url} redirects elsewhere. Check GITHUB_API_URL.") from None
+        self.meter.note(headers, started)
+        return self._interpret(status, headers, _parse(text, token))
 
     def ping(self) -> None:
         """The cheapest question. Its answer tells the meter the time, the quota and the scopes."""
         self.post(PING, {})
 
-    def _note(self, headers: dict[str, Any], started: float) -> None:
-        meter = self.meter
-        meter.requests += 1
-        meter.heard = time.monotonic()
-        if "date" in headers:
-            meter.now = int(parsedate_to_datetime(headers["date"]).timestamp())
-            meter.asked_at = meter.now - int(meter.heard - started)
-        if "x-ratelimit-reset" in headers:
-            meter.limit, meter.remaining, meter.reset = (
-                int(float(headers.get(f"x-ratelimit-{name}", 0)))
-                for name in ("limit", "remaining", "reset")
-            )
-        meter.scopes = headers.get("x-oauth-scopes", meter.scopes)
-
-    def _interpret(self, status: int, headers: dict[str, Any], text: str) -> Json:
+    def _token(self) -> str:
+        """For an App, PyGithub asks GitHub for a new one when the last is about to expire."""
         try:
-            reply = json.loads(text)
-        except ValueError:
-            reply = None
-        body: Json = reply if isinstance(reply, dict) else {}
-        complaint = f"{body.get('message', '')} {body.get('errors', '')}".lower()
-        limited = "rate limit" in complaint or "rate_limit" in complaint
-        if status == 429 or limited or (status == 403 and "retry-after" in headers):
+            token = self.auth.token
+        except GithubException as error:
+            if error.status not in (401, 403, 404):
+                raise Unavailable(f"GitHub answered HTTP {error.status}.") from None
+            raise Refused(
+                f"GitHub gave the App no token (HTTP {error.status}). "
+                f"Check {self.credential}, and that the App is installed and not suspended."
+            ) from None
+        except (AssertionError, TypeError, ValueError):
+            raise Unavailable("GitHub's answer was cut off.") from None
+        return token
+
+    def _interpret(self, status: int, headers: dict[str, Any], body: Json) -> Json:
+        if status == 429 or _is_limited(body) or (status == 403 and "retry-after" in headers):
             raise self._throttled(headers)
         if status in (401, 403):
             said = body.get("message", f"HTTP {status}")
@@ -145,7 +104,7 @@ class Client:
         return body
 
     def _throttled(self, headers: dict[str, Any]) -> Throttled:
-        if "retry-after" in headers:
+        if headers.get("retry-after", "").isdigit():
             seconds = float(headers["retry-after"])
         elif self.meter.limit and not self.meter.remaining:
             seconds = self.meter.seconds_to_reset + 1
@@ -153,3 +112,26 @@ class Client:
             seconds = 60
         self.meter.quiet_until = time.monotonic() + max(1, seconds)
         return Throttled(max(1, seconds))
+
+
+def _parse(text: str, token: str) -> Json:
+    """A proxy's complaint may quote what it was sent, and complaints are stored and posted."""
+    try:
+        body = json.loads(text)
+    except ValueError:
+        return {}
+    if not isinstance(body, dict):
+        return {}
+    body["errors"] = [error for error in body.get("errors") or () if isinstance(error, dict)]
+    for complaint in (body, *body["errors"]):
+        if "message" in complaint:
+            complaint["message"] = str(complaint["message"]).replace(token, "[secret]")
+    return body
+
+
+def _is_limited(body: Json) -> bool:
+    """An error about one field quotes what was asked for, which may be named `rate_limit`."""
+    said = [body.get("message")]
+    for error in body.get("errors", ()):
+        said += [error.get("type"), None if error.get("path") else error.get("message")]
+    return any("rate limit" in str(each).lower().replace("_", " ") for each in said)

@@ -25,8 +25,14 @@ class Discussion:
     def read(self, node: Json) -> Task[None]:
         parts = [self._comments(node["comments"])]
         if "reviews" in node:
-            parts += [self._reviews(node["reviews"]), self._conversations(node["reviewThreads"])]
+            parts.append(self._reviewing(node))
         yield from together(*parts)
+
+    def _reviewing(self, node: Json) -> Task[None]:
+        listed = self._pages("MoreConversations", "reviewThreads", node["reviewThreads"])
+        yield from together(self._reviews(node["reviews"]), self._conversations(listed))
+        if any(each.root in self.deleted for each in self.conversations):
+            yield from self._conversations(listed)  # a reply has become the first comment
 
     def _comments(self, page: Json) -> Task[None]:
         """They come latest-changed first, so edits show beside new ones."""
@@ -43,32 +49,47 @@ class Discussion:
 
     def _reviews(self, page: Json) -> Task[None]:
         """A review may stand anywhere in the list, having been drafted long ago: go by count."""
-        pages = self._pages("MoreReviews", "reviews", page)
+        pages, total = self._pages("MoreReviews", "reviews", page), page["totalCount"]
 
         def all_there(read: Pages) -> bool:
             self._add(map(payloads.review, read.last_page))
-            return bool(self._count("review") >= page["totalCount"])
+            return bool(self._count("review") >= total)
 
         self._add(map(payloads.review, (yield from pages.read(all_there))))
         if not self._known:
             return  # every inline comment comes with its review thread
-        reviews = [event for event in self.events.values() if event.kind == "review"]
-        # A replica may have shown a review before its comments.
-        fresh = [r for r in reviews if r.id not in self._stored or self._is_recent(r)]
+        fresh = self._fresh_reviews()
         worded = [r for r in self._unseen("review") if not r.is_wrapper]
         yield from together(
-            self._check([*worded, *self._unseen("review_comment")]),
-            *(self._inline("ReviewComments", review.id) for review in fresh),
+            self._check([*worded, *self._unseen("review_comment")]), self._inline_of(fresh)
         )
+        yield from self._check(self._emptied_reviews())
+        if self._count("review") < total:  # a deleted one had made the count look right
+            self._add(map(payloads.review, (yield from pages.read(all_there))))
+            yield from self._inline_of(id for id in self._fresh_reviews() if id not in fresh)
 
-    def _conversations(self, page: Json) -> Task[None]:
-        nodes = yield from self._pages("MoreConversations", "reviewThreads", page).read()
-        stored = self._known.thread.conversations if self._known else ()
-        roots = {each.id: each.root for each in stored if each.root in self._stored}
+    def _fresh_reviews(self) -> list[str]:
+        """Also the recent ones: a replica may have shown a review before its comments."""
+        reviews = (event for event in self.events.values() if event.kind == "review")
+        return [r.id for r in reviews if r.id not in self._stored or self._is_recent(r)]
+
+    def _emptied_reviews(self) -> list[Event]:
+        """GitHub removes a review with no words of its own along with its last inline comment."""
+        bereft = {self._stored[id].review for id in self.deleted}
+        return [r for r in self._unseen("review") if r.is_wrapper and r.id in bereft]
+
+    def _conversations(self, listed: Pages) -> Task[None]:
+        nodes = yield from listed.read()
+        stored = self.conversations or (self._known.thread.conversations if self._known else ())
+        present = (self._stored.keys() | self.events.keys()) - self.deleted
+        roots = {each.id: each.root for each in stored if each.root in present}
         new = [node["id"] for node in nodes if node["id"] not in roots]
         found = yield from together(*(self._inline("ConversationComments", id) for id in new))
         roots |= {id: comments[0].root for id, comments in zip(new, found, strict=True) if comments}
         self.conversations = conversations(nodes, roots)
+
+    def _inline_of(self, reviews: Iterable[str]) -> Task[None]:
+        yield from together(*(self._inline("ReviewComments", id) for id in reviews))
 
     def _inline(self, operation: str, id: str) -> Task[list[Event]]:
         nodes = yield from Pages(operation, "comments", {}, node=id).read()

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from bot.github import payloads
-from bot.github.client import Meter
 from bot.github.discussion import Discussion
+from bot.github.meter import Meter
 from bot.github.tasks import PAGE, Json, Pages, Task, ask, dig, together
 from bot.model import Event
 from bot.snapshots import OVERLAP, Known, Snapshot
@@ -66,8 +66,14 @@ def _new_events(items: list[Json], node: Json, known: Known | None) -> list[Even
         event = payloads.timeline_event(item, node["url"])
         if event is None or (known and event.id in known.events):
             continue
-        if known and event.kind == "commit" and event.at < known.fetched_at - OVERLAP:
-            # Committed long ago, but not there at the last fetch: it was pushed only now.
-            event = replace(event, at=payloads.seconds(node["updatedAt"]))
+        if event.kind == "commit":
+            event = replace(event, at=_pushed_at(event.at, node, known))
         events.append(event)
     return events
+
+
+def _pushed_at(committed_at: int, node: Json, known: Known | None) -> int:
+    """GitHub dates a commit by its author's clock, and does not say when it was pushed."""
+    earliest = max(known.thread.updated_at, known.fetched_at - OVERLAP) if known else 0
+    latest = payloads.seconds(node["updatedAt"])
+    return committed_at if earliest <= committed_at <= latest else latest

@@ -43,7 +43,7 @@ def operation(name: str) -> Operation:
     return _library(frozenset())[0][name]
 
 
-def merge(asks: Sequence[Ask], lacking: frozenset[str], largest_page: int) -> Request:
+def merge(asks: Sequence[Ask], left_out: frozenset[str], largest_page: int) -> Request:
     roots: list[tuple[str, dict[str, Any]]] = []
     places: list[Place] = []
     sharing: dict[tuple[Any, ...], int] = {}
@@ -64,11 +64,11 @@ def merge(asks: Sequence[Ask], lacking: frozenset[str], largest_page: int) -> Re
         places.append((f"a{sharing[alike]}", len(ids)))
         ids.append(ask.node)
     variables = {f"{k}{n}": v for n, (_, values) in enumerate(roots) for k, v in values.items()}
-    return Request(_document([name for name, _ in roots], lacking), variables, places)
+    return Request(_document([name for name, _ in roots], left_out), variables, places)
 
 
-def _document(names: list[str], lacking: frozenset[str]) -> str:
-    operations, fragments = _library(lacking)
+def _document(names: list[str], left_out: frozenset[str]) -> str:
+    operations, fragments = _library(left_out)
     parameters, fields = [], []
     for number, name in enumerate(names):
         field = re.sub(r"\$\w+", rf"\g<0>{number}", operations[name].field)
@@ -87,10 +87,10 @@ def _spreads(text: str, fragments: dict[str, str]) -> set[str]:
 
 
 @cache
-def _library(lacking: frozenset[str]) -> tuple[dict[str, Operation], dict[str, str]]:
+def _library(left_out: frozenset[str]) -> tuple[dict[str, Operation], dict[str, str]]:
     folder = files("bot.github") / "queries"
     source = "\n".join(file.read_text(encoding="utf-8") for file in folder.iterdir())
-    source = re.sub(r".*# needs (\w+)", lambda m: "" if m[1] in lacking else m[0], source)
+    source = re.sub(r".*# needs (\w+)", lambda m: "" if m[1] in left_out else m[0], source)
     source = re.sub(r"# costs (\d+) connections, (\d+) ms\nquery ", r"query \1 \2 ", source)
     source = re.sub(r"#.*", "", source)
     for name, types in _ITEM_TYPES.items():

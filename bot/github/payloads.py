@@ -78,6 +78,7 @@ def thread(node: Json, lists: dict[str, list[Json]]) -> Thread:
         changed_files=node.get("changedFiles", 0),
         files=tuple(file["path"] for file in lists.get("files", ())),
         closes=tuple(map(_link, lists.get("closingIssuesReferences", ()))),
+        comment_count=node["comments"]["totalCount"],
     )
 
 

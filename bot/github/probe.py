@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from bot.github import payloads
-from bot.github.client import Meter
+from bot.github.meter import Meter
 from bot.github.shipping import read_shipping
 from bot.github.tasks import PAGE, Json, Pages, Task, ask, together
 from bot.model import DAY, Repo

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from bot.github.client import Meter, Unavailable
+from bot.github.client import Unavailable
+from bot.github.meter import Meter
 from bot.github.operations import Place
 from bot.github.tasks import Json
 from config.errors import Problem
@@ -52,7 +53,8 @@ def _refuse_whole(error: Json, meter: Meter) -> None:
     undefined = (error.get("extensions") or {}).get("fieldName")
     scopes = error.get("type") == "INSUFFICIENT_SCOPES"
     lacks = "teams" if scopes else _OPTIONAL_FIELDS.get(str(undefined))
-    if lacks and lacks not in meter.lacking:
+    if lacks and lacks not in meter.left_out:
+        meter.left_out |= {lacks}
         meter.lacking |= {lacks}
         raise AskAgain
     raise Unavailable(f"GitHub answered: {error.get('message')}")
@@ -73,9 +75,14 @@ def _answer(data: Json, place: Place, errors: list[Json], meter: Meter) -> Any:
         elif kind != "NOT_FOUND":
             return Unavailable(f"GitHub answered: {error.get('message')}")
     value = data.get(place[0])
-    if len(place) == 1:
-        return value
-    node = value[place[1]] if value else None
-    if node is None and not errors:
+    node = value[place[1]] if value and len(place) == 2 else value
+    if node is None and not _is_absent(data, place, errors):
         return Unavailable("GitHub left out an answer without saying why.")
     return node
+
+
+def _is_absent(data: Json, place: Place, errors: list[Json]) -> bool:
+    """A null may also have risen from a missing part, or stand for nothing at all."""
+    if errors:
+        return any(len(error["path"]) <= len(place) for error in errors)
+    return len(place) == 1 and place[0] in data  # an unknown owner comes with no error

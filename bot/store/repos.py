@@ -35,6 +35,14 @@ def named(store: Store, name: str) -> Repo | None:
     return next(iter(select(store, "id = (SELECT repo_id FROM names WHERE name = ?)", name)), None)
 
 
+def ever_named(store: Store, pattern: str) -> list[Repo]:
+    """Also those that were only looked up in, or deleted and made anew under the same name."""
+    if owner := wildcard_owner(pattern):
+        return select(store, "owner = ?", owner)
+    where = "name = ?1 COLLATE NOCASE OR id = (SELECT repo_id FROM names WHERE name = ?1)"
+    return select(store, where, pattern)
+
+
 def synced(store: Store) -> list[Repo]:
     return select(store, "position IS NOT NULL")
 

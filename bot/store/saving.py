@@ -56,7 +56,8 @@ def save_thread(store: Store, thread: Thread, policy: Policy, now: int) -> None:
     if turn.role == "merge" and not (before and before.summary.turn.role == "merge"):
         found.append(Change(thread.id, "ready", max(earliest, turn.since)))
     was_failing = before and (before.thread.checks, before.thread.head_sha)
-    if thread.checks == "failing" and was_failing != ("failing", thread.head_sha):
+    failing = thread.is_open and thread.checks == "failing"
+    if failing and was_failing != ("failing", thread.head_sha):
         found.append(Change(thread.id, "failing", earliest))
     changes.add(store, thread.repo_id, found)
 
@@ -98,6 +99,7 @@ def delete_events(store: Store, thread_id: str, ids: Iterable[str], now: int) ->
         erase = "deleted = 1, body = '', hunk = '', reading = '{}'"
         if store.run(f"UPDATE events SET {erase} WHERE {where}", thread_id, id).rowcount:
             found.append(Change(thread_id, "deleted", now, id))
+            store.run("DELETE FROM prose WHERE thread_id = ?", thread_id)  # it may retell the text
     return found
 
 
@@ -135,6 +137,6 @@ def _save_event(store: Store, repo_id: str, thread_id: str, event: Event) -> Cha
 
 def _settle_at(thread: Thread, fetched_at: int) -> int | None:
     """An unchanged `updatedAt` can hide a second event in the same second, or a late one."""
-    if fetched_at <= thread.updated_at + 1:
+    if fetched_at <= thread.updated_at:
         return 0
     return thread.updated_at + SETTLE if fetched_at < thread.updated_at + SETTLE else None

@@ -80,5 +80,14 @@ def to_pulse(store: Store, repo_ids: Collection[str], now: int | None) -> list[s
     ]
 
 
+def closed_to_pulse(store: Store, repo_ids: Collection[str], now: int) -> list[str]:
+    """Hourly for a day, since spam is often closed first and deleted later."""
+    return store.column(
+        f"SELECT id FROM threads WHERE repo_id {AMONG}"
+        " AND NOT is_open AND pulsed_at < updated_at + 86400 AND pulsed_at <= ?",
+        *(among(repo_ids), now - COLD_SECONDS),
+    )
+
+
 def mark_pulsed(store: Store, ids: Iterable[str], now: int) -> None:
     store.run(f"UPDATE threads SET pulsed_at = ? WHERE id {AMONG}", now, among(ids))

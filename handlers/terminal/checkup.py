@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from bot.core import Bot
 from bot.github import replies
 from bot.github.batches import MOST_CONNECTIONS, Batches
-from bot.github.client import RESERVE
+from bot.github.meter import RESERVE
 from bot.github.probe import list_owned
 from bot.github.tasks import Task, ask, dig
 from bot.model import HOUR

@@ -5,7 +5,7 @@ CREATE TABLE repos (
     url TEXT NOT NULL,
     private INTEGER NOT NULL,
     listed INTEGER NOT NULL DEFAULT 0,   -- owner/* includes it
-    news_after INTEGER NOT NULL DEFAULT 0,  -- when owner/* last did not include it
+    news_after INTEGER NOT NULL DEFAULT 0,  -- earlier events are pruned, or predate its listing
     position TEXT,                       -- null for one that was only looked up in
     synced_at INTEGER                    -- when it was last complete
 );
@@ -35,6 +35,8 @@ CREATE TABLE threads (
 CREATE INDEX threads_by_number ON threads (number, repo_id);
 CREATE INDEX threads_by_repo ON threads (repo_id, is_open, is_pull, updated_at, pulsed_at, id);
 CREATE INDEX threads_by_author ON threads (author) WHERE is_open AND is_pull;
+CREATE INDEX threads_just_closed ON threads (repo_id, pulsed_at, updated_at, is_open, id)
+    WHERE NOT is_open AND pulsed_at < updated_at + 86400;
 CREATE INDEX threads_unsettled ON threads (settle_at) WHERE settle_at IS NOT NULL;
 
 -- Threads that a probe has seen change. They are written with its cursor, so a crash loses none.

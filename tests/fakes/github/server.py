@@ -161,8 +161,8 @@ class GitHub:
         if match := re.search(r"/(\d+)/access_tokens", path):
             token = f"ghs_for_{self.installations[int(match[1]) - 1]}"
             return as_json(201, {"token": token, "expires_at": iso(int(time.time()) + HOUR)})
-        listed = enumerate(self.installations, 1)
-        return as_json(200, [{"id": id, "account": {"login": owner}} for id, owner in listed])
+        accounts = [{"login": owner, "type": "Organization"} for owner in self.installations]
+        return as_json(200, [{"id": id, "account": each} for id, each in enumerate(accounts, 1)])
 
 
 class _Handler(BaseHTTPRequestHandler):
