@@ -51,6 +51,9 @@ def prune(store: Store, before: int) -> int:
             " WHERE json_extract(position, '$.floor') < ?1",
             before,
         )
+        # A new comment brings a removed thread back whole, and its old events are no news.
+        store.run("UPDATE repos SET news_after = ?1 WHERE news_after < ?1", before)
+        store.run("UPDATE bookmarks SET floor = ?1 WHERE floor < ?1", before)
     return len(ids)
 
 
@@ -66,6 +69,13 @@ def forget(store: Store, repo: Repo) -> None:
         for table in ("names", "wanted", "bookmarks"):
             store.run(f"DELETE FROM {table} WHERE repo_id = ?", repo.id)
         store.run("DELETE FROM repos WHERE id = ?", repo.id)
+        store.run("DELETE FROM emails WHERE login NOT IN (SELECT actor FROM events)")
+        # A digest that is still queued holds its text already.
+        store.run(
+            "UPDATE outbox SET content = '', done = revision"
+            " WHERE kind = 'fixed' AND instr(content, json_quote(?))",
+            repo.id,
+        )
 
 
 def scrub(store: Store) -> None:

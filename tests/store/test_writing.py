@@ -1,0 +1,90 @@
+"""Writing beside other processes, on a full disk, and under a changed config."""
+
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from bot.features.fetching import fetch_numbered
+from bot.github.batches import run_one
+from bot.github.fetch import fetch
+from bot.model import MINUTE
+from bot.privacy import OPERATOR
+from bot.store import redo, repos, saving, threads
+from tests.fakes.github.history import History
+from tests.github.mirror import Mirror
+
+
+def test_a_full_disk_loses_nothing(github, mirror):
+    repo = github.repo()
+    first = repo.pull()
+    mirror.settle()
+    first.comment(body="long " * 20_000)
+    History(github, [repo], seed=1, only_adding=True).play(30)
+    mirror.store.run(f"PRAGMA max_page_count = {mirror.store.value('PRAGMA page_count') + 5}")
+    with pytest.raises(sqlite3.OperationalError, match="full"):
+        mirror.sync()
+    mirror.store.run("PRAGMA max_page_count = 1000000")
+    mirror.sync()
+    recovered = mirror.contents()
+    assert mirror.store.value("PRAGMA integrity_check") == "ok"
+    mirror.restart(pullbrief_db="clean.db").sync()
+    assert recovered == mirror.contents()
+
+
+def test_two_syncs_side_by_side_hand_on_each_event_once(github, mirror, make_bot):
+    history = History(github, [github.repo()], seed=2, only_adding=True)
+    mirror.subscribe(began=github.now - 1)
+    both = [mirror, Mirror(github, make_bot)]
+    with ThreadPoolExecutor(2) as pool:
+        for _ in range(4):
+            history.play(15)
+            assert list(pool.map(Mirror.try_sync, both)) == [{}, {}]
+    handed_on = [change.event_id for change in mirror.take_changes() if change.what == "new"]
+    assert sorted(handed_on) == sorted(mirror.store.column("SELECT id FROM events"))
+    together = mirror.contents()
+    mirror.restart(pullbrief_db="clean.db").sync()
+    assert together == mirror.contents()
+
+
+def test_a_fetch_that_was_overtaken_is_dropped(github, mirror):
+    pull = github.repo().pull()
+    comment = pull.comment(body="Old")
+    mirror.sync()
+    client, known = mirror.bot.github.client("acme"), threads.known(mirror.store, pull.id)
+    slow = run_one(client, fetch(pull.id, True, known, client.meter))
+    comment.edit("New")
+    mirror.sync()
+    assert not saving.save_snapshot(mirror.store, slow, mirror.bot.policy)
+    assert mirror.texts(pull) == ["New"]
+
+
+def test_a_looked_up_thread_is_not_synced_until_its_repository_is(github, mirror):
+    issue = github.repo().issue()
+    fetch_numbered(mirror.bot, ["acme/api"], issue.number, OPERATOR)
+    assert mirror.thread(issue) and repos.synced(mirror.store) == []
+    issue.comment(body="Later")
+    github.advance(30 * 24 * 60 * MINUTE)
+    mirror.sync()
+    assert mirror.texts(issue) == ["Later"]
+
+
+def test_summaries_are_redone_without_github_when_the_policy_changes(github, mirror):
+    pull = github.repo().pull()
+    pull.approve("bob")
+    mirror.sync()
+    github.requests.clear()
+    roles = [
+        mirror.restart(config).item(pull).summary.turn.role
+        for config in ("", "approvals = 2", "approvals = 1")
+    ]
+    assert roles == ["merge", "reviewers", "merge"] and not github.requests
+
+
+def test_texts_are_read_again_when_the_reader_changes(github, mirror, monkeypatch):
+    pull = github.repo().pull()
+    pull.comment(body="@carol look")
+    mirror.sync()
+    mirror.store.run("UPDATE events SET reading = '{}'")
+    monkeypatch.setattr(redo, "VERSION", "next")
+    assert mirror.restart().events(pull, "comment")[0].reading.mentions == ("carol",)
