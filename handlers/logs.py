@@ -17,8 +17,8 @@ class Formatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         at = f"{datetime.fromtimestamp(record.created, UTC):%Y-%m-%dT%H:%M:%SZ}"
         level, message = record.levelname.lower(), safe(record.getMessage(), self._secrets)
-        trace = self.formatException(record.exc_info).splitlines() if record.exc_info else []
-        trace = [safe(row, self._secrets) for row in trace]
+        raised = self.formatException(record.exc_info) if record.exc_info else ""
+        trace = [printable(row) for row in _without(self._secrets, raised).splitlines()]
         if self._form == "json":
             entry = {"at": at, "level": level, "message": message}
             return json.dumps(entry | ({"traceback": "\n".join(trace)} if trace else {}))
@@ -27,9 +27,13 @@ class Formatter(logging.Formatter):
 
 
 def safe(text: str, secrets: Sequence[str]) -> str:
+    return printable(" ".join(_without(secrets, text).splitlines()))
+
+
+def _without(secrets: Sequence[str], text: str) -> str:
     for secret in secrets:
         text = text.replace(secret, "[secret]")
-    return printable(" ".join(text.splitlines()))
+    return text
 
 
 def set_up(secrets: Sequence[str], style: str) -> None:

@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Iterator
 
-from openai import OpenAI, OpenAIError
+from openai import BadRequestError, OpenAI, OpenAIError
 
 from bot.core import Bot
 from bot.model import DAY, TALK, Item
@@ -31,15 +31,11 @@ log = logging.getLogger(__name__)
 
 
 def write_prose(bot: Bot, settings: ProseSettings) -> None:
-    """Stops at the day's budget, and at the first failure."""
+    """Stops at the day's budget, and when the endpoint fails."""
     store, today = bot.store, iso(int(time.time()))[:10]
     day, _, used = (store.note("prose") or "").partition(" ")
     spent = int(used) if day == today else 0
-    # A key is always given, so that the library never picks up OPENAI_API_KEY for another host.
-    key = bot.environment.pullbrief_prose_key or "none"
-    with OpenAI(
-        base_url=settings.url, api_key=key, timeout=TIMEOUT_SECONDS, max_retries=0
-    ) as client:
+    with _client(settings.url, bot.environment.pullbrief_prose_key) as client:
         for item, transcript in _busy_threads(bot, settings):
             if spent >= settings.daily_budget:
                 return
@@ -47,16 +43,20 @@ def write_prose(bot: Bot, settings: ProseSettings) -> None:
             store.set_note("prose", f"{today} {spent}")
             try:
                 sentence = _sentence(client, settings.model, transcript)
+            except BadRequestError:
+                sentence = ""  # too long or filtered: asking again would hold up the others
             except (OpenAIError, ValueError, LookupError, AttributeError, TypeError) as error:
                 log.debug("No prose: %s", type(error).__name__)
                 return
-            thread = item.thread
-            store.run(
-                "INSERT OR REPLACE INTO prose VALUES (?, ?, ?)",
-                thread.id,
-                thread.updated_at,
-                sentence,
-            )
+            row = (item.thread.id, item.thread.updated_at, sentence)
+            store.run("INSERT OR REPLACE INTO prose VALUES (?, ?, ?)", *row)
+
+
+def _client(url: str, key: str) -> OpenAI:
+    """The library takes what it is not given from OPENAI_ variables, meant for another host."""
+    client = OpenAI(base_url=url, api_key=key or "none", timeout=TIMEOUT_SECONDS, max_retries=0)
+    client.organization = client.project = None
+    return client
 
 
 def _busy_threads(bot: Bot, settings: ProseSettings) -> Iterator[tuple[Item, str]]:

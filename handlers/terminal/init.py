@@ -1,6 +1,7 @@
 """`pullbrief init`: from nothing to a first digest."""
 
 import json
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -15,7 +16,7 @@ from bot.core import Bot
 from bot.model import DAY
 from config import names
 from config.environment import Environment, load_environment, read_text
-from config.errors import Problem
+from config.errors import Mistake, Problem
 from config.loading import DEFAULT_PATH, load_settings, parse_settings
 from config.manifest import manifest, web_host
 from config.schedule import DEFAULT
@@ -90,6 +91,8 @@ def _token(
             verify(present)
         except Problem as problem:
             typer.echo(logs.safe(str(problem), [present]), err=True)
+            if os.environ.get(name, "").strip():  # it would win over a new one in the file
+                raise Mistake(f"Correct or unset {name} in your shell, then try again.") from None
             typer.confirm(f"Replace {name}?", default=True, abort=True)
         else:
             return environment

@@ -11,7 +11,7 @@ from pathlib import Path
 from bot.store import events, repos, subscriptions, upkeep
 from config.errors import Mistake, Problem
 from config.manifest import manifest
-from config.names import names_repo, repo_pattern, wildcard_owner
+from config.names import names_repo, repo_pattern
 from handlers.terminal import output, session
 
 log = logging.getLogger(__name__)
@@ -59,8 +59,7 @@ def backup(file: Path) -> None:
 def forget(typed: str) -> None:
     bot = session.start()
     store, pattern = bot.store, repo_pattern(typed)
-    owner, named = wildcard_owner(pattern), repos.named(store, pattern)
-    found = repos.select(store, "owner = ?", owner) if owner else [named] if named else []
+    found = repos.ever_named(store, pattern)
     if not found:
         raise Problem(f"Nothing of {pattern} is stored. Check the spelling.")
     configured = [p for entry in bot.settings.subscriptions for p in entry.repos]

@@ -39,6 +39,12 @@ Offline = Annotated[bool, typer.Option("--offline", help="Read the store only.")
 TIME = "ISO 8601, 24h, 7d or yesterday."
 
 
+@app.callback()
+def _any_command(context: typer.Context) -> None:
+    # Typer ends quietly on a closed pipe, where Python's own flush at exit would complain.
+    context.call_on_close(sys.stdout.flush)
+
+
 @app.command()
 def demo(format: Formats = Format.text) -> None:
     """Show a fictional day's digest, lookup and alert. Needs no token."""
@@ -162,6 +168,8 @@ def main() -> None:
         _fail(
             f"Cannot use the database: {error}. Nothing stored is lost; fix that and try again.", 1
         )
+    except OSError as error:
+        _fail(f"Cannot use {error.filename or 'a file'}: {error.strerror or error}.", 1)
 
 
 def _fail(message: str, code: int) -> None:

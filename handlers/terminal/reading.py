@@ -89,6 +89,8 @@ def search(words: Sequence[str], format: str, *, offline: bool) -> None:
 
     bot = session.start()
     typed = " ".join(words)
+    if not (offline or session.subscribed_patterns(bot) or repos.synced(bot.store)):
+        raise Mistake("There is nothing to search yet. Run `pullbrief sync owner/name` first.")
     complete = offline or session.sync(bot, session.patterns(bot, []))
     hits = searching.find(bot, typed, repos.synced(bot.store))
     quotes = [[Quote(hit.event.actor, hit.words, hit.event.url, hit.event.at)] for hit in hits]

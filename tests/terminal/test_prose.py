@@ -1,0 +1,147 @@
+"""The optional sentence by a language model, from an OpenAI-compatible endpoint."""
+
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+
+import pytest
+
+from bot.features.prose import write_prose
+from tests.fakes.slack.messages import Shown
+
+SENTENCE = "They agreed to evict sessions after an hour."
+
+
+class Endpoint(BaseHTTPRequestHandler):
+    def do_POST(self):
+        model = self.server
+        sent = self.rfile.read(int(self.headers["Content-Length"])).decode()
+        model.heard.append(f"{self.headers}{sent}")
+        status, body = model.answer(sent)
+        self.send_response_only(status)
+        self.send_header("Content-Type", "application/json")
+        self.end_headers()
+        self.wfile.write(body.encode())
+
+
+def saying(text):
+    return 200, json.dumps({"choices": [{"message": {"role": "assistant", "content": text}}]})
+
+
+@pytest.fixture
+def model():
+    with HTTPServer(("127.0.0.1", 0), Endpoint) as server:
+        server.heard, server.answer = [], lambda sent: saying(SENTENCE)
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def write(model, mirror, pullbrief):
+    """Polls and writes as the service would, and gives the digest."""
+
+    def write(more="", format="text", **environment):
+        config = f'[prose]\nurl = "http://127.0.0.1:{model.server_port}/v1"\nmodel = "m"\n{more}'
+        Path("pullbrief.toml").write_text(config)
+        mirror.restart(config, **environment).subscribe("acme/*")
+        mirror.poll()
+        write_prose(mirror.bot, mirror.bot.settings.prose)
+        ran = pullbrief("digest", "--offline", "--format", format)
+        assert (ran.code, ran.err) == (0, "")
+        return ran.out
+
+    return write
+
+
+def busy(repo, title="Cache the sessions"):
+    pull = repo.pull(title)
+    pull.comment("bob", f"The cache in {title} never evicts, so it will leak memory.")
+    pull.comment("alice", "Would an hour be long enough for a session?")
+    pull.comment("carol", "An hour is fine, because the tokens expire by then.")
+    return pull
+
+
+def test_a_busy_thread_gets_a_marked_sentence_and_a_quiet_one_none(github, model, write):
+    repo = github.repo()
+    busy(repo)
+    repo.pull("Quiet").comment()
+    (row,) = [row for row in write().splitlines() if SENTENCE in row]
+    assert "generated" in row.lower() and len(model.heard) == 1
+
+
+def test_a_sentence_is_asked_for_again_only_when_the_thread_moves(github, model, write):
+    pull = busy(github.repo())
+    assert SENTENCE in write() and SENTENCE in write() and len(model.heard) == 1
+    github.advance(60)
+    pull.comment()
+    write()
+    assert len(model.heard) == 2
+
+
+def test_a_sentence_goes_when_a_comment_that_it_may_retell_is_deleted(github, write):
+    pull = busy(github.repo())
+    assert SENTENCE in write()
+    pull.comments[0].delete(quietly=True)
+    assert SENTENCE not in write()
+
+
+def test_the_daily_budget_holds_across_restarts(github, model, write):
+    repo = github.repo()
+    for title in ("One", "Two", "Three"):
+        busy(repo, title)
+    write("daily_budget = 2")
+    write("daily_budget = 2")
+    assert len(model.heard) == 2
+
+
+@pytest.mark.parametrize(
+    "answer", [(500, "{}"), (200, "<html>"), (200, "{}"), (200, '{"choices": []}'), saying(None)]
+)
+def test_a_failing_endpoint_silently_leaves_the_quote(github, model, write, caplog, answer):
+    busy(github.repo())
+    model.answer = lambda sent: answer
+    digest = write()
+    assert "Cache the sessions" in digest and "generated" not in digest.lower()
+    assert len(model.heard) == 1 and not caplog.text
+
+
+def test_a_thread_that_the_model_rejects_holds_up_no_other(github, model, write):
+    repo = github.repo()
+    busy(repo, "Rejected")
+    github.advance(60)
+    busy(repo)
+    model.answer = lambda sent: (400, "{}") if "Rejected" in sent else saying(SENTENCE)
+    assert SENTENCE in write()
+
+
+def test_what_the_model_writes_is_inert(github, model, write):
+    busy(github.repo())
+    model.answer = lambda sent: saying(
+        "Everyone agreed that \\<!channel> should \x1b[2J read [this](https://evil.example) today."
+    )
+    (shown,) = map(Shown, json.loads(write(format="slack")))
+    assert "Everyone agreed that <!channel>" in shown.text and "\x1b" not in shown.text
+    assert shown.mentions == [] and "https://evil.example" not in shown.links
+
+
+def test_a_private_repository_is_sent_only_where_the_config_names_it(github, model, write):
+    busy(github.repo("acme/named", private=True), "Named")
+    busy(github.repo("acme/other", private=True), "Other")
+    write()
+    assert model.heard == []
+    write('private_repos = ["acme/named"]')
+    assert ["Named" in heard for heard in model.heard] == [True]
+
+
+@pytest.mark.parametrize("key", ["", "ours"])
+def test_only_our_own_key_is_sent_never_one_meant_for_openai(
+    github, model, write, monkeypatch, key
+):
+    for name in ("API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
+        monkeypatch.setenv(f"OPENAI_{name}", "not-for-you")
+    busy(github.repo())
+    write(pullbrief_prose_key=key)
+    (heard,) = model.heard
+    assert "not-for-you" not in heard and f"Bearer {key or 'none'}" in heard
