@@ -2,7 +2,7 @@
 
 import logging
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from bot.github.fetch import fetch
@@ -26,10 +26,11 @@ class Fetching:
         self._repos, self._just_changed = probed.found, probed.just_changed
         self._done = self._total = 0
 
-    def run(self) -> None:
+    def run(self, alongside: Iterable[Step]) -> None:
+        """`alongside` shares the first requests, and may ask for more fetches."""
         work = self._work
         wanted.add_unsettled(self._store, self._repos, work.now)
-        self._pass(failed_before=work.now - wanted.RETRY_SECONDS if work.routine else work.now)
+        self._pass(work.now - wanted.RETRY_SECONDS if work.routine else work.now, alongside)
         for _ in range(PASSES - 1):
             self._pass(failed_before=0)
         for id in self._repos.keys() & wanted.failed_repos(self._store):
@@ -37,10 +38,11 @@ class Fetching:
         for _, id in wanted.to_fetch(self._store, self._repos, 0):
             work.complain(self._repos[id].name, "GitHub is still catching up. Try again.")
 
-    def _pass(self, failed_before: int) -> None:
+    def _pass(self, failed_before: int, alongside: Iterable[Step] = ()) -> None:
         due = wanted.to_fetch(self._store, self._repos, failed_before)
         self._total = self._done + len(due)
-        self._work.perform(self._step(each, self._repos[repo_id]) for each, repo_id in due)
+        steps = (self._step(each, self._repos[repo_id]) for each, repo_id in due)
+        self._work.perform(alongside, steps)
 
     def _step(self, sighting: Sighting, repo: Repo) -> Step:
         known = threads.known(self._store, sighting.id)

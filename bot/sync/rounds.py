@@ -59,11 +59,10 @@ class Sync:
         work = Work(self.store, client, self.policy, self.routine)
         probing = Probing(work, targets, self.since)
         work.perform(probing.listings(), probing.probes(), pulses(work, self._open_due(targets)))
-        # Only now are new repositories known, and GitHub's clock for certain.
-        closed = wanted.closed_to_pulse(self.store, probing.found, work.now)
-        work.perform(probing.probes(), pulses(work, closed))
+        work.perform(probing.probes())  # of what the listings have just found
         probing.report()
-        Fetching(work, probing, self.progress).run()
+        closed = wanted.closed_to_pulse(self.store, probing.found, work.now)
+        Fetching(work, probing, self.progress).run(alongside=pulses(work, closed))
         tried = [*probing.asked, *(repo.name for repo in probing.found.values())]
         complete = [id for id, repo in probing.found.items() if repo.name not in work.problems]
         repos.record_outcome(self.store, tried, work.problems, complete)
