@@ -4,7 +4,7 @@ import json
 import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -89,9 +89,10 @@ class Store:
 
     def _migrate(self) -> None:
         steps = migrations()
-        if self._version(len(steps)) == len(steps):
+        version = self._version(len(steps))
+        self._shut_others_out()
+        if version == len(steps):
             return
-        self.path.chmod(0o600)
         with self._lock():
             self.db.enable_wal()
             with self.transaction():
@@ -99,6 +100,14 @@ class Store:
                     self.db.executescript(script)
                 self.run(f"PRAGMA application_id = {APPLICATION_ID}")
                 self.run(f"PRAGMA user_version = {len(steps)}")
+
+    def _shut_others_out(self) -> None:
+        """A file that another tool copied or restored comes with that tool's mode."""
+        for suffix in ("", "-wal", "-shm"):
+            file = Path(f"{self.path.resolve()}{suffix}")
+            with suppress(FileNotFoundError):
+                if file.stat().st_mode & 0o077:
+                    file.chmod(0o600)
 
     def _version(self, newest: int) -> int:
         application, version, tables = self.row(

@@ -1,6 +1,5 @@
 """The checks that `doctor` and `init` share. Each says what is well, or raises a Problem."""
 
-import os
 from datetime import datetime
 from math import ceil
 from zoneinfo import ZoneInfo
@@ -129,8 +128,6 @@ def database(bot: Bot) -> str:
     store = bot.store
     if (verdict := store.value("PRAGMA quick_check(1)")) != "ok":
         raise Problem(f"{store.path} is damaged ({verdict}). Restore a backup, or delete it.")
-    if store.path.stat().st_mode & 0o077 and hasattr(os, "getuid"):
-        raise Problem(f"Others can read {store.path}. Run chmod 600 on it.")
     threads = store.value("SELECT count(*) FROM threads")
     return f"{store.path} holds {threads:,} threads in {store.path.stat().st_size / 1e6:.1f} MB."
 

@@ -51,6 +51,14 @@ def test_an_empty_file_made_beforehand_becomes_owner_only(tmp_path):
     assert path.stat().st_mode & 0o777 == 0o600
 
 
+def test_a_copy_that_another_tool_restored_becomes_owner_only(path):
+    Store(path).db.close()
+    path.chmod(0o644)
+    store = Store(path)
+    store.set_note("a")
+    assert {each.stat().st_mode & 0o077 for each in path.parent.iterdir()} == {0}
+
+
 def test_a_database_from_a_newer_version_is_refused_untouched(path):
     Store(path).db.close()
     run_sql(path, "PRAGMA user_version = 99")

@@ -71,9 +71,3 @@ def test_a_narrow_token_is_a_note_and_no_failure(github, doctor):
 def test_a_config_that_would_outrun_the_quota_is_a_failure(github, doctor):
     github.limit = github.remaining = 1000
     assert "Raise poll_seconds" in failures(doctor("poll_seconds = 1\n" + CONFIG))[0]
-
-
-def test_a_database_that_others_can_read_is_a_failure(doctor):
-    doctor()
-    Path("pullbrief.db").chmod(0o644)
-    assert "chmod 600" in failures(doctor())[0]
