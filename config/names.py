@@ -17,7 +17,10 @@ def repo_pattern(text: str) -> str:
     typed = text.strip()
     match = _REPO.fullmatch(typed) or _REPO_URL.fullmatch(typed)
     if not match:
-        raise Mistake(f'"{typed}" is not a repository. Write owner/name, owner/* or its URL.')
+        owner = typed if re.fullmatch(OWNER, typed, re.ASCII) else "owner"
+        raise Mistake(
+            f'"{typed}" is not a repository. Write owner/name, its URL, or {owner}/* for all.'
+        )
     return f"{match[1]}/{match[2].removesuffix('.git')}".lower()
 
 

@@ -1,5 +1,6 @@
 """Writing what GitHub said: threads, events, and what follows from them."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -18,7 +19,7 @@ _WRITTEN = (
 )
 _FIELDS = _WRITTEN.replace(",", "").split()
 _READ_KINDS = TALK | {"opened", "release"}
-_FIRST_IN_A_SECOND = {"opened": 0, "review": 1}
+_FIRST_IN_A_SECOND = {"opened": 0, "review": 1, "review_comment": 2, "comment": 2}
 
 
 def save_snapshot(store: Store, snapshot: Snapshot, policy: Policy) -> bool:
@@ -86,7 +87,7 @@ def write_thread(store: Store, thread: Thread, policy: Policy, now: int) -> Summ
 
 
 def save_events(store: Store, repo_id: str, thread_id: str, found: Iterable[Event]) -> list[Change]:
-    ordered = sorted(found, key=lambda event: (event.at, _FIRST_IN_A_SECOND.get(event.kind, 2)))
+    ordered = sorted(found, key=_order)
     saved = (_save_event(store, repo_id, thread_id, event) for event in ordered)
     return [change for change in saved if change]
 
@@ -106,6 +107,12 @@ def delete_events(store: Store, thread_id: str, ids: Iterable[str], now: int) ->
 def with_reading(event: Event) -> Event:
     worth_reading = event.body and event.kind in _READ_KINDS
     return replace(event, reading=read(event.body)) if worth_reading else event
+
+
+def _order(event: Event) -> tuple[int, int, int]:
+    """Within one second, the number that ends a comment's URL tells which came first."""
+    number = re.search(r"\d+$", event.url) if event.kind in TALK else None
+    return event.at, _FIRST_IN_A_SECOND.get(event.kind, 3), int(number[0]) if number else 0
 
 
 def _save_event(store: Store, repo_id: str, thread_id: str, event: Event) -> Change | None:

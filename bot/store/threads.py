@@ -53,12 +53,22 @@ def closed_by(store: Store, issue_id: str) -> list[Link]:
     return [Link(p.thread.id, p.repo.id, p.repo.name, p.thread.number, p.thread.url) for p in pulls]
 
 
-def awaiting(store: Store, names: Iterable[str], repo_ids: Iterable[str]) -> list[tuple[str, int]]:
-    """Ids of the pull requests that wait on these logins or teams, with their last activity."""
+def awaiting(
+    store: Store, name: str, repo_ids: Iterable[str], teammates: Iterable[str] = ()
+) -> list[tuple[int, str, int]]:
+    """Since when each pull request waits on a login or team, its id, and its last activity.
+
+    A team's wait ends when one of `teammates` reviews.
+    """
     return store.run(
-        "SELECT DISTINCT t.id, t.updated_at FROM waits w CROSS JOIN threads t ON t.id = w.thread_id"
-        f" WHERE w.name {AMONG} AND +w.repo_id {AMONG} ORDER BY w.since",
-        *(among(names), among(repo_ids)),
+        "SELECT w.since, t.id, t.updated_at FROM waits w CROSS JOIN threads t ON t.id = w.thread_id"
+        f" WHERE w.name = ? AND +w.repo_id {AMONG} AND (w.name NOT LIKE '%/%' OR coalesce(("
+        "  SELECT kind FROM events WHERE thread_id = t.id AND ("
+        "   kind = 'review_requested' AND subject = w.name COLLATE NOCASE"
+        f"   OR kind = 'review' AND actor != t.author AND lower(actor) {AMONG}"
+        "  ) ORDER BY at DESC, kind = 'review' DESC LIMIT 1"
+        " ), '') != 'review')",
+        *(name, among(repo_ids), among(teammates)),
     ).fetchall()
 
 

@@ -15,6 +15,7 @@ from slack_bolt.adapter.socket_mode import SocketModeHandler
 from bot.core import Bot
 from bot.features.configured import adopt_people, adopt_subscriptions
 from bot.features.lookup import Allowance
+from bot.render.phrases import count
 from bot.store import people, subscriptions, upkeep
 from config.errors import Problem
 from handlers.service import health
@@ -56,7 +57,7 @@ def running(bot: Bot) -> Iterator[None]:
         socket.client.wss_uri = socket_url
         socket.connect()  # type: ignore[no-untyped-call]
         stack.callback(socket.client.disconnect)
-        log.info("Running, with %d subscriptions.", len(subscriptions.select(bot.store)))
+        log.info("Running, with %s.", count(len(subscriptions.select(bot.store)), "subscription"))
         yield
         log.info("Stopping.")
 

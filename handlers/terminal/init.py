@@ -26,7 +26,8 @@ from handlers.terminal import checkup
 from handlers.terminal.posting import post_digest
 
 DOTENV = Path(".env")
-PERMISSIONS = ("contents", "issues", "pull_requests", "statuses", "members")
+PERMISSIONS = ("contents", "issues", "pull_requests", "statuses")
+"""Filled in by the link. Members can be chosen only once an organization is."""
 
 
 def guide() -> None:

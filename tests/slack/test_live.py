@@ -31,6 +31,14 @@ def test_a_card_is_updated_in_place_as_checks_verdicts_and_state_change(service,
     assert len(slack.replies(card)) == 2, "the approval and the merge, not its close or its push"
 
 
+def test_comments_of_one_second_are_relayed_in_their_order(service, slack, pull):
+    comments = [pull.comment("bob", f"Remark {n}.") for n in range(3)]
+    service.poll()
+
+    replies = slack.replies(slack.posts(DEV)[0])
+    assert [reply.links[0] for reply in replies] == [comment.url for comment in comments]
+
+
 def test_a_review_with_twenty_inline_comments_is_one_reply(service, slack, pull):
     review = pull.review("bob", inline=[(f"src/{n}.py", n, f"Remark {n}.") for n in range(1, 21)])
     service.poll()

@@ -22,10 +22,14 @@ def test_a_teams_request_is_cleared_when_a_teammate_reviews(service, github, rep
     service.start(PEOPLE, subscription())
     assert pull.url in service.command("", BOB).links
 
-    pull.approve("carol")
-    pull.requested.remove("acme/core")
+    service.poll()
+    pull.review("carol", body="Reads fine to me so far.")  # GitHub may leave the request standing
     service.poll()
     assert pull.url not in service.command("", BOB).links
+
+    pull.request_review("acme/core")
+    service.poll()
+    assert pull.url in service.command("", BOB).links
 
 
 def test_what_has_been_idle_for_14_days_is_folded_to_a_link(service, repo):

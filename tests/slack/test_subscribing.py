@@ -83,7 +83,7 @@ def test_words_are_taken_as_people_type_them(service, typed, expected):
 def test_a_mistake_is_named_and_nothing_is_saved(service):
     named = {
         "": "owner/name",
-        "acme": "owner/*",
+        "acme": "acme/*",
         "acme/api acme/apo": "acme/apo",
         "nobody/*": "nobody",
         "acme/api reveiws": "reviews",
