@@ -12,7 +12,7 @@ RELEASED, MERGED, CLOSED, NEW = "Released", "Merged", "Closed unmerged", "New"
 ISSUES, AFTERWARDS, OVERDUE, ROUTINE = "Issues", "Discussed, now closed", "Overdue", "Routine"
 
 WEIGHTS = {
-    READY: 80, AUTHOR: 60, REVIEW: 52, RELEASED: 100, MERGED: 55, CLOSED: 45, NEW: 45,
+    READY: 80, AUTHOR: 60, REVIEW: 52, RELEASED: 100, MERGED: 52, CLOSED: 45, NEW: 50,
     ISSUES: 40, AFTERWARDS: 25, OVERDUE: 25, ROUTINE: 15,
 }  # fmt: skip
 """The sections in their order, with what an entry in each is worth before its own merits."""

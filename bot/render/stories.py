@@ -61,7 +61,8 @@ def _section(story: Story) -> str:
 def _merit(story: Story, section: str) -> float:
     thread, summary = story.item.thread, story.item.summary
     voices = {event.actor for event in story.talk} - {thread.author}
-    merit = 5 * log2(1 + len(story.talk)) + 5 * min(len(voices), 4) + 4 * bool(story.quotes)
+    merit = 5 * log2(1 + len(story.talk)) + 5 * min(len(voices), 4)
+    merit += 8 * bool(_telling_quote(story))
     fresh = {v.stance for v in summary.verdicts if v.at >= story.events[0].at}
     if thread.is_open:
         merit += 18 * bool(fresh & {"objected", "changes_requested"}) + 8 * ("approved" in fresh)
