@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from benchmarks import answering, peers, polling
+from benchmarks import answering, parsing, peers, polling
 
 BENCHMARKS = {
     "peers": peers.measure,
@@ -13,6 +13,7 @@ BENCHMARKS = {
     "event-to-dm": polling.event_to_dm,
     "day": polling.whole_day,
     "million": answering.million,
+    "markdown": parsing.worst_markdown,
     "scaling": answering.scaling,
 }
 

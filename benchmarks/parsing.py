@@ -1,0 +1,38 @@
+"""The time that the worst comment can cost."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.stage import Figure
+from bot.render.document import line
+from bot.render.slack import mrkdwn
+from bot.store.search import indexed
+from bot.summary.reading import plain, read, words_to
+
+LONGEST_BODY = 65_536
+REPEATED = (
+    "a", "> ", "[", "![", "*a ", "_a", "`", "`a ", "<", "<!--", "<a ", "- ", "\n- ", "| a ",
+    "|-|\n", "[a](", "&a", "@a ", "@", "a. ", "https://", "\\", "~~a ", "長。", "「。", "\n",
+    " ", "1 ", "%", "ACK ",
+)  # fmt: skip
+
+
+def worst_markdown(_: Path) -> Iterator[Figure]:
+    bodies = [f"@bob {piece * LONGEST_BODY}"[:LONGEST_BODY] for piece in REPEATED]
+    bodies.append("@bob " + "> " * 5000 + "[" * 20_000 + "*a " * 10_000)
+    worst = max(map(_seconds_for_everything, bodies))
+    work = (
+        f"Reading, indexing and relaying the worst of {len(bodies)} crafted 65,536-character bodies"
+    )
+    yield Figure(work, f"{worst:.2f} s", "1 s", worst < 1)
+
+
+def _seconds_for_everything(body: str) -> float:
+    started = time.perf_counter()
+    read(body)
+    indexed(body)
+    words_to(body, "bob")
+    for _, text in plain(body, 1500, 20):
+        mrkdwn(line(text))
+    return time.perf_counter() - started
