@@ -13,6 +13,7 @@ BENCHMARKS = {
     "event-to-dm": polling.event_to_dm,
     "day": polling.whole_day,
     "million": answering.million,
+    "repositories": answering.many_repositories,
     "markdown": parsing.worst_markdown,
     "scaling": answering.scaling,
 }

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from benchmarks.growing import grow
+from benchmarks.polling import fleet_stage
 from benchmarks.stage import Figure, History, Json, Stage, read_history, staged, subscription, until
 from bot.store.database import Store
 from bot.times import iso
@@ -39,6 +40,19 @@ def million(shared: Path) -> Iterator[Figure]:
                 yield Figure(
                     f"{work}, p95 over help", f"{over:.0f} ms", f"{target} ms", over <= target
                 )
+
+
+def many_repositories(shared: Path) -> Iterator[Figure]:
+    """Each is private and subscribed by name, so each needs its own decision on access."""
+    with fleet_stage(shared, 1000) as stage:
+        stage.configure(subscription('", "'.join(f"acme/app-{n}" for n in range(1, 1000))))
+        stage.pullbrief("sync")
+        with stage.service():
+            time.sleep(10)
+            floor = statistics.median(_typed(stage, ["help"]))
+            over = statistics.quantiles(_typed(stage, ["1", "app-7#1"]), n=20)[-1] - floor
+    work = "`/pr N` in a channel with 999 private repositories, p95 over help"
+    yield Figure(work, f"{over:.0f} ms", "50 ms", over <= 50)
 
 
 def scaling(shared: Path) -> Iterator[Figure]:

@@ -18,7 +18,7 @@ REMARK = "This retries a request that may already have been applied, number {}."
 
 
 def idle(shared: Path) -> Iterator[Figure]:
-    with _fleet(shared, 50) as stage, _stepping(stage, 50) as (step, _):
+    with fleet_stage(shared, 50) as stage, _stepping(stage, 50) as (step, _):
         for _ in range(2):
             stage.spent()
             step(30)
@@ -28,7 +28,7 @@ def idle(shared: Path) -> Iterator[Figure]:
 
 def fleet(shared: Path) -> Iterator[Figure]:
     dice = random.Random(1)
-    with _fleet(shared, 1000) as stage, _stepping(stage, 1000) as (step, service):
+    with fleet_stage(shared, 1000) as stage, _stepping(stage, 1000) as (step, service):
         step(60)
         stage.spent()
         slowest = 0.0
@@ -51,7 +51,7 @@ def fleet(shared: Path) -> Iterator[Figure]:
 
 
 def long_thread(shared: Path) -> Iterator[Figure]:
-    with _fleet(shared, 1) as stage:
+    with fleet_stage(shared, 1) as stage:
         comment = {"repo": "acme/app", "type": "comment", "number": 1, "actor": "dana"}
         stage.github("events", [comment | {"body": REMARK.format(n)} for n in range(1000)])
         stage.github("clock", {"by": 3600})
@@ -112,9 +112,14 @@ def whole_day(shared: Path) -> Iterator[Figure]:
 
 
 @contextmanager
-def _fleet(shared: Path, size: int) -> Iterator[Stage]:
-    """Repositories with five open pull requests each."""
-    header = {"repo": "acme/app", "default_branch": "main", "window": [START, START]}
+def fleet_stage(shared: Path, size: int) -> Iterator[Stage]:
+    """Private repositories with five open pull requests each."""
+    header = {
+        "repo": "acme/app",
+        "default_branch": "main",
+        "private": True,
+        "window": [START, START],
+    }
     opened = {"type": "opened", "at": START, "actor": "erin", "title": "Change"}
     rows = [header, *(opened | {"number": n, "id": n} for n in range(1, 6))]
     with TemporaryDirectory() as folder:

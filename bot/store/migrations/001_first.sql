@@ -13,6 +13,7 @@ CREATE INDEX repos_by_owner ON repos (owner, listed);
 
 -- Every name that a repository was asked for by, so that a rename changes nothing.
 CREATE TABLE names (name TEXT PRIMARY KEY COLLATE NOCASE, repo_id TEXT NOT NULL) WITHOUT ROWID;
+CREATE INDEX names_by_repo ON names (repo_id);
 
 -- Why the last sync of a repository or of owner/* failed.
 CREATE TABLE problems (name TEXT PRIMARY KEY COLLATE NOCASE, problem TEXT NOT NULL) WITHOUT ROWID;
@@ -109,7 +110,7 @@ CREATE TABLE changes (
 CREATE TABLE subscriptions (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     channel TEXT NOT NULL,
-    pattern TEXT NOT NULL,
+    pattern TEXT NOT NULL COLLATE NOCASE,
     slot INTEGER NOT NULL,
     channel_name TEXT NOT NULL,
     trusted INTEGER NOT NULL,
@@ -128,9 +129,9 @@ CREATE VIEW coverage AS
     FROM subscriptions s JOIN names n ON n.name = s.pattern
     UNION ALL
     SELECT s.id, s.channel, s.trusted, r.id
-    FROM subscriptions s JOIN repos r
-        ON r.owner = substr(s.pattern, 1, length(s.pattern) - 2) AND r.listed = 1
-    WHERE s.pattern LIKE '%/*' AND (s.trusted OR NOT r.private);
+    FROM subscriptions s JOIN repos r    -- said both ways, so that either side can use an index
+        ON r.owner = substr(s.pattern, 1, length(s.pattern) - 2) AND s.pattern = r.owner || '/*'
+    WHERE r.listed = 1 AND (s.trusted OR NOT r.private);
 
 -- How far a channel's scheduled digests have told of a repository.
 CREATE TABLE bookmarks (
