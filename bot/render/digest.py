@@ -24,6 +24,8 @@ MOST_REPLIES = 7
 CROWDING = 0.82
 """Each further entry of a section counts this much less, so that one cannot fill the screen."""
 CANDIDATES = 60
+FILLER = 20
+"""An entry worth less takes no place in the channel that a weightier one was too long for."""
 
 
 def digest_pages(
@@ -37,8 +39,9 @@ def digest_pages(
         return _front(news, setting, shown, f"{more:,} more {rest_is}" if more else "")
 
     shown: list[Entry] = []
-    for entry in ranked[:CANDIDATES]:
-        if _fits_a_screen(front([*shown, entry])):
+    for rank, entry in enumerate(ranked[:CANDIDATES]):
+        is_filler = entry.weight < FILLER and len(shown) < rank
+        if not is_filler and _fits_a_screen(front([*shown, entry])):
             shown.append(entry)
     taken = set(map(id, shown))
     rest = [entry for entry in ranked if id(entry) not in taken]

@@ -99,7 +99,8 @@ def _facts(story: Story, section: str, setting: Setting) -> Iterator[Part]:
         yield "no longer a draft" if "ready_for_review" in kinds and thread.state == "open" else ""
         yield _turn(item, section)
         fresh = [v for v in item.summary.verdicts if v.at >= story.events[0].at and v.current]
-        yield phrases.verdicts([v for v in fresh if v.login not in item.summary.turn.reason])
+        if section != READY:  # where the reason has named the approvals
+            yield phrases.verdicts([v for v in fresh if v.login not in item.summary.turn.reason])
     if section != CLOSED and (same := [x for x in thread.closes if x.repo_id == thread.repo_id]):
         yield ["fixes ", joined((Span(f"#{x.number}", x.url) for x in same[:3]), ", ")]
 
@@ -149,13 +150,15 @@ def _details(story: Story, prose: str | None) -> list[Line | None]:
 
 
 def _telling_quote(story: Story) -> Quote | None:
-    """Not a nit, nor a remark on code since merged. An approval's words must add to the fact."""
+    """Not a nit, a bare approval, or a question or inline remark that the merge has overtaken."""
     said = {event.url: event for event in story.talk}
+    merged_at = next((event.at for event in story.events if event.kind == "merged"), 0)
     for quote in story.quotes:
         if event := said.get(quote.url):
             approves = event.state == "APPROVED" or event.reading.stance in ("approved", "concept")
             is_bare = approves and count_words(quote.text) <= BARE_APPROVAL_WORDS
-            is_moot = quote.path and "merged" in story.kinds
+            asks = "question" in event.reading.cues and not approves
+            is_moot = (quote.path or asks) and event.at <= merged_at
             if not (is_bare or is_moot or _NIT.match(quote.text)):
                 return quote
     return None

@@ -15,6 +15,12 @@ def as_markdown(pages: Iterable[Page]) -> str:
     return "\n\n".join(_markdown_line(each) for page in pages for each in page.lines)
 
 
+def as_plain(each: Line) -> str:
+    """For a file or a pipe, where nothing can be clicked: a thread's line ends in its address."""
+    url = each.spans[0].url if each.kind in ("title", "text") else ""
+    return indent(each) + each.text + (f"  {safe_url(url)}" if url else "")
+
+
 def indent(each: Line) -> str:
     """What stands before a line in the terminal."""
     return {"heading": "\n", "quote": "    ", "code": "    "}.get(each.kind, "")

@@ -64,6 +64,8 @@ def follow(thread: Thread, events: Sequence[Event], policy: Policy) -> Exchange:
             continue
         elif is_author:
             _hear_author(exchange, event)
+            if is_bot(event.actor, policy):
+                exchange.promise = None  # an agent's "I will address comments" is a greeting
         elif not is_bot(event.actor, policy):
             _hear_reviewer(exchange, event, author)
     for conversation in thread.conversations:

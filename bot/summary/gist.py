@@ -28,7 +28,8 @@ _DESCRIBES = re.compile(
 )
 _BOILERPLATE = re.compile(
     r"""^(?:see|related|relates|based\ on|depends\ on|split|taken|follow-?up|part\ of|cc|and|but)\b
-    | ^(?:please|describe|provide|briefly|explain|thank|by\ submitting|i\ (?:have\ read|agree))
+    | ^(?:is\ your|please|describe|provide|briefly|explain|thank|by\ submitting)
+    | ^i\ (?:have\ read|agree)
     | ^this\ change\ is\W*$ | ^\(.*\)$ | ^\[.*\]$ | generated\ (?:with|by) | ^件名
     | ^.{0,30}(?:以下|下記)の.{0,20}[。：:]$ | ^.{0,20}如下[。：:]?$  # only announces a list""",
     re.X | re.I,

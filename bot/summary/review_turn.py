@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from bot.model import PUSHES, TALK, Event, Thread
+from bot.model import GHOST, PUSHES, TALK, Event, Thread
 from bot.summary.bots import is_bot
 from bot.summary.exchange import Exchange
 from bot.summary.shapes import Policy, Turn, Verdict
@@ -100,7 +100,7 @@ def _awaited(
         return tuple(requested)
     answered = () if has_enough else exchange.answered
     owing = dict.fromkeys([*_objectors(verdicts), *_stale(verdicts), *answered])
-    return tuple(login for login in owing if login not in approved)
+    return tuple(login for login in owing if login not in approved and login != GHOST)
 
 
 def _reason(thread: Thread, verdicts: Sequence[Verdict], exchange: Exchange) -> str:

@@ -37,7 +37,7 @@ def print_pages(pages: Sequence[Page]) -> None:
     if sys.stdout.isatty():
         _print_with_links(lines)
     else:
-        print("\n".join(text.indent(line) + line.text for line in lines))
+        print("\n".join(map(text.as_plain, lines)))
 
 
 def _print_with_links(lines: Sequence[Line]) -> None:

@@ -23,6 +23,12 @@ def test_the_demo_says_that_it_is_fiction_and_shows_all_three(format):
         assert shown in result.stdout
 
 
+def test_text_in_a_pipe_gives_each_threads_address():
+    rows = CliRunner().invoke(app, ["demo"]).stdout.splitlines()
+    (row,) = (row for row in rows if row.startswith("#405 "))
+    assert row.endswith("  https://github.example/tidepool/ferry/pull/405")
+
+
 def test_the_demos_lookup_is_summarized_from_its_events():
     lookup = json.loads(CliRunner().invoke(app, ["demo", "--format", "json"]).stdout)["lookup"]
     assert lookup["waiting_on"]["logins"] == ["mara"]

@@ -124,3 +124,17 @@ def test_an_issue_key_links_to_its_tracker():
     (page,) = digest_pages(news(happened(1, title="[API-324] Fix UTF-8 names")), setting)
     assert [url for url in links(page) if "tracker" in url] == ["https://tracker.example/API-324"]
     assert "#1 [API-324] Fix UTF-8 names" in text(page)
+
+
+def test_a_question_that_the_merge_overtook_is_not_quoted():
+    talk = ("cy", "comment", "Is there any update on getting this reviewed?"), ("bo", "merged", "")
+    (page,) = digest_pages(news(happened(1, *talk, opened=OLD, state="merged")), SETTING)
+    assert text(page).splitlines()[1:] == ["Merged", "#1 Change 1 · ada"]
+
+
+def test_nobody_waits_on_a_deleted_account_or_on_a_bots_promise():
+    answered = ("ghost", "review", OBJECTION, "CHANGES_REQUESTED"), ("ada", "commit", "")
+    greeting = ("agent[bot]", "comment", "I will address all comments on this pull request.")
+    first, _ = happened(1, *answered)
+    second, _ = happened(2, greeting, author="agent[bot]")
+    assert (first.summary.turn.logins, second.summary.turn.role) == ((), "reviewers")
