@@ -4,7 +4,8 @@ import hashlib
 from collections.abc import Iterator
 from itertools import islice
 
-from bot.slack.workspace import Json, SlackFailure, Workspace
+from bot.slack.api import Json, SlackFailure
+from bot.slack.workspace import Workspace
 
 EVENT_TYPE = "pullbrief_message"
 

@@ -8,7 +8,7 @@ from datetime import datetime
 from bot.core import Bot
 from bot.delivery.posting import CLOSED, own_messages, slack_key
 from bot.model import DAY
-from bot.slack.workspace import Json, SlackFailure
+from bot.slack.api import Json, SlackFailure
 from bot.store import outbox, subscriptions
 from bot.store.database import Store
 from bot.times import iso

@@ -12,7 +12,7 @@ from bot.delivery.fixed import queue_pages
 from bot.features.digests import channel_scope, gather
 from bot.model import DAY, MINUTE, Event, Repo
 from bot.render.digest import digest_pages
-from bot.slack.workspace import SlackFailure
+from bot.slack.api import SlackFailure
 from bot.store import events, repos, subscriptions
 from bot.store.subscriptions import Bookmark
 from bot.summary.news import News

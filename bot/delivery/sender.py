@@ -16,7 +16,7 @@ from bot.delivery.fixed import Fixed
 from bot.model import HOUR
 from bot.privacy import is_person
 from bot.render import slack as blocks
-from bot.slack.workspace import Json, SlackFailure
+from bot.slack.api import Json, SlackFailure
 from bot.store import outbox
 from bot.store.database import Store, load
 from bot.store.outbox import Message

@@ -8,7 +8,7 @@ from bot.delivery.fixed import tell_admins_once
 from bot.delivery.posting import CLOSED, REFUSED_CONTENT
 from bot.privacy import is_person
 from bot.render.document import Span, notice
-from bot.slack.workspace import SlackFailure
+from bot.slack.api import SlackFailure
 from bot.store import outbox
 from bot.store.database import Store
 from bot.store.outbox import Message
@@ -57,7 +57,8 @@ def note_open(store: Store, destination: str) -> None:
 
 
 def _wait(store: Store, message: Message, failure: SlackFailure) -> None:
-    log.warning("A message to %s waits. %s", message.destination, failure)
+    level = logging.DEBUG if failure.retry_after else logging.WARNING  # any burst is rate-limited
+    log.log(level, "A message to %s waits. %s", message.destination, failure)
     failures = message.failures + (message.failures < _MOST_EXCUSED)
     _postpone(store, message, failures, failure.retry_after)
 
@@ -95,7 +96,8 @@ def _join(bot: Bot, message: Message) -> None:
 
 def _give_up(bot: Bot, message: Message, code: str) -> None:
     destination = message.destination
-    log.error("Slack takes no messages for %s (%s).", destination, code)
+    if bot.store.note(_closed(destination)) is None:
+        log.error("Slack takes no messages for %s (%s).", destination, code)
     remedy = (
         "If they have left, remove their link."
         if is_person(destination)

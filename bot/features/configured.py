@@ -5,7 +5,7 @@ import time
 from collections import Counter
 
 from bot.core import Bot
-from bot.slack.workspace import SlackFailure
+from bot.slack.api import SlackFailure
 from bot.store import people, subscriptions
 from bot.wishes import Subscription
 

@@ -10,7 +10,7 @@ from bot.github.batches import run_one
 from bot.github.finding import team_members
 from bot.github.replies import Forbidden
 from bot.model import HOUR
-from bot.slack.workspace import SlackFailure
+from bot.slack.api import SlackFailure
 from bot.store import people, subscriptions, threads
 from config.errors import Problem
 

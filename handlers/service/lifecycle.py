@@ -52,7 +52,7 @@ def running(bot: Bot) -> Iterator[None]:
         def poll_soon() -> None:
             scheduler.modify_job("poll", next_run_time=datetime.now(UTC))
 
-        app = build_app(Desk(bot, Allowance(), poll_soon))
+        app = build_app(Desk(bot, Allowance(), poll_soon, sending.wake))
         socket = SocketModeHandler(app, app_token, concurrency=THREADS, ping_interval=5)
         socket.client.wss_uri = socket_url
         socket.connect()  # type: ignore[no-untyped-call]

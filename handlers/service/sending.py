@@ -12,7 +12,7 @@ from bot.store import outbox
 
 WORKERS = 16
 LOOK_SECONDS = 0.25
-"""How soon a message that another process or a listener queued is noticed."""
+"""How soon a message that another process queued is noticed."""
 
 log = logging.getLogger(__name__)
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 from bot.delivery.fixed import queue_pages
 from bot.features.choices import with_morning, with_quiet_hours
@@ -11,6 +10,7 @@ from bot.privacy import visible_repos
 from bot.render import forms
 from bot.render.comments import discussion_page
 from bot.render.document import line
+from bot.slack.api import Json
 from bot.store import events, people, threads
 from bot.summary.bots import is_bot
 from bot.wishes import REASONS
@@ -21,7 +21,6 @@ from handlers.slack.replying import respond
 
 MOST_PICKERS = 80
 NOTHING = Answer([])
-Json = dict[str, Any]
 
 
 @dataclass(frozen=True)

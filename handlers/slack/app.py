@@ -4,17 +4,16 @@ import logging
 import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
 
 from slack_bolt import Ack, App
 from slack_bolt.authorization import AuthorizeResult
 
+from bot.slack.api import Json
 from config.errors import Problem
 from handlers.slack import actions, commands, events
 from handlers.slack.asking import Asking, Desk, as_typed
 from handlers.slack.replying import THREADS, answer_command
 
-Json = dict[str, Any]
 log = logging.getLogger(__name__)
 
 EVENTS = {

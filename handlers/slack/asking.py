@@ -24,6 +24,7 @@ class Desk:
     bot: Bot
     allowance: Allowance
     poll_soon: Callable[[], None]
+    send_soon: Callable[[], None]
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """What happens in Slack without a command: mentions, links and the Home tab."""
 
 import re
-from typing import Any
 
 from bot.delivery.fixed import queue_pages
 from bot.features.cards import card_for
@@ -10,6 +9,7 @@ from bot.render import slack
 from bot.render.card import compact_card
 from bot.render.comments import own_words
 from bot.render.document import Page
+from bot.slack.api import Json
 from bot.store import events
 from bot.summary.shapes import Quote
 from config.errors import Problem
@@ -17,7 +17,6 @@ from handlers.slack import commands, personal, reading
 from handlers.slack.asking import Asking, Desk, answering, as_typed
 
 MOST_UNFURLS = 5
-Json = dict[str, Any]
 
 
 def mentioned(desk: Desk, event: Json) -> None:
@@ -37,6 +36,7 @@ def mentioned(desk: Desk, event: Json) -> None:
     else:
         key, thread = f"mention:{channel}:{event['ts']}", event.get("thread_ts") or event["ts"]
         queue_pages(bot.store, key, channel, answer.pages, answer.repos, thread_ts=thread)
+        desk.send_soon()
 
 
 def link_shared(desk: Desk, event: Json) -> None:

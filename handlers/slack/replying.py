@@ -9,8 +9,8 @@ from slack_bolt import Ack
 from slack_sdk.webhook import WebhookClient
 
 from bot.render import slack
-from bot.render.document import Page
-from bot.slack.workspace import TIMEOUT_SECONDS
+from bot.render.document import Page, notice
+from bot.slack.api import TIMEOUT_SECONDS
 from handlers.slack.asking import Answer, answering
 
 THREADS = 64
@@ -35,8 +35,11 @@ def answer_command(ack: Ack, response_url: str, work: Callable[[], Answer]) -> N
 def respond(response_url: str, pages: Sequence[Page], *, public: bool = False) -> None:
     client = WebhookClient(response_url, timeout=TIMEOUT_SECONDS, retry_handlers=[])
     how = {"response_type": "in_channel" if public else "ephemeral", "replace_original": False}
+    if len(pages) > MOST_RESPONSES:
+        cut = notice("The rest is left out: Slack takes only five messages in answer to a command.")
+        pages = [*pages[: MOST_RESPONSES - 1], cut]
     try:
-        for page in pages[:MOST_RESPONSES]:
+        for page in pages:
             if client.send_dict(slack.message(page) | how).status_code == 400:
                 client.send_dict(slack.plain_message(page) | how)
     except (OSError, HTTPException) as error:

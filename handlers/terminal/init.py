@@ -22,7 +22,7 @@ from config.manifest import manifest, web_host
 from config.schedule import DEFAULT
 from config.settings import Settings
 from handlers import logs
-from handlers.terminal import checkup
+from handlers.terminal import checkup, session
 from handlers.terminal.posting import post_digest
 
 DOTENV = Path(".env")
@@ -48,7 +48,8 @@ def guide() -> None:
     _write_config(environment, repo, channel, str(bot.settings.zone))
     if typer.confirm(f"Post the last 24 hours of {repo} in {channel} now?", default=True):
         now, bot = int(time.time()), Bot(environment, load_settings(environment))
-        post_digest(bot, channel, [repo], now - DAY, now, offline=False)
+        session.sync(bot, [repo])  # two weeks, so that search and longer digests work at once
+        post_digest(bot, channel, [repo], now - DAY, now, offline=True)
     typer.echo("\nStart the service with `pullbrief run`, then type /pr link YOUR-LOGIN in Slack.")
 
 
