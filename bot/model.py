@@ -35,6 +35,10 @@ class Repo:
     def owner(self) -> str:
         return self.name.partition("/")[0]
 
+    @property
+    def short_name(self) -> str:
+        return self.name.partition("/")[2]
+
 
 @dataclass(frozen=True, slots=True)
 class Conversation:
@@ -145,3 +149,7 @@ class Item:
     repo: Repo
     thread: Thread
     summary: Summary
+
+    @property
+    def name(self) -> str:
+        return f"{self.repo.name}#{self.thread.number}"

@@ -1,6 +1,7 @@
 """Names of repositories, people and channels, as people type them."""
 
 import re
+from collections.abc import Iterable
 
 from config.errors import Mistake
 
@@ -26,6 +27,13 @@ def repo_pattern(text: str) -> str:
 
 def wildcard_owner(pattern: str) -> str | None:
     return pattern.removesuffix("/*") if pattern.endswith("/*") else None
+
+
+def by_owner(names: Iterable[str]) -> dict[str, list[str]]:
+    grouped: dict[str, list[str]] = {}
+    for name in names:
+        grouped.setdefault(name.partition("/")[0], []).append(name)
+    return grouped
 
 
 def names_repo(pattern: str, repo: str) -> bool:

@@ -137,6 +137,11 @@ class Settings(Table):
         BeforeValidator(lambda value: [value] if isinstance(value, dict) else value),
     ] = ()
 
+    @property
+    def patterns(self) -> list[str]:
+        """The repositories of all subscriptions."""
+        return [pattern for entry in self.subscriptions for pattern in entry.repos]
+
     @cached_property
     def zone(self) -> ZoneInfo:
         if self.timezone:

@@ -4,9 +4,9 @@ import json
 import logging
 import sys
 from collections.abc import Sequence
-from datetime import UTC, datetime
 
 from bot.summary.text import printable
+from bot.times import iso
 
 
 class Formatter(logging.Formatter):
@@ -15,7 +15,7 @@ class Formatter(logging.Formatter):
         self._secrets, self._form = secrets, style
 
     def format(self, record: logging.LogRecord) -> str:
-        at = f"{datetime.fromtimestamp(record.created, UTC):%Y-%m-%dT%H:%M:%SZ}"
+        at = iso(int(record.created))
         level, message = record.levelname.lower(), safe(record.getMessage(), self._secrets)
         raised = self.formatException(record.exc_info) if record.exc_info else ""
         trace = [printable(row) for row in _without(self._secrets, raised).splitlines()]

@@ -9,7 +9,6 @@ from bot.model import Event, Item
 from bot.privacy import may_see
 from bot.render import phrases, slack
 from bot.render.comments import flood_lines
-from bot.render.document import page
 from bot.routing.bundling import MOST_AT_ONCE
 from bot.routing.filters import Teams
 from bot.routing.relay import Relay, relay, ships
@@ -61,7 +60,7 @@ class Live:
     def _queue_flood(self, channel: str, items: list[Item], position: int) -> None:
         repos = {item.repo for item in items}
         setting = replace(self._bot.setting(), prefixes=phrases.prefixes(repos))
-        pages = [page(*lines) for lines in slack.paginate([flood_lines(items, setting)])]
+        pages = slack.pages_of(flood_lines(items, setting))
         queue_pages(self._store, f"flood:{channel}:{position}:{setting.now}", channel, pages, repos)
 
 

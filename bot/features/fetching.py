@@ -14,13 +14,13 @@ from bot.model import Repo
 from bot.privacy import may_see
 from bot.snapshots import Sighting
 from bot.store import repos, saving, threads, upkeep
+from config.names import by_owner
 
 
 def fetch_numbered(bot: Bot, names: Sequence[str], number: int, audience: str) -> list[str]:
     """Store the threads of this number that the audience may see; give their repositories' ids."""
     store, found = bot.store, []
-    for owner in dict.fromkeys(name.partition("/")[0] for name in names):
-        own = [name for name in names if name.partition("/")[0] == owner]
+    for owner, own in by_owner(names).items():
         try:
             client = bot.github.client(owner)
             answers = run_one(client, together(*(find_thread(name, number) for name in own)))

@@ -58,7 +58,7 @@ class Lookup:
             places = [known] if known and self._surely_sees(known) else []
             names = [ref.repo]
         else:
-            places = [r for r in self.nearby if ref.name in ("", r.name.lower().partition("/")[2])]
+            places = [r for r in self.nearby if ref.name in ("", r.short_name.lower())]
             names = [repo.name for repo in places]
         stored = threads.numbered(store, [repo.id for repo in places], ref.number)
         if self.offline or (stored and self._is_current(stored[0])):

@@ -32,9 +32,7 @@ def find(bot: Bot, typed: str, repos: Sequence[Repo]) -> list[Hit]:
         if key == "author" and value:
             author = value.removeprefix("@")
         elif key == "repo" and value:
-            repos = [
-                r for r in repos if value in (r.name.lower(), r.name.lower().partition("/")[2])
-            ]
+            repos = [r for r in repos if value in (r.name.lower(), r.short_name.lower())]
         elif key == "is" and value:
             if value not in _STATES:
                 hint = did_you_mean(value, _STATES)

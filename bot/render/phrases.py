@@ -68,7 +68,7 @@ def prefixes(repos: Collection[Repo]) -> dict[str, str]:
     """The shortest names that tell these repositories apart."""
     if len(repos) < 2:
         return {}
-    short = {repo.id: repo.name.partition("/")[2] for repo in repos}
+    short = {repo.id: repo.short_name for repo in repos}
     return short if len(set(short.values())) == len(short) else {r.id: r.name for r in repos}
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 from urllib.parse import quote
 
+from bot.render import document
 from bot.render.document import Button, Line, Page, Span, line
 
 Json = dict[str, Any]
@@ -72,6 +73,11 @@ def paginate(groups: Iterable[Sequence[Line]]) -> Iterator[list[Line]]:
             size, count = size + cost[0], count + cost[1]
     if lines:
         yield lines
+
+
+def pages_of(lines: Sequence[Line]) -> list[Page]:
+    """A long list, in as many messages as it needs."""
+    return [document.page(*each) for each in paginate([lines])]
 
 
 def fits(lines: Sequence[Line]) -> bool:

@@ -8,15 +8,14 @@ from bot.store.database import AMONG, Store, among, load
 from bot.summary.shapes import Reading
 
 _NO_READING = Reading()
-
-
-def columns(texts: bool) -> str:
-    """In the order of Event's fields."""
-    body, hunk = ("e.body", "e.hunk") if texts else ("''", "''")
-    return (
-        f"e.id, e.kind, e.actor, e.at, e.url, {body}, e.subject, e.state, e.association, e.sha,"
-        f" e.path, e.line, {hunk}, e.review, e.root, e.edited_at, e.has_text, e.reading"
-    )
+_COLUMNS = (
+    "e.id, e.kind, e.actor, e.at, e.url, {body}, e.subject, e.state, e.association, e.sha,"
+    " e.path, e.line, {hunk}, e.review, e.root, e.edited_at, e.has_text, e.reading"
+)
+"""In the order of Event's fields."""
+WITH_TEXTS = _COLUMNS.format(body="e.body", hunk="e.hunk")
+_WITHOUT_TEXTS = _COLUMNS.format(body="''", hunk="''")
+_WITH_PUSH_TEXTS = _COLUMNS.format(body="iif(kind = 'push', body, '')", hunk="''")
 
 
 def from_row(row: tuple[Any, ...]) -> Event:
@@ -26,8 +25,9 @@ def from_row(row: tuple[Any, ...]) -> Event:
 
 
 def of_thread(store: Store, thread_id: str, *, texts: bool = False) -> list[Event]:
+    columns = WITH_TEXTS if texts else _WITHOUT_TEXTS
     rows = store.run(
-        f"SELECT {columns(texts)} FROM events e WHERE thread_id = ? AND NOT deleted"
+        f"SELECT {columns} FROM events e WHERE thread_id = ? AND NOT deleted"
         " ORDER BY kind != 'opened', at, seq",
         thread_id,
     )
@@ -89,8 +89,7 @@ def exported(store: Store, repo_ids: Iterable[str]) -> Iterator[str]:
 
 def _with_texts(store: Store, where: str, *values: object) -> list[Event]:
     rows = store.run(
-        f"SELECT {columns(texts=True)} FROM events e WHERE {where} AND NOT deleted"
-        " ORDER BY at, seq",
+        f"SELECT {WITH_TEXTS} FROM events e WHERE {where} AND NOT deleted ORDER BY at, seq",
         *values,
     )
     return [from_row(row) for row in rows]
@@ -100,9 +99,8 @@ def _news(
     store: Store, index: str, repo_id: str, where: str, *values: int
 ) -> list[tuple[str, Event]]:
     """Thread ids with their events. Only a push comes with its text, which is one line."""
-    selected = columns(texts=False).replace("''", "iif(kind = 'push', body, '')", 1)
     rows = store.run(
-        f"SELECT thread_id, {selected} FROM events e INDEXED BY {index}"
+        f"SELECT thread_id, {_WITH_PUSH_TEXTS} FROM events e INDEXED BY {index}"
         f" WHERE repo_id = ? AND {where} AND NOT deleted ORDER BY at, seq",
         repo_id,
         *values,

@@ -67,6 +67,6 @@ def find(
         ") GROUP BY thread_id ORDER BY best, seq DESC LIMIT ?5",
         *(phrases, among(repo_ids), author, NEWEST_MATCHES, most),
     )
-    selected = f"SELECT thread_id, {events.columns(texts=True)} FROM events e WHERE seq = ?"
+    selected = f"SELECT thread_id, {events.WITH_TEXTS} FROM events e WHERE seq = ?"
     rows = (store.row(selected, seq) for seq in best)
     return [(row[0], events.from_row(row[1:])) for row in rows if row]

@@ -38,7 +38,7 @@ def listing(asking: Asking, _: str) -> Answer:
         return say(f"This channel has no subscriptions. Type {command} subscribe owner/name.")
     lines = [line("This channel's subscriptions", kind="title")]
     lines += [subscription_line(each, _is_paused(asking, each)) for each in own]
-    return Answer([page(*each) for each in slack.paginate([lines])])
+    return Answer(slack.pages_of(lines))
 
 
 def _is_paused(asking: Asking, subscription: Subscription) -> bool:

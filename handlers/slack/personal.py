@@ -9,7 +9,7 @@ from bot.features.choices import with_typed
 from bot.model import Item
 from bot.refs import parse_ref
 from bot.render import slack
-from bot.render.document import Button, Span, notice, page
+from bot.render.document import Button, Span, notice
 from bot.render.guidance import people_lines, settings_page
 from bot.store import people
 from config import names
@@ -59,7 +59,7 @@ def settings(asking: Asking, text: str) -> Answer:
 def team(asking: Asking, text: str) -> Answer:
     link_people(asking, _pairs(asking, text))
     lines = people_lines(people.links(asking.bot.store), asking.bot.settings.command)
-    first, *rest = (page(*each) for each in slack.paginate([lines]))
+    first, *rest = slack.pages_of(lines)
     return Answer([replace(first, buttons=(Button("Link the team…", "people"),)), *rest])
 
 
@@ -90,7 +90,7 @@ def watch_typed(verb: str, asking: Asking, text: str) -> Answer:
 
 
 def watch(verb: str, asking: Asking, item: Item) -> Answer:
-    bot, name = asking.bot, Span(f"{item.repo.name}#{item.thread.number}", item.thread.url)
+    bot, name = asking.bot, Span(item.name, item.thread.url)
     if verb == "snooze":
         until = bot.setting().moment(watching.snooze(bot, asking.user, item))
         return Answer([notice("I will remind you of ", name, " ", until, ".")])

@@ -30,9 +30,8 @@ def card(asking: Asking, ref: Ref) -> Answer:
         return Answer([compact_card(shown, bot.setting(), quote)], [item.repo])
     follows = asking.user in people.watchers(bot.store, id, "follow")
     follow = Button("Unfollow", "unfollow", id) if follows else Button("Follow", "follow", id)
-    name = f"{item.repo.name}#{item.thread.number}"
-    buttons = [discussion_button(item), follow, Button("Share", "share", name)]
-    buttons += [Button(n, "pick", n) for o in others if (n := f"{o.repo.name}#{o.thread.number}")]
+    buttons = [discussion_button(item), follow, Button("Share", "share", item.name)]
+    buttons += [Button(other.name, "pick", other.name) for other in others]
     return Answer([full_card(shown, bot.setting(), buttons)], [item.repo])
 
 

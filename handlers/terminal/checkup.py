@@ -12,12 +12,13 @@ from bot.github.probe import list_owned
 from bot.github.tasks import Task, ask, dig
 from bot.model import HOUR
 from bot.store import outbox
+from bot.sync.probing import NOT_FOUND
 from config.errors import Problem
 from config.manifest import SCOPES
-from config.names import wildcard_owner
+from config.names import by_owner, wildcard_owner
 from config.schedule import parse_schedule
 
-_TOKEN_KINDS = {"ghp_": "a classic token", "github_pat_": "a fine-grained token", "gh": "a token"}
+_TOKEN_KINDS = {"ghp_": "a classic token", "github_pat_": "a fine-grained token"}
 
 
 def github_token(bot: Bot, owner: str | None) -> str:
@@ -42,8 +43,7 @@ def github_token(bot: Bot, owner: str | None) -> str:
 def repositories(bot: Bot, patterns: list[str]) -> dict[str, int | Problem]:
     """How many repositories each pattern stands for."""
     found: dict[str, int | Problem] = {}
-    for owner in dict.fromkeys(pattern.partition("/")[0] for pattern in patterns):
-        own = [pattern for pattern in patterns if pattern.partition("/")[0] == owner]
+    for owner, own in by_owner(patterns).items():
         try:
             tasks = ((pattern, _count(pattern)) for pattern in own)
             for ended in Batches(bot.github.client(owner), tasks, patient=False):
@@ -142,7 +142,7 @@ def _count(pattern: str) -> Task[int]:
     owner, _, name = pattern.partition("/")
     node = yield from ask("Probe", owner=owner, name=name, first=1)
     if node is None:
-        raise Problem("Not found. Check the spelling, and that the GitHub token may read it.")
+        raise Problem(NOT_FOUND)
     for pull in dig(node, "pullRequests.nodes"):
         yield from ask("Pull", pull["id"], first=1, recent=1)
     return 1

@@ -37,8 +37,7 @@ def examine() -> None:
     bot = session.start()
     report = Report(bot)
     has_store = report.check(partial(checkup.database, bot))
-    configured = [pattern for entry in bot.settings.subscriptions for pattern in entry.repos]
-    _github(bot, report, session.subscribed_patterns(bot) if has_store else configured)
+    _github(bot, report, session.subscribed_patterns(bot) if has_store else bot.settings.patterns)
     _slack(bot, report, has_store)
     print(f"\n{count(report.failures, 'thing')} to fix." if report.failures else "\nAll is well.")
     raise typer.Exit(bool(report.failures))

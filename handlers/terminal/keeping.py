@@ -62,10 +62,9 @@ def forget(typed: str) -> None:
     found = repos.ever_named(store, pattern)
     if not found:
         raise Problem(f"Nothing of {pattern} is stored. Check the spelling.")
-    configured = [p for entry in bot.settings.subscriptions for p in entry.repos]
     for repo in found:
         followed = subscriptions.of_repo(store, repo.id) or any(
-            names_repo(p, repo.name) for p in configured
+            names_repo(p, repo.name) for p in bot.settings.patterns
         )
         if followed and not repos.problem(store, repo.name):
             raise Mistake(

@@ -132,4 +132,4 @@ def _show_card(bot: Bot, found: Sequence[Item], format: str) -> None:
         lambda: item_data(item, item.summary.quotes),
     )
     if others:
-        log.info("Also: %s", ", ".join(f"{o.repo.name}#{o.thread.number}" for o in others))
+        log.info("Also: %s", ", ".join(other.name for other in others))

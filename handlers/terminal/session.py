@@ -24,8 +24,8 @@ def start(log_style: str = "command") -> Bot:
 
 
 def subscribed_patterns(bot: Bot) -> list[str]:
-    configured = [pattern for entry in bot.settings.subscriptions for pattern in entry.repos]
-    return list(dict.fromkeys([*configured, *(s.pattern for s in subscriptions.select(bot.store))]))
+    stored = (each.pattern for each in subscriptions.select(bot.store))
+    return list(dict.fromkeys([*bot.settings.patterns, *stored]))
 
 
 def patterns(bot: Bot, typed: Sequence[str]) -> list[str]:
