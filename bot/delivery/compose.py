@@ -60,9 +60,8 @@ def _about_thread(bot: Bot, message: Message) -> Page | None:
     item = threads.get(store, message.thread_id)
     if item is None:
         return DELETED
-    own = alerts.in_message(
-        store, message.key if message.kind == "alerts" else message.parent or "-"
-    )
+    dm = {"alerts": message.key, "ping": message.parent}.get(message.kind)
+    own = alerts.in_message(store, dm) if dm else []
     if not _allowed(bot, item, audience, own):
         return None
     if message.kind == "card":
@@ -72,9 +71,8 @@ def _about_thread(bot: Bot, message: Message) -> Page | None:
         inline = events.of_review(store, message.thread_id, message.event_id)
         return reply_page(event, inline) if event and (inline or not event.is_wrapper) else DELETED
     if message.kind == "ping":
-        told = _told(
-            bot, item, [alert for alert in own if alert.cause in json.loads(message.content)]
-        )
+        causes = json.loads(message.content)
+        told = _told(bot, item, [alert for alert in own if alert.cause in causes])
         return ping_page(item, told, audience) if told else DELETED
     muted = audience in people.watchers(store, item.thread.id, "mute")
     told = _told(bot, item, own)

@@ -1,6 +1,6 @@
 """Turns the store's changes into alerts and relayed messages, each exactly once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from bot.core import Bot
@@ -10,7 +10,7 @@ from bot.model import Event, Item
 from bot.routing.alerts import Audience, People, own_names
 from bot.store import alerts, changes, events, outbox, people, repos, subscriptions, threads
 from bot.store.database import AMONG, Store, among
-from bot.wishes import Change, Subscription
+from bot.wishes import Change, Reason, Subscription
 
 
 @dataclass(frozen=True)
@@ -48,13 +48,14 @@ def route_changes(bot: Bot) -> None:
         return
     waiting = {id for id, each in changed.items() if unknown and each.teams() & unknown}
     directory = _directory(store)
+    off = {user: chosen.off for user, chosen in people.all_preferences(store).items()}
     live = Live(bot, people.teams(store))
     with store.transaction():
         for (_, thread_id), own in pending.items():
             _refresh_messages(store, thread_id, own)
         for each in (each for id, each in changed.items() if id not in waiting):
             if each.item:
-                _alert(bot, each.item, each, directory)
+                _alert(bot, each.item, each, directory, off)
                 live.thread(each.item, each.new_events(), each.subscribed)
             else:
                 live.repo(each.repo_id, each.new_events(), each.subscribed)
@@ -87,11 +88,16 @@ def _directory(store: Store) -> People:
     return People(users, people.rosters(store))
 
 
-def _alert(bot: Bot, item: Item, changed: _Changed, directory: People) -> None:
+def _alert(
+    bot: Bot,
+    item: Item,
+    changed: _Changed,
+    directory: People,
+    off: Mapping[str, Collection[Reason]],
+) -> None:
     store, id = bot.store, item.thread.id
     followers, muted = people.watchers(store, id, "follow"), people.watchers(store, id, "mute")
     audience = Audience(item, changed.events, directory, bot.policy, followers)
-    off = {user: chosen.off for user, chosen in people.all_preferences(store).items()}
     found = (alert for change in changed.fresh for alert in audience.alerts(change, off))
     alerts.add(store, (alert for alert in found if alert.user not in muted))
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.core import Bot
 from bot.features.freshness import stale_since
-from bot.model import MINUTE, Item, Link
+from bot.model import Item, Link
 from bot.privacy import OPERATOR, may_see
 from bot.render.card import Card
 from bot.store import repos, subscriptions, threads
@@ -14,14 +14,10 @@ def card_for(bot: Bot, item: Item, audience: str) -> Card:
     store, thread = bot.store, item.thread
     linked = thread.closes if thread.is_pull else threads.closed_by(store, thread.id)
     links = tuple(x for x in linked if x.repo_id == item.repo.id or _may_see(bot, x, audience))
-    fetched_at = threads.fetched_at(store, thread.id)
-    followed = repos.freshness(store, item.repo).synced_at is not None
-    stale = stale_since(bot, item.repo) if followed else fetched_at
-    just_fetched = bot.now() - fetched_at <= 2 * MINUTE and not repos.problem(store, item.repo.name)
     return Card(
         replace(item, thread=replace(thread, closes=links if thread.is_pull else ())),
         links,
-        stale_since=None if stale is None or just_fetched else max(stale, fetched_at),
+        stale_since=stale_since(bot, item),
         prose=threads.prose(store, [thread.id]).get(thread.id) if bot.settings.prose else None,
     )
 

@@ -37,11 +37,11 @@ def channel_scope(
         r for r in subscriptions.repos_of(store, chosen) if may_see(bot, r, audience or channel)
     ]
     filters: dict[str, list[Sequence[Filter]]] = {repo.id: [] for repo in repos}
-    for each in subscriptions.of_channel(store, channel):
-        # A digest moves the channel's bookmark, so it must hold what other schedules would have.
-        for repo in (
-            subscriptions.repos_of(store, [each]) if each in chosen or each.schedule else ()
-        ):
+    # A digest moves the channel's bookmark, so it must hold what other schedules would have.
+    ids = {each.id for each in chosen}
+    counted = (s for s in subscriptions.of_channel(store, channel) if s.id in ids or s.schedule)
+    for each in counted:
+        for repo in subscriptions.repos_of(store, [each]):
             if repo.id in filters:
                 filters[repo.id].append(each.filters)
     return Scope(repos, [each.pattern for each in chosen if each.trusted], filters)

@@ -3,18 +3,23 @@
 from collections.abc import Iterable
 
 from bot.core import Bot
-from bot.model import MINUTE, Repo
-from bot.store import repos
+from bot.model import MINUTE, Item, Repo
+from bot.store import repos, threads
 from bot.summary.news import Gap
 from bot.times import iso
 
 GRACE = 15 * MINUTE
 
 
-def stale_since(bot: Bot, repo: Repo) -> int | None:
-    state = repos.freshness(bot.store, repo)
-    overdue = bot.now() - (state.synced_at or 0) > GRACE + 2 * bot.settings.poll_seconds
-    return state.synced_at if state.problem or overdue else None
+def stale_since(bot: Bot, item: Item) -> int | None:
+    """When a thread was last known to be current, if that is too long ago."""
+    state, now = repos.freshness(bot.store, item.repo), bot.now()
+    fetched_at = threads.fetched_at(bot.store, item.thread.id)
+    just_fetched = now - fetched_at <= 2 * MINUTE
+    in_sync = state.synced_at is not None and not _is_behind(bot, state.synced_at, now)
+    if not state.problem and (just_fetched or in_sync):
+        return None
+    return max(state.synced_at or 0, fetched_at)
 
 
 def gaps(
@@ -28,7 +33,7 @@ def gaps(
             found.append(Gap(repo.name, state.problem, state.synced_at))
         elif state.synced_at is None:
             found.append(Gap(repo.name, "Its first sync is not finished."))
-        elif min(until, bot.now()) - state.synced_at > GRACE + 2 * bot.settings.poll_seconds:
+        elif _is_behind(bot, state.synced_at, min(until, bot.now())):
             found.append(Gap(repo.name, "Later events are missing.", state.synced_at))
         elif state.floor and state.floor > since:
             found.append(Gap(repo.name, f"It is stored from {iso(state.floor)[:10]} only."))
@@ -38,3 +43,7 @@ def gaps(
         if problem and not (problem in told and repos.matching(store, [pattern])):
             found.append(Gap(pattern, problem))
     return found
+
+
+def _is_behind(bot: Bot, synced_at: int, moment: int) -> bool:
+    return moment - synced_at > GRACE + 2 * bot.settings.poll_seconds

@@ -13,7 +13,7 @@ def sync_patterns(
     bot: Bot, patterns: Sequence[str], since: int | None, progress: Callable[[int, int], None]
 ) -> dict[str, str]:
     """For the terminal. The service's branches are kept up too, so that it misses no push."""
-    subscribed = subscriptions.select(bot.store)
+    subscribed = [each for each in subscriptions.select(bot.store) if _branches([each])]
     targets = [
         Target(pattern, branches=_branches(s for s in subscribed if _overlap(bot, s, pattern)))
         for pattern in patterns
@@ -47,7 +47,5 @@ def _branches(subscribed: Iterable[Subscription]) -> frozenset[str]:
 
 
 def _overlap(bot: Bot, subscription: Subscription, pattern: str) -> bool:
-    if not _branches([subscription]):
-        return False
     ours, theirs = (repos.matching(bot.store, [each]) for each in (pattern, subscription.pattern))
     return not set(ours).isdisjoint(theirs)
