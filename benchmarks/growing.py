@@ -18,7 +18,7 @@ def grow(database: Path, events: int, *, spread_days: int) -> int:
         for copy in range(1, -(-events // original)):
             shift = copy * spread_days * 86400
             store.run(
-                "INSERT INTO threads SELECT id || '~' || ?1, repo_id, number + ?1, is_pull, 0,"
+                "INSERT INTO threads SELECT id || '~' || ?1, repo_id, number + ?1, kind, 0,"
                 " author, updated_at - ?2, fetched_at, NULL, pulsed_at, 1,"
                 " json_set(thread, '$.id', id || '~' || ?1, '$.number', number + ?1,"
                 " '$.state', 'closed'), summary FROM threads WHERE rowid <= ?3",

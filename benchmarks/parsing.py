@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.stage import Figure
+from bot.render.block_kit import mrkdwn
 from bot.render.document import line
-from bot.render.slack import mrkdwn
 from bot.store.search import indexed
-from bot.summary.reading import plain, read, words_to
+from bot.summary.comment.reading import plain, read, words_to
 
 LONGEST_BODY = 65_536
 REPEATED = (

@@ -2,11 +2,21 @@
 
 import re
 from datetime import UTC, datetime, time, timedelta
+from typing import NewType
 from zoneinfo import ZoneInfo
 
 from config.errors import Mistake
 
-_UNITS = {"m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
+MINUTE = 60
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+
+GitHubTime = NewType("GitHubTime", int)
+"""Seconds since the epoch by GitHub's clock, which dates every event."""
+LocalTime = NewType("LocalTime", int)
+"""Seconds since the epoch by this machine's clock, which schedules follow. The two may differ."""
+
+_UNITS = {"m": MINUTE, "h": HOUR, "d": DAY, "w": 7 * DAY}
 _AGO = re.compile(r"(\d{1,6}) ?(m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?)(?: ago)?")
 _DAYS_BACK = {"today": 0, "yesterday": 1}
 

@@ -5,7 +5,7 @@ import logging
 import sys
 from collections.abc import Sequence
 
-from bot.summary.text import printable
+from bot.text import printable
 from bot.times import iso
 
 

@@ -11,7 +11,9 @@ from bot.core import Bot
 from config.environment import Environment
 from config.loading import parse_settings
 from tests.fakes.github import GitHub
+from tests.fakes.slack import FakeSlack
 from tests.github.mirror import Mirror
+from tests.slack.service import stepped
 
 
 @pytest.fixture(scope="session")
@@ -70,3 +72,18 @@ def no_waiting(github, monkeypatch):
 @pytest.fixture
 def mirror(github, make_bot, no_waiting):
     return Mirror(github, make_bot)
+
+
+@pytest.fixture
+def slack():
+    with FakeSlack() as fake:
+        yield fake
+
+
+@pytest.fixture
+def service(github, slack, make_bot, caplog):
+    """Not yet started. The service logs a bug and goes on, so a logged traceback fails the test."""
+    with stepped(github, slack, make_bot) as made:
+        yield made
+    ours = (r for r in caplog.get_records("call") if r.name.startswith(("bot", "handlers")))
+    assert not [record.exc_info[1] for record in ours if record.exc_info]

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from typer.main import get_command
 
-from bot.wishes import REASONS
+from bot.model.alerts import REASONS
 from config.environment import Environment
 from config.manifest import SCOPES
 from config.selection import FILTER_KINDS, LIVE_KINDS

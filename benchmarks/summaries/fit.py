@@ -1,4 +1,4 @@
-"""Refit the weights that rank quotes, and write them to bot/summary/weights.py.
+"""Refit the weights that rank quotes, and write them to bot/summary/thread/weights.py.
 
 uv run python benchmarks/summaries/fit.py HISTORIES LABELS [LABELS…]
 """
@@ -11,10 +11,10 @@ from pathlib import Path
 
 from histories import Day, labelled_days
 
-from bot.summary import weights as shipped
-from bot.summary.quotes import score
-from bot.summary.shapes import Policy
-from bot.summary.traits import Traits, candidates
+from bot.model.summaries import Policy
+from bot.summary.thread import weights as shipped
+from bot.summary.thread.quotes import score
+from bot.summary.thread.traits import Traits, candidates
 
 Choice = list[tuple[Traits, float]]
 """One day's candidates, each with its merit: 1 for the best, less for a good one, else 0."""

@@ -14,11 +14,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any, get_args
 
-from bot.model import DAY, GHOST, PUSHES, Event, Kind, State, Thread
-from bot.summary.reading import read
+from bot.model.events import PUSHES, Event, EventKind
+from bot.model.threads import GHOST, State, Thread
+from bot.summary.comment.reading import read
+from bot.times import DAY
 
 Record = dict[str, Any]
-_KINDS = frozenset(get_args(Kind))
+_KINDS = frozenset(get_args(EventKind))
 _STATE_AFTER: dict[str, State] = {
     "merged": "merged", "closed": "closed", "reopened": "open",
     "ready_for_review": "open", "convert_to_draft": "draft",
@@ -84,7 +86,7 @@ def _opened(record: Record) -> Thread:
         id=str(record["number"]),
         repo_id="",
         number=record["number"],
-        is_pull=record.get("kind", "pull") == "pull",
+        kind=record.get("kind", "pull"),
         title=record["title"],
         url="",
         author=record.get("actor") or GHOST,

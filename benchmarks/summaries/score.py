@@ -10,11 +10,11 @@ from pathlib import Path
 from fit import choice_of, fit
 from histories import Day, labelled_days
 
-from bot.model import TALK
+from bot.model.events import TALK
+from bot.model.summaries import Policy
 from bot.summary.bots import is_bot
-from bot.summary.quotes import pick_quotes, score
-from bot.summary.shapes import Policy
-from bot.summary.thread import summarize
+from bot.summary.thread.quotes import pick_quotes, score
+from bot.summary.thread.summary import summarize
 
 POLICY = Policy()
 

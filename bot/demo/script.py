@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from bot.model import DAY, HOUR, MINUTE, Conversation, Event, Kind, Link, Repo, Thread
+from bot.model.events import Event, EventKind
+from bot.model.threads import Conversation, Link, Repo, Thread
+from bot.times import DAY, HOUR, MINUTE
 
 _VERDICTS = {"approve": "APPROVED", "changes": "CHANGES_REQUESTED"}
 
@@ -26,7 +28,7 @@ class Script:
             id=str(number),
             repo_id=repo.id,
             number=number,
-            is_pull=is_pull,
+            kind="pull" if is_pull else "issue",
             title=written["title"],
             url=f"{repo.url}/{'pull' if is_pull else 'issues'}/{number}",
             author=written["author"],
@@ -105,7 +107,7 @@ class Script:
         done = text.rstrip(".") in ("Done", "Fixed")
         self._change(conversations=(*others, Conversation(root, root, resolved=done)))
 
-    def _add(self, kind: Kind, actor: str, at: int, body: str = "", **more: Any) -> None:
+    def _add(self, kind: EventKind, actor: str, at: int, body: str = "", **more: Any) -> None:
         id = self._next_id()
         url = f"{self._thread.url}#event-{id}"
         self._events.append(

@@ -1,1 +1,1 @@
-"""What people ask for, put together from the store, the pure stages and the two services."""
+"""A package or a module for each thing that the manual names."""

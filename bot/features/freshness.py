@@ -3,47 +3,53 @@
 from collections.abc import Iterable
 
 from bot.core import Bot
-from bot.model import MINUTE, Item, Repo
+from bot.model.news import Gap
+from bot.model.threads import Item, Repo
 from bot.store import repos, threads
-from bot.summary.news import Gap
-from bot.times import iso
+from bot.times import MINUTE, GitHubTime, iso
 
 GRACE = 15 * MINUTE
 
 
-def stale_since(bot: Bot, item: Item) -> int | None:
+def stale_since(bot: Bot, item: Item) -> GitHubTime | None:
     """When a thread was last known to be current, if that is too long ago."""
-    state, now = repos.freshness(bot.store, item.repo), bot.now()
+    state = repos.freshness(bot.store, item.repo)
+    now = bot.now()
     fetched_at = threads.fetched_at(bot.store, item.thread.id)
     just_fetched = now - fetched_at <= 2 * MINUTE
     in_sync = state.synced_at is not None and not _is_behind(bot, state.synced_at, now)
     if not state.problem and (just_fetched or in_sync):
         return None
-    return max(state.synced_at or 0, fetched_at)
+    return max(state.synced_at or fetched_at, fetched_at)
 
 
 def gaps(
-    bot: Bot, known: Iterable[Repo], patterns: Iterable[str], since: int, until: int
+    bot: Bot, known: Iterable[Repo], patterns: Iterable[str], since: GitHubTime, until: GitHubTime
 ) -> list[Gap]:
     """Where a digest of this window may be missing something."""
-    store, found = bot.store, []
-    for repo in known:
-        state = repos.freshness(store, repo)
-        if state.problem:
-            found.append(Gap(repo.name, state.problem, state.synced_at))
-        elif state.synced_at is None:
-            found.append(Gap(repo.name, "Its first sync is not finished."))
-        elif _is_behind(bot, state.synced_at, min(until, bot.now())):
-            found.append(Gap(repo.name, "Later events are missing.", state.synced_at))
-        elif state.floor and state.floor > since:
-            found.append(Gap(repo.name, f"It is stored from {iso(state.floor)[:10]} only."))
-    told = {gap.problem for gap in found}
+    found = [gap for repo in known if (gap := _gap(bot, repo, since, until))]
+    named = {gap.problem for gap in found}
     for pattern in patterns:
-        problem = repos.problem(store, pattern)
-        if problem and not (problem in told and repos.matching(store, [pattern])):
+        problem = repos.problem(bot.store, pattern)
+        if problem is None:
+            continue
+        if problem not in named or not repos.matching(bot.store, [pattern]):
             found.append(Gap(pattern, problem))
     return found
 
 
-def _is_behind(bot: Bot, synced_at: int, moment: int) -> bool:
+def _gap(bot: Bot, repo: Repo, since: GitHubTime, until: GitHubTime) -> Gap | None:
+    state = repos.freshness(bot.store, repo)
+    if state.problem:
+        return Gap(repo.name, state.problem, state.synced_at)
+    if state.synced_at is None:
+        return Gap(repo.name, "Its first sync is not finished.")
+    if _is_behind(bot, state.synced_at, min(until, bot.now())):
+        return Gap(repo.name, "Later events are missing.", state.synced_at)
+    if state.floor and state.floor > since:
+        return Gap(repo.name, f"It is stored from {iso(state.floor)[:10]} only.")
+    return None
+
+
+def _is_behind(bot: Bot, synced_at: GitHubTime, moment: GitHubTime) -> bool:
     return moment - synced_at > GRACE + 2 * bot.settings.poll_seconds

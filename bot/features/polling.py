@@ -1,51 +1,58 @@
 """Which repositories are followed, and syncing them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 from bot.core import Bot
+from bot.model.subscriptions import Subscription
 from bot.store import repos, subscriptions
-from bot.sync import Sync, Target
-from bot.wishes import Subscription
+from bot.sync.rounds import Sync
+from bot.sync.targets import Target
+from bot.times import GitHubTime
 from config.errors import Problem
+
+Progress = Callable[[int, int], None]
+"""It is told how many threads have been fetched, and of how many."""
 
 
 def sync_patterns(
-    bot: Bot, patterns: Sequence[str], since: int | None, progress: Callable[[int, int], None]
+    bot: Bot, patterns: Sequence[str], since: GitHubTime | None, progress: Progress
 ) -> dict[str, str]:
-    """For the terminal. The service's branches are kept up too, so that it misses no push."""
-    subscribed = [each for each in subscriptions.select(bot.store) if _branches([each])]
-    targets = [
-        Target(pattern, branches=_branches(s for s in subscribed if _overlap(bot, s, pattern)))
-        for pattern in patterns
-    ]
+    """Sync for the terminal. Gives the problems, by repository or pattern."""
+    with_branches = [each for each in subscriptions.every(bot.store) if each.branches]
+    targets = []
+    for pattern in patterns:
+        # The service's branches are kept up too, so that it misses no push.
+        branches: set[str] = set()
+        for subscription in with_branches:
+            if _overlap(bot, subscription.pattern, pattern):
+                branches |= subscription.branches
+        targets.append(Target(pattern, branches=frozenset(branches)))
     return Sync(bot.store, bot.github, bot.policy, since, progress=progress).run(targets)
 
 
 def sync_subscriptions(
-    bot: Bot, subscribed: Sequence[Subscription], progress: Callable[[int, int], None]
+    bot: Bot, subscribed: Sequence[Subscription], progress: Progress
 ) -> dict[str, str]:
+    """The service's poll. Gives the problems, by repository or pattern."""
+    # Subscriptions begin before their first sync, which may take minutes in which news comes.
     for each in subscribed:
-        if each.began is None and _hear_the_time(bot, each.pattern):
+        if each.began is None and _hear_the_time(bot, each.owner):
             subscriptions.begin(bot.store, bot.now())
             break
-    targets = [Target(each.pattern, each.trusted, _branches([each])) for each in subscribed]
+    targets = [Target(each.pattern, each.trusted, each.branches) for each in subscribed]
     return Sync(bot.store, bot.github, bot.policy, routine=True, progress=progress).run(targets)
 
 
-def _hear_the_time(bot: Bot, pattern: str) -> bool:
-    """Before the first sync, which may take minutes in which news must not be missed."""
+def _hear_the_time(bot: Bot, owner: str) -> bool:
+    """Learn GitHub's clock. False if it does not answer."""
     try:
-        bot.github.client(pattern.partition("/")[0]).ping()
+        bot.github.client(owner).ping()
     except Problem:
         return False  # the sync meets the same problem, and records it
     return True
 
 
-def _branches(subscribed: Iterable[Subscription]) -> frozenset[str]:
-    words = (word for each in subscribed for word in each.live)
-    return frozenset(word.partition(":")[2] for word in words if ":" in word)
-
-
-def _overlap(bot: Bot, subscription: Subscription, pattern: str) -> bool:
-    ours, theirs = (repos.matching(bot.store, [each]) for each in (pattern, subscription.pattern))
-    return not set(ours).isdisjoint(theirs)
+def _overlap(bot: Bot, first: str, second: str) -> bool:
+    """Whether two patterns have a synced repository in common."""
+    of_first = set(repos.matching(bot.store, [first]))
+    return not of_first.isdisjoint(repos.matching(bot.store, [second]))

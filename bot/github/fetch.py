@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from bot.github import payloads
-from bot.github.discussion import Discussion
+from bot.github.comments import Discussion
 from bot.github.meter import Meter
 from bot.github.tasks import PAGE, Json, Pages, Task, ask, dig, together
-from bot.model import Event
-from bot.snapshots import OVERLAP, Known, Snapshot
+from bot.model.events import Event
+from bot.model.syncing import OVERLAP, Known, Snapshot
+from bot.model.threads import ThreadKind
 
 RECENT = 30
 """How many of a stored thread's latest comments, reviews and events come with its first request."""
@@ -21,17 +22,17 @@ _LISTS = {
 }
 
 
-def fetch(id: str, is_pull: bool, known: Known | None, meter: Meter) -> Task[Snapshot | None]:
+def fetch(id: str, kind: ThreadKind, known: Known | None, meter: Meter) -> Task[Snapshot | None]:
     """None where the thread was deleted or transferred."""
-    kind = "Pull" if is_pull else "Issue"
-    discussion = Discussion(id, kind, known)
-    node = yield from ask(kind, id, first=PAGE, recent=RECENT if known else PAGE)
+    operation = "Pull" if kind == "pull" else "Issue"
+    discussion = Discussion(id, operation, known)
+    node = yield from ask(operation, id, first=PAGE, recent=RECENT if known else PAGE)
     if node is None:
         return None
     fetched_at = meter.asked_at
     stored = known.events if known else {}
     names = [name for name in _LISTS if name in node]
-    timeline = Pages(f"More{kind}Events", "timelineItems", {"id": id})
+    timeline = Pages(f"More{operation}Events", "timelineItems", {"id": id})
     timeline.starting_with(node["timelineItems"])
     *lists, items, _ = yield from together(
         *(Pages(_LISTS[n], n, {"id": id}).starting_with(node[n]).read() for n in names),
@@ -40,7 +41,7 @@ def fetch(id: str, is_pull: bool, known: Known | None, meter: Meter) -> Task[Sna
     )
     thread = payloads.thread(node, dict(zip(names, lists, strict=True)))
     happened = _new_events(items, node, known)
-    if is_pull:
+    if kind == "pull":
         everything = [*stored.values(), *happened]
         teams = {e.subject for e in everything if e.kind == "review_requested" and "/" in e.subject}
         thread = replace(

@@ -2,8 +2,8 @@
 
 from bot.github import payloads
 from bot.github.tasks import Pages, Task, ask
-from bot.model import Repo
-from bot.snapshots import Sighting
+from bot.model.syncing import Sighting
+from bot.model.threads import Repo
 
 
 def find_repo(name: str) -> Task[Repo | None]:
@@ -18,7 +18,11 @@ def find_thread(name: str, number: int) -> Task[tuple[Repo | None, Sighting | No
     if node is None:
         return None, None
     found = node["issueOrPullRequest"]
-    sighting = Sighting(found["id"], found["__typename"] == "PullRequest", 0) if found else None
+    sighting = (
+        Sighting(found["id"], "pull" if found["__typename"] == "PullRequest" else "issue", 0)
+        if found
+        else None
+    )
     return payloads.repo(node), sighting
 
 

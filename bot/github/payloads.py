@@ -5,7 +5,9 @@ from datetime import datetime
 from typing import Any
 
 from bot.github.tasks import Json, dig
-from bot.model import GHOST, Checks, Event, Kind, Link, Repo, State, Thread
+from bot.model.events import Event, EventKind
+from bot.model.repo_events import Push, Release
+from bot.model.threads import GHOST, Checks, Link, Repo, State, Thread
 
 _CHECKS: dict[str, Checks] = {
     "SUCCESS": "passing",
@@ -14,7 +16,7 @@ _CHECKS: dict[str, Checks] = {
     "PENDING": "pending",
     "EXPECTED": "pending",
 }
-_KINDS: dict[str, Kind] = {
+_KINDS: dict[str, EventKind] = {
     "AssignedEvent": "assigned",
     "ClosedEvent": "closed",
     "ConvertToDraftEvent": "convert_to_draft",
@@ -60,7 +62,7 @@ def thread(node: Json, lists: dict[str, list[Json]]) -> Thread:
         id=node["id"],
         repo_id=node["repository"]["id"],
         number=node["number"],
-        is_pull="isDraft" in node,
+        kind="pull" if "isDraft" in node else "issue",
         title=node["title"],
         url=node["url"],
         author=who(node["author"]),
@@ -132,7 +134,7 @@ def talk(node: Json) -> Event:
 def timeline_event(node: Json, thread_url: str) -> Event | None:
     """None for a type that Pullbrief does not keep."""
     if node["__typename"] == "PullRequestCommit":
-        return commit(node["commit"], node["id"], "commit", node["url"])
+        return _commit(node)
     if node["__typename"] not in _KINDS:
         return None
     person = next((who(node[key]) for key in ("requestedReviewer", "assignee") if key in node), "")
@@ -150,18 +152,34 @@ def timeline_event(node: Json, thread_url: str) -> Event | None:
     )
 
 
-def commit(node: Json, id: str, kind: Kind, url: str) -> Event:
+def _commit(item: Json) -> Event:
+    node = item["commit"]
     actor, at = who(dig(node, "author.user")), seconds(node["committedDate"])
-    return Event(id, kind, actor, at, url, body=node["messageHeadline"], sha=node["oid"])
+    return Event(
+        item["id"], "commit", actor, at, item["url"], body=node["messageHeadline"], sha=node["oid"]
+    )
 
 
-def release(node: Json) -> Event:
+def push(node: Json, branch: str, default_branch: str | None) -> Push:
+    return Push(
+        id=f"{node['id']}:{branch}",
+        actor=who(dig(node, "author.user")),
+        at=seconds(node["committedDate"]),
+        url=node["url"],
+        sha=node["oid"],
+        headline=node["messageHeadline"],
+        branch=branch,
+        to_default_branch=branch == default_branch,
+    )
+
+
+def release(node: Json) -> Release:
     at, notes = seconds(node["publishedAt"]), node["description"] or ""
     name = node["name"] or node["tagName"]
-    return Event(node["id"], "release", who(node["author"]), at, node["url"], notes, name)
+    return Release(node["id"], who(node["author"]), at, node["url"], name, notes)
 
 
-def _words(node: Json, kind: Kind, at: str, **more: Any) -> Event:
+def _words(node: Json, kind: EventKind, at: str, **more: Any) -> Event:
     return Event(
         id=node["id"],
         kind=kind,

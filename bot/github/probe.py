@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from bot.github import payloads
 from bot.github.meter import Meter
-from bot.github.shipping import read_shipping
+from bot.github.repo_events import read_repo_events
 from bot.github.tasks import PAGE, Json, Pages, Task, ask, together
-from bot.model import DAY, Repo
-from bot.snapshots import OVERLAP, Position, Probe, Sighting
+from bot.model.syncing import OVERLAP, Position, Probe, Sighting
+from bot.model.threads import Repo, ThreadKind
+from bot.times import DAY
 
 FIRST_REACH = 14 * DAY
 
@@ -42,14 +43,14 @@ def probe(
         pulls.read(far_enough),
         issues.read(far_enough),
         still_open.read(),
-        read_shipping(node, known, Position(floor, now), branches),
+        read_repo_events(node, known, Position(floor, now), branches),
     )
     sightings = (
         sighting
-        for nodes, is_pull in ((pulls.nodes + still_open.nodes, True), (issues.nodes, False))
+        for nodes, kind in ((pulls.nodes + still_open.nodes, "pull"), (issues.nodes, "issue"))
         for each in nodes
-        if (sighting := _sighting(each, is_pull)).updated_at >= floor
-        or (is_pull and not each["closed"])
+        if (sighting := _sighting(each, kind)).updated_at >= floor
+        or (kind == "pull" and not each["closed"])
     )
     position = replace(position, cursor=max(now, known.cursor if known else 0))
     return Probe(payloads.repo(node), position, tuple(sightings), events)
@@ -65,5 +66,5 @@ def list_owned(owner: str) -> Task[list[Repo] | None]:
     return [payloads.repo(each) for each in nodes if not (each["isFork"] or each["isArchived"])]
 
 
-def _sighting(node: Json, is_pull: bool) -> Sighting:
-    return Sighting(node["id"], is_pull, payloads.seconds(node["updatedAt"]))
+def _sighting(node: Json, kind: ThreadKind) -> Sighting:
+    return Sighting(node["id"], kind, payloads.seconds(node["updatedAt"]))

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 
 from bot.github import payloads
-from bot.github.discussion import conversations
+from bot.github.comments import conversations
 from bot.github.tasks import PAGE, Json, Pages, Task, ask, dig
-from bot.model import Thread
+from bot.model.threads import Thread
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Pulse:
 
 
 def pulse(thread: Thread) -> Task[Pulse]:
-    return _pull_pulse(thread) if thread.is_pull else _issue_pulse(thread)
+    return _pull_pulse(thread) if thread.kind == "pull" else _issue_pulse(thread)
 
 
 def _issue_pulse(thread: Thread) -> Task[Pulse]:

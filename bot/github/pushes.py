@@ -5,9 +5,9 @@ from itertools import takewhile
 
 from bot.github import payloads
 from bot.github.tasks import Json, Pages, Task, dig, together
-from bot.model import DAY, Event
-from bot.snapshots import OVERLAP, SETTLE, Position
-from bot.times import iso
+from bot.model.repo_events import Push
+from bot.model.syncing import OVERLAP, SETTLE, Position
+from bot.times import DAY, iso
 
 HISTORY_PAGE = 20
 LONGEST_UNPUSHED = 30 * DAY
@@ -23,7 +23,7 @@ class Pushes:
         self._floor, self._now = position.floor, position.cursor
         self._since = known.cursor - OVERLAP if known else position.floor
         self._known = known.heads if known else {}
-        self.events: list[Event] = []
+        self.events: list[Push] = []
 
     def read(self, heads: dict[str, str]) -> Task[dict[str, str]]:
         """Gives the commit that each branch has been read up to."""
@@ -50,11 +50,10 @@ class Pushes:
         pages = Pages("History", "ref.target.history", {**where, "first": HISTORY_PAGE})
         return pages.read(lambda read: any(node["oid"] in stops for node in read.last_page))
 
-    def _push(self, node: Json, branch: str, redate: bool) -> Event:
-        push = payloads.commit(node, f"{node['id']}:{branch}", "push", node["url"])
+    def _push(self, node: Json, branch: str, redate: bool) -> Push:
+        push = payloads.push(node, branch, self._default)
         misdated = (redate and push.at < self._since) or push.at > self._now + SETTLE
-        at, state = self._pushed_at if misdated else push.at, "default" * (branch == self._default)
-        return replace(push, at=at, subject=branch, state=state)
+        return replace(push, at=self._pushed_at) if misdated else push
 
 
 def _merged(commit: Json) -> bool:

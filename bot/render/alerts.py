@@ -1,37 +1,31 @@
 """Direct messages about what is a person's own."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from bot.model import Event, Item
-from bot.render import phrases, slack
+from bot.model.alerts import REASONS, QuotedAlert
+from bot.model.threads import Item
+from bot.render import block_kit, phrases
+from bot.render.context import RenderContext, prefixes
 from bot.render.document import Button, Line, Page, Part, Span, code, joined, line, page
-from bot.render.phrases import Setting, count
-from bot.summary.text import clip
-from bot.wishes import REASONS, Alert
+from bot.render.phrases import count
+from bot.text import clip
 
 MOST_GROUPS = 8
 _PRESSING = list(dict.fromkeys(["review", "mention", "verdict", "failing", *REASONS, "reminder"]))
 _VERDICTS = {"approved": "approved", "objected": "objected"}
 
 
-@dataclass(frozen=True)
-class Told:
-    """An alert with what caused it."""
-
-    alert: Alert
-    event: Event | None = None
-    words: str = ""
-
-
-def alert_page(item: Item, told: Sequence[Told], setting: Setting, *, muted: bool) -> Page:
+def alert_page(
+    item: Item, told: Sequence[QuotedAlert], context: RenderContext, *, muted: bool
+) -> Page:
     groups = _grouped(told)
     lines = [each for group in groups[-MOST_GROUPS:] for each in _lines(item, group)]
     earlier = len(groups) - MOST_GROUPS
     id = item.thread.id
     return replace(
         page(
-            line(setting.headline(item), kind="title"),
+            line(context.headline(item), kind="title"),
             line(count(earlier, "earlier alert"), kind="note") if earlier > 0 else None,
             *lines,
             line(joined([item.repo.name, phrases.whose_turn(item), "muted" * muted]), kind="note"),
@@ -45,39 +39,41 @@ def alert_page(item: Item, told: Sequence[Told], setting: Setting, *, muted: boo
     )
 
 
-def ping_page(item: Item, told: Sequence[Told], user: str) -> Page:
+def ping_page(item: Item, told: Sequence[QuotedAlert], user: str) -> Page:
     """A reply under the day's DM, since an edit notifies nobody."""
     first, *rest = _lines(item, _most_pressing(_grouped(told)))
     return page(line(Span("You:", slack_id=user), " ", first.spans), *rest)
 
 
-def catch_up_page(threads: Sequence[tuple[Item, Sequence[Told]]], setting: Setting) -> Page:
+def catch_up_page(
+    threads: Sequence[tuple[Item, Sequence[QuotedAlert]]], context: RenderContext
+) -> Page:
     """One message in place of many, with as much detail as fits."""
-    setting = replace(setting, prefixes=phrases.prefixes({item.repo for item, _ in threads}))
+    context = replace(context, prefixes=prefixes({item.repo for item, _ in threads}))
     ranked = sorted(
         ((item, _most_pressing(_grouped(told))) for item, told in threads),
         key=lambda pair: _PRESSING.index(pair[1][0].alert.reason),
     )
     title = line(f"{count(len(ranked), 'thread')} had news for you", kind="title")
-    hint = f"{setting.command} shows your queue; {setting.command} mute NUMBER silences a thread."
-    numbers = [setting.number(item) for item, _ in ranked]
+    hint = f"{context.command} shows your queue; {context.command} mute NUMBER silences a thread."
+    numbers = [context.number(item) for item, _ in ranked]
     lines: list[Line] = []
     for detailed, linked in ((20, 999), (12, 999), (6, 999), (2, 999), (2, 100), (2, 30)):
         lines = [title]
         for item, group in ranked[:detailed]:
             first, *rest = _lines(item, group)
-            lines += [line(joined([setting.headline(item, 80), first.spans])), *rest]
+            lines += [line(joined([context.headline(item, 80), first.spans])), *rest]
         lines += phrases.fold("Also", numbers[detailed:linked]) if numbers[detailed:] else []
         uncounted = f"{len(numbers) - linked:,} more did not fit" if numbers[linked:] else ""
         lines.append(line(joined([uncounted, hint]), kind="note"))
-        if slack.fits(lines):
+        if block_kit.fits(lines):
             break
     return page(*lines)
 
 
-def _grouped(told: Sequence[Told]) -> list[list[Told]]:
+def _grouped(told: Sequence[QuotedAlert]) -> list[list[QuotedAlert]]:
     """A review and its inline comments are one piece of news."""
-    groups: dict[tuple[str, ...], list[Told]] = {}
+    groups: dict[tuple[str, ...], list[QuotedAlert]] = {}
     for each in told:
         event = each.event
         key = (event.review or event.id,) if event else (each.alert.cause,)
@@ -85,15 +81,15 @@ def _grouped(told: Sequence[Told]) -> list[list[Told]]:
     return [sorted(group, key=_urgency) for group in groups.values()]
 
 
-def _urgency(told: Told) -> tuple[bool, int, bool]:
+def _urgency(told: QuotedAlert) -> tuple[bool, int, bool]:
     return told.alert.reason != "verdict", _PRESSING.index(told.alert.reason), not told.words
 
 
-def _most_pressing(groups: list[list[Told]]) -> list[Told]:
+def _most_pressing(groups: list[list[QuotedAlert]]) -> list[QuotedAlert]:
     return min(reversed(groups), key=lambda group: _PRESSING.index(group[0].alert.reason))
 
 
-def _lines(item: Item, group: list[Told]) -> list[Line]:
+def _lines(item: Item, group: list[QuotedAlert]) -> list[Line]:
     lead, event = group[0], group[0].event
     action = Span(_action(item, lead), event.url if event else item.thread.url)
     inline = sum(bool(each.event and each.event.path) for each in group)
@@ -106,7 +102,7 @@ def _lines(item: Item, group: list[Told]) -> list[Line]:
     return lines
 
 
-def _action(item: Item, told: Told) -> str:
+def _action(item: Item, told: QuotedAlert) -> str:
     alert, event = told.alert, told.event
     whom = alert.name if "/" in alert.name else "you"
     if alert.reason == "verdict" and event:

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from bot.model import Item, Link
+from bot.model.summaries import Quote
+from bot.model.threads import Item, Link
 from bot.render import phrases
+from bot.render.context import RenderContext
 from bot.render.document import Button, Line, Page, Part, Span, bold, code, joined, line, page
-from bot.render.phrases import Setting, count
-from bot.summary.shapes import Quote
-from bot.summary.text import clip
+from bot.render.phrases import count
+from bot.text import clip
 
 MOST_FILES = 4
 
@@ -22,32 +23,32 @@ class Card:
     prose: str | None = None
 
 
-def full_card(card: Card, setting: Setting, buttons: Sequence[Button] = ()) -> Page:
+def full_card(card: Card, context: RenderContext, buttons: Sequence[Button] = ()) -> Page:
     summary = card.item.summary
     quotes = summary.quotes[:2]
     took_part = f"{count(summary.comments, 'comment')} by {phrases.names(summary.participants, 8)}"
     return page(
-        *_top(card, setting, f"opened {setting.age(card.item.thread.created_at)} ago"),
+        *_top(card, context, f"opened {context.age(card.item.thread.created_at)} ago"),
         line(summary.gist),
-        *_standing(card, setting),
+        *_standing(card, context),
         line("What was said", kind="heading") if quotes else None,
         *map(phrases.quote_line, quotes),
         phrases.generated_line(card.prose),
         *_files(card.item, quotes),
         line(took_part, kind="note") if summary.participants else None,
-        _staleness(card, setting),
+        _staleness(card, context),
         buttons=buttons,
     )
 
 
-def compact_card(card: Card, setting: Setting, quote: Quote | None = None) -> Page:
+def compact_card(card: Card, context: RenderContext, quote: Quote | None = None) -> Page:
     """For live channels and unfurls. It stays on screen, so it holds nothing that ages."""
     return page(
-        *_top(card, setting, ""),
+        *_top(card, context, ""),
         line(card.item.summary.gist),
-        *_standing(card, setting),
+        *_standing(card, context),
         phrases.quote_line(quote) if quote else None,
-        _staleness(card, setting),
+        _staleness(card, context),
         buttons=[discussion_button(card.item)],
     )
 
@@ -56,33 +57,37 @@ def discussion_button(item: Item) -> Button:
     return Button("Whole discussion", "discussion", item.thread.id)
 
 
-def _top(card: Card, setting: Setting, age: str) -> Iterator[Line]:
+def _top(card: Card, context: RenderContext, age: str) -> Iterator[Line]:
     thread = card.item.thread
     size = f"+{thread.additions:,} −{thread.deletions:,} in {count(thread.changed_files, 'file')}"
     facts = [
         card.item.repo.name,
-        f"{'' if thread.is_pull else 'issue '}by {thread.author}",
+        f"{'' if thread.kind == 'pull' else 'issue '}by {thread.author}",
         age,
         size if thread.changed_files else "",
         f"into {clip(thread.base, 60)}" if thread.base else "",
         phrases.names(thread.labels, 5),
     ]
-    yield line(setting.headline(card.item, 260), kind="title")
+    yield line(context.headline(card.item, 260), kind="title")
     yield line(joined(facts), kind="note")
 
 
-def _standing(card: Card, setting: Setting) -> Iterator[Line]:
+def _standing(card: Card, context: RenderContext) -> Iterator[Line]:
     item, thread, turn = card.item, card.item.thread, card.item.summary.turn
     if not thread.is_open:
-        ended = "Closed unmerged" if thread.is_pull and thread.state == "closed" else thread.state
+        ended = (
+            "Closed unmerged"
+            if thread.kind == "pull" and thread.state == "closed"
+            else thread.state
+        )
         yield line(
-            bold(phrases.capital(ended)), " ", setting.moment(thread.closed_at or turn.since)
+            bold(phrases.capital(ended)), " ", context.moment(thread.closed_at or turn.since)
         )
     elif whose := phrases.whose_turn(item):
         head = whose if whose.startswith(f"{thread.author}'") else phrases.capital(whose)
         state = "Draft · " if thread.state == "draft" else ""
         reason = f": {phrases.reason(item)}" if turn.reason and turn.role != "merge" else ""
-        yield line(state, bold(head), " since ", setting.moment(turn.since), reason)
+        yield line(state, bold(head), " since ", context.moment(turn.since), reason)
     else:
         yield line(bold("Open"))
     asked = [name for name in thread.requested if name not in turn.logins and thread.is_open]
@@ -102,7 +107,7 @@ def _standing(card: Card, setting: Setting) -> Iterator[Line]:
 def _links(card: Card) -> list[Span]:
     own = card.item.repo.id
     links = [Span(f"{'' if x.repo_id == own else x.repo}#{x.number}", x.url) for x in card.links]
-    verb = "fixes " if card.item.thread.is_pull else "fix in "
+    verb = "fixes " if card.item.thread.kind == "pull" else "fix in "
     more = f" and {len(links) - 8} more" if len(links) > 8 else ""
     return [Span(verb), *joined(links[:8], ", "), Span(more)] if links else []
 
@@ -124,9 +129,9 @@ def _files(item: Item, quoted: Sequence[Quote]) -> Iterator[Line]:
         yield line("and ", Span(count(len(rest), "more file"), f"{item.thread.url}/files"))
 
 
-def _staleness(card: Card, setting: Setting) -> Line | None:
+def _staleness(card: Card, context: RenderContext) -> Line | None:
     if card.stale_since is None:
         return None
     return line(
-        "⚠️ Not synced since ", setting.moment(card.stale_since), ": this may be out of date."
+        "⚠️ Not synced since ", context.moment(card.stale_since), ": this may be out of date."
     )

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-from bot.model import TALK, Event, Item, Repo
+from bot.model.events import TALK, Event
+from bot.model.repo_events import Release, RepoEvent
+from bot.model.summaries import Policy
+from bot.model.threads import Item, Repo
 from bot.render import phrases
+from bot.render.context import RenderContext
 from bot.render.document import Button, Line, Page, Part, Span, bold, code, joined, line, page
-from bot.render.phrases import Setting, count
+from bot.render.phrases import count
 from bot.summary.bots import is_bot
-from bot.summary.reading import plain
-from bot.summary.shapes import Policy
-from bot.summary.text import clip, one_line
+from bot.summary.comment.reading import plain
+from bot.text import clip, one_line
 
 MOST_INLINE = 20
 PASSAGES_PER_PAGE = 20
@@ -34,7 +37,7 @@ _VERBS = {
 def reply_page(event: Event, inline: Sequence[Event]) -> Page:
     """A comment, a milestone, or a review with all its inline comments."""
     tally = count(len(inline), "inline comment") if len(inline) > 1 else ""
-    lines = [line(joined([_byline(event), tally])), *_body(event, 1500, 20)]
+    lines = [line(joined([_byline(event), tally])), *_body(event.body, 1500, 20)]
     most = 600 if len(inline) < 5 else 160
     for comment in inline[:MOST_INLINE]:
         lines.append(
@@ -45,25 +48,28 @@ def reply_page(event: Event, inline: Sequence[Event]) -> Page:
     return page(*lines)
 
 
-def shipped_page(repo: Repo, events: Sequence[Event]) -> Page:
+def repo_events_page(repo: Repo, events: Sequence[RepoEvent]) -> Page:
     """A release, or the commits pushed to one branch."""
     first, who = events[0], phrases.names(event.actor for event in events)
-    if first.kind == "release":
-        name = Span(clip(first.subject, 120), first.url)
-        return page(line(who, " released ", name, f" of {repo.name}"), *_body(first, 400, 6))
-    place: Part = [code(clip(first.subject, 80)), f" of {repo.name}"]
+    if isinstance(first, Release):
+        name = Span(clip(first.name, 120), first.url)
+        return page(line(who, " released ", name, f" of {repo.name}"), *_body(first.notes, 400, 6))
+    place: Part = [code(clip(first.branch, 80)), f" of {repo.name}"]
     rest = Span(f"and {len(events) - 8} earlier", f"{repo.url}/commits/{events[-1].sha}")
     return page(
         line(f"{who} pushed {count(len(events), 'commit')} to ", place),
-        *(line(Span(e.sha[:7], e.url), " ", clip(e.body, 100), kind="quote") for e in events[-8:]),
+        *(
+            line(Span(e.sha[:7], e.url), " ", clip(e.headline, 100), kind="quote")
+            for e in events[-8:]
+        ),
         line(rest, kind="note") if len(events) > 8 else None,
     )
 
 
-def flood_lines(items: Sequence[Item], setting: Setting) -> list[Line]:
+def flood_lines(items: Sequence[Item], context: RenderContext) -> list[Line]:
     """In place of more cards than anyone would read."""
-    titled = (line(joined([setting.headline(item, 80), item.thread.state])) for item in items[:15])
-    rest = [setting.number(item) for item in items[15:]]
+    titled = (line(joined([context.headline(item, 80), item.thread.state])) for item in items[:15])
+    rest = [context.number(item) for item in items[15:]]
     return [
         line(f"{count(len(items), 'thread')} had news at once", kind="title"),
         *titled,
@@ -72,7 +78,7 @@ def flood_lines(items: Sequence[Item], setting: Setting) -> list[Line]:
 
 
 def discussion_page(
-    item: Item, events: Sequence[Event], policy: Policy, setting: Setting, number: int
+    item: Item, events: Sequence[Event], policy: Policy, context: RenderContext, number: int
 ) -> Page:
     """In order, with each review thread together where it began. Pages count from 0."""
     passages: dict[str, list[Event]] = {}
@@ -86,18 +92,18 @@ def discussion_page(
     shown = list(passages.values())[start : start + PASSAGES_PER_PAGE]
     turns = (("Earlier", "earlier", number - 1), ("Later", "later", number + 1))
     return page(
-        line(setting.headline(item), kind="title"),
-        *(each for passage in shown for each in _passage(item, passage, setting)),
+        line(context.headline(item), kind="title"),
+        *(each for passage in shown for each in _passage(item, passage, context)),
         line(f"Page {number + 1} of {last + 1}", kind="note") if last else None,
         buttons=[Button(a, b, f"{n} {item.thread.id}") for a, b, n in turns if 0 <= n <= last],
     )
 
 
-def _passage(item: Item, events: Sequence[Event], setting: Setting) -> Iterator[Line]:
+def _passage(item: Item, events: Sequence[Event], context: RenderContext) -> Iterator[Line]:
     first = events[0]
     if not first.root:
-        yield line(joined([_byline(first), setting.moment(first.at)]), kind="heading")
-        yield from _body(first, 2000, 30)
+        yield line(joined([_byline(first), context.moment(first.at)]), kind="heading")
+        yield from _body(first.body, 2000, 30)
         return
     state = next((c for c in item.thread.conversations if c.root == first.root), None)
     marks = ["resolved" if state.resolved else "open", "outdated" * state.outdated] if state else []
@@ -116,8 +122,8 @@ def _byline(event: Event) -> list[Span]:
     return [bold(event.actor), Span(" "), Span(verb, event.url)]
 
 
-def _body(event: Event, most_characters: int, most_lines: int) -> Iterator[Line]:
-    for kind, text in plain(event.body, most_characters, most_lines):
+def _body(body: str, most_characters: int, most_lines: int) -> Iterator[Line]:
+    for kind, text in plain(body, most_characters, most_lines):
         if kind == "text":
             yield from map(line, text.splitlines())
         else:

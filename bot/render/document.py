@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from bot.summary.text import printable
+from bot.text import printable
 
 LineKind = Literal["title", "heading", "text", "quote", "code", "note", "fold"]
 """A note is small print. A fold is a run of links, for which Slack has a more compact form."""

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from bot.render import slack
+from bot.model.alerts import REASONS
+from bot.model.people import Preferences
+from bot.render import block_kit
+from bot.render.block_kit import Json
 from bot.render.document import Page
-from bot.render.slack import Json
-from bot.wishes import REASONS, Preferences
 
 
 def reading_modal(title: str, page: Page) -> Json:
-    return _modal(title, slack.blocks(page))
+    return _modal(title, block_kit.blocks(page))
 
 
 def settings_modal(chosen: Preferences) -> Json:

@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
+from bot.model.alerts import REASONS
+from bot.model.people import Preferences, Source
+from bot.model.subscriptions import Subscription
 from bot.render.document import Button, Line, Page, Part, Span, bold, code, joined, line, page
 from bot.render.phrases import count
-from bot.wishes import REASONS, Preferences, Source, Subscription
 from config.selection import LIVE_KINDS
 
 HELP = {

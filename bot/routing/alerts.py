@@ -4,10 +4,11 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from bot.model import PUSHES, TALK, Event, Item
+from bot.model.alerts import Alert, Change, Reason
+from bot.model.events import PUSHES, TALK, Event
+from bot.model.summaries import Policy
+from bot.model.threads import Item
 from bot.summary.bots import is_bot
-from bot.summary.shapes import Policy
-from bot.wishes import Alert, Change, Reason
 
 LARGEST_TEAM = 8
 _VERDICTS = ("APPROVED", "CHANGES_REQUESTED")
@@ -32,7 +33,7 @@ class People:
 
 
 @dataclass(frozen=True)
-class Audience:
+class ThreadRouter:
     """Works out the alerts for one thread."""
 
     item: Item
@@ -74,7 +75,7 @@ class Audience:
     def _concerns(self, event: Event) -> Iterator[tuple[Reason, str, set[str]]]:
         thread = self.item.thread
         authors = self.people.called(thread.author)
-        owners = set(self.followers) | (authors if thread.is_pull else set())
+        owners = set(self.followers) | (authors if thread.kind == "pull" else set())
         by_person = not is_bot(event.actor, self.policy)
         if event.kind == "review_requested" and self._still_asked(event):
             for reason, name, users in self._named("review", event.subject):

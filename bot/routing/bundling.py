@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from bot.model import MINUTE
-from bot.wishes import Alert, Preferences
+from bot.model.alerts import Alert
+from bot.model.people import Preferences
+from bot.times import MINUTE
 
 MOST_AT_ONCE = 10
 """More threads than this, for a person or a live channel, become one message."""

@@ -1,18 +1,13 @@
 """Whether a thread passes a subscription's filters."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from fnmatch import fnmatchcase
 
-from bot.model import Thread
+from bot.globs import glob_matches
+from bot.model.threads import Thread
 from config.selection import Filter
 
 Teams = Mapping[str, Sequence[str]]
 """Members' logins by team, in lower case."""
-
-
-def glob_matches(pattern: str, text: str) -> bool:
-    """`*` and `?` are the only wildcards, so that `dependabot[bot]` means itself."""
-    return fnmatchcase(text.lower(), pattern.lower().replace("[", "[[]"))
 
 
 def passes(thread: Thread, filters: Sequence[Filter], teams: Teams) -> bool:
@@ -35,9 +30,9 @@ def _passes_kind(thread: Thread, kind: str, filters: list[Filter], teams: Teams)
             own = (name for name, members in teams.items() if thread.author.lower() in members)
             return _allowed([*thread.teams_asked, *own], filters, _is_team)
         case "base":
-            return not thread.is_pull or _allowed([thread.base], filters, glob_matches)
+            return thread.kind != "pull" or _allowed([thread.base], filters, glob_matches)
     if not thread.files:
-        return not thread.is_pull or _allowed([], filters, _is_under)
+        return thread.kind != "pull" or _allowed([], filters, _is_under)
     # File by file: touching the docs too does not hide a change to the source.
     return any(_allowed([path], filters, _is_under) for path in thread.files)
 

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.model import Event, Thread
-from bot.routing.filters import Teams, glob_matches, passes
+from bot.globs import glob_matches
+from bot.model.events import Event
+from bot.model.repo_events import Release, RepoEvent
+from bot.model.subscriptions import Subscription
+from bot.model.summaries import Policy
+from bot.model.threads import Thread
+from bot.routing.filters import Teams, passes
 from bot.summary.bots import is_bot
-from bot.summary.shapes import Policy
-from bot.wishes import Subscription
 
 _MILESTONES = ("merged", "closed", "reopened", "ready_for_review")
 
@@ -37,7 +40,7 @@ def relay(
         if not passes(thread, subscription.filters, teams):
             continue
         fresh = [event for event in news if event.at > (subscription.began or 0)]
-        if ("pulls" if thread.is_pull else "issues") in subscription.live:
+        if ("pulls" if thread.kind == "pull" else "issues") in subscription.live:
             came_to_match = not passes(before(thread, fresh), subscription.filters, teams)
             announced |= came_to_match or any(event.kind == "opened" for event in fresh)
             milestones |= {e.id: None for e in fresh if _is_milestone(e, thread)}
@@ -49,16 +52,16 @@ def relay(
     return Relay(tuple(replies), tuple(milestones))
 
 
-def ships(event: Event, subscription: Subscription) -> bool:
+def relays_repo_event(event: RepoEvent, subscription: Subscription) -> bool:
     """Whether a release or a push is relayed."""
     live = subscription.live
     if event.at <= (subscription.began or 0):
         return False
-    if event.kind == "release":
+    if isinstance(event, Release):
         return "releases" in live
     named = (word.partition(":")[2] for word in live if word.startswith("commits:"))
-    on_default = event.state == "default" and "commits" in live
-    return on_default or any(glob_matches(branch, event.subject) for branch in named)
+    on_default = event.to_default_branch and "commits" in live
+    return on_default or any(glob_matches(branch, event.branch) for branch in named)
 
 
 def _is_milestone(event: Event, thread: Thread) -> bool:

@@ -1,37 +1,41 @@
 """Alerts, from being noticed to being part of a DM."""
 
+from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import asdict
 
+from bot.model.alerts import Alert
 from bot.store.database import Store
-from bot.wishes import Alert
 
 _COLUMNS = "user, thread_id, cause, reason, at, event_id, name"
+_NOT_SNOOZED = (
+    "NOT EXISTS (SELECT 1 FROM watches w"
+    " WHERE (w.thread_id, w.user, w.watch) = (alerts.thread_id, alerts.user, 'snooze'))"
+)
 
 
 def add(store: Store, found: Iterable[Alert]) -> None:
-    store.run_many(
-        f"INSERT OR IGNORE INTO alerts ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)",
-        [(a.user, a.thread_id, a.cause, a.reason, a.at, a.event_id, a.name) for a in found],
-    )
+    """Store those whose cause is new to their person."""
+    with store.transaction():
+        for alert in found:
+            store.insert("alerts", asdict(alert), "ignore")
 
 
 def held(store: Store) -> dict[str, list[Alert]]:
-    """By person: those in no message yet, apart from snoozed threads'."""
-    by_user: dict[str, list[Alert]] = {}
-    not_snoozed = (
-        "NOT EXISTS (SELECT 1 FROM watches w"
-        " WHERE (w.thread_id, w.user, w.watch) = (alerts.thread_id, alerts.user, 'snooze'))"
-    )
-    for alert in _select(store, f"message IS NULL AND {not_snoozed}"):
-        by_user.setdefault(alert.user, []).append(alert)
-    return by_user
+    """By person: the alerts that are in no message yet, apart from snoozed threads'."""
+    by_user = defaultdict(list)
+    for alert in _select(store, f"message IS NULL AND {_NOT_SNOOZED}"):
+        by_user[alert.user].append(alert)
+    return dict(by_user)
 
 
 def in_message(store: Store, key: str) -> list[Alert]:
+    """The alerts that a message tells of, oldest first."""
     return _select(store, "message = ?", key)
 
 
 def assign(store: Store, found: Iterable[Alert], key: str) -> None:
+    """Make these alerts part of the message with this key."""
     store.run_many(
         "UPDATE alerts SET message = ? WHERE thread_id = ? AND user = ? AND cause = ?",
         [(key, alert.thread_id, alert.user, alert.cause) for alert in found],
@@ -39,17 +43,30 @@ def assign(store: Store, found: Iterable[Alert], key: str) -> None:
 
 
 def drop_held(store: Store, user: str, thread_id: str) -> None:
-    """They keep their rows, under the empty key, so that their causes never alert again."""
+    """Drop unsent alerts. Their rows stay, under the empty key, so that no cause alerts again."""
     store.run(
         "UPDATE alerts SET message = '' WHERE message IS NULL AND user = ? AND thread_id = ?",
-        *(user, thread_id),
+        user,
+        thread_id,
     )
 
 
 def messages_quoting(store: Store, thread_id: str, event_id: str) -> list[str]:
+    """The keys of the DMs that tell of an event."""
     return store.column(
         "SELECT message FROM alerts WHERE thread_id = ? AND event_id = ?", thread_id, event_id
     )
+
+
+def begin_quiet_hold(store: Store, user: str) -> None:
+    """Note that a person's alerts are waiting for the end of their quiet hours."""
+    if not store.row("SELECT 1 FROM quiet_holds WHERE user = ?", user):
+        store.insert("quiet_holds", {"user": user}, "ignore")
+
+
+def end_quiet_hold(store: Store, user: str) -> bool:
+    """Forget that note. True if there was one."""
+    return store.run("DELETE FROM quiet_holds WHERE user = ?", user).rowcount == 1
 
 
 def _select(store: Store, where: str, *values: object) -> list[Alert]:

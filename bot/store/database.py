@@ -1,26 +1,27 @@
-"""Opens the file, migrates it, and gives each thread its own connection."""
+"""Opens the file, and gives each thread its own connection."""
 
-import json
 import sqlite3
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import cache
-from importlib.resources import files
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal
 
-from pydantic import TypeAdapter
 from sqlite_utils import Database
 
+from bot.store import schema
 from config.errors import Problem
 
-APPLICATION_ID = 0x50425246  # "PBRF"
 BUSY_SECONDS = 60
-T = TypeVar("T")
+_CONFLICT_CLAUSES = {"fail": "OR ABORT", "ignore": "OR IGNORE", "replace": "OR REPLACE"}
+
+Conflict = Literal["fail", "ignore", "replace"]
+Row = Mapping[str, object]
 
 
 class Store:
+    """The database. Only the modules of this package give it SQL."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self._local = threading.local()
@@ -28,7 +29,7 @@ class Store:
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not path.exists():
                 path.touch(mode=0o600)  # SQLite gives its side files the same mode
-            self._migrate()
+            self._bring_up_to_date()
         except (OSError, sqlite3.DatabaseError) as error:
             raise Problem(
                 f"Cannot open the database {path}: {error}. Check PULLBRIEF_DB."
@@ -36,6 +37,7 @@ class Store:
 
     @property
     def db(self) -> Database:
+        """The calling thread's connection."""
         if not hasattr(self._local, "db"):
             connection = sqlite3.connect(self.path, timeout=BUSY_SECONDS)
             self._local.db = Database(connection, execute_plugins=False)
@@ -43,25 +45,56 @@ class Store:
         return db
 
     def run(self, sql: str, *values: Any) -> sqlite3.Cursor:
+        """Run one statement. Outside a transaction, a write is committed at once."""
         return self.db.execute(sql, values)
 
     def run_many(self, sql: str, rows: Iterable[tuple[Any, ...]]) -> None:
+        """Run one statement for each row of values, in one transaction."""
         with self.transaction():
             self.db.conn.executemany(sql, rows)
 
+    def insert(self, table: str, row: Row, on_conflict: Conflict = "fail") -> sqlite3.Cursor:
+        """Insert a row by its columns' names.
+
+        sqlite-utils' own `insert` reads the schema at every call, which a sync would feel.
+        """
+        columns = ", ".join(row)
+        placeholders = ", ".join("?" for _ in row)
+        clause = _CONFLICT_CLAUSES[on_conflict]
+        sql = f"INSERT {clause} INTO {table} ({columns}) VALUES ({placeholders})"
+        return self.run(sql, *row.values())
+
+    def update(self, table: str, changes: Row, **key: object) -> sqlite3.Cursor:
+        """Set these columns in the rows that have all the values of `key`."""
+        assignments = ", ".join(f"{column} = ?" for column in changes)
+        conditions = " AND ".join(f"{column} = ?" for column in key)
+        sql = f"UPDATE {table} SET {assignments} WHERE {conditions}"
+        return self.run(sql, *changes.values(), *key.values())
+
     def row(self, sql: str, *values: Any) -> Any:
-        return next(iter(self.run(sql, *values).fetchall()), None)
+        """The first row of a query, or None."""
+        rows = self.run(sql, *values).fetchall()
+        if not rows:
+            return None
+        return rows[0]
 
     def value(self, sql: str, *values: Any) -> Any:
+        """The first value of a query's first row, or None."""
         row = self.row(sql, *values)
-        return row[0] if row else None
+        if row is None:
+            return None
+        return row[0]
 
     def column(self, sql: str, *values: Any) -> list[Any]:
+        """The first value of each row of a query."""
         return [row[0] for row in self.run(sql, *values)]
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """Takes the write lock at once: under WAL, a read that turns into a write cannot wait."""
+        """Make what is written inside all or nothing. An inner one is part of the outer one.
+
+        It takes the write lock at once: under WAL, a read that turns into a write cannot wait.
+        """
         connection = self.db.conn
         if connection.in_transaction:
             yield
@@ -70,91 +103,38 @@ class Store:
         with connection:
             yield
 
-    def note(self, key: str) -> str | None:
-        value: str | None = self.value("SELECT value FROM notes WHERE key = ?", key)
-        return value
+    @contextmanager
+    def savepoint(self) -> Iterator[None]:
+        """A part of a transaction that an exception undoes, leaving the rest."""
+        with self.transaction(), self.db.atomic():
+            yield
 
-    def set_note(self, key: str, value: object = "") -> None:
-        self.run("INSERT OR REPLACE INTO notes VALUES (?, ?)", key, str(value))
+    def close(self) -> None:
+        """Close the calling thread's connection."""
+        self.db.close()
+        del self._local.db
 
-    def drop_note(self, key: str) -> None:
-        if self.note(key) is not None:
-            self.run("DELETE FROM notes WHERE key = ?", key)
+    def beside(self, suffix: str) -> str:
+        """The path of a side file, such as a lock."""
+        return f"{self.path.resolve()}.{suffix}"
 
-    def first_time(self, key: str) -> bool:
-        """True once, until the note is dropped."""
-        if self.note(key) is not None:
-            return False
-        return bool(self.run("INSERT OR IGNORE INTO notes VALUES (?, '')", key).rowcount)
-
-    def _migrate(self) -> None:
-        steps = migrations()
-        version = self._version(len(steps))
+    def _bring_up_to_date(self) -> None:
+        is_current = not schema.missing_migrations(self.db, self.path)
         self._shut_others_out()
-        if version == len(steps):
+        if is_current:
             return
-        with self._lock():
+        from filelock import FileLock  # slow to import, and seldom needed
+
+        # Switching to WAL does not wait for another process that is doing the same.
+        with FileLock(self.beside("migrate.lock"), mode=0o600):
             self.db.enable_wal()
             with self.transaction():
-                for script in steps[self._version(len(steps)) :]:
-                    self.db.executescript(script)
-                self.run(f"PRAGMA application_id = {APPLICATION_ID}")
-                self.run(f"PRAGMA user_version = {len(steps)}")
+                schema.migrate(self.db, self.path)
 
     def _shut_others_out(self) -> None:
-        """A file that another tool copied or restored comes with that tool's mode."""
+        """Make the files owner-only. One that another tool restored comes with that tool's mode."""
         for suffix in ("", "-wal", "-shm"):
             file = Path(f"{self.path.resolve()}{suffix}")
             with suppress(FileNotFoundError):
                 if file.stat().st_mode & 0o077:
                     file.chmod(0o600)
-
-    def _version(self, newest: int) -> int:
-        application, version, tables = self.row(
-            "SELECT *, (SELECT count(*) FROM sqlite_master)"
-            " FROM pragma_application_id, pragma_user_version"
-        )
-        if tables and application != APPLICATION_ID:
-            raise Problem(f"{self.path} is another program's database. Check PULLBRIEF_DB.")
-        if version > newest:
-            raise Problem(
-                f"{self.path} was written by a newer Pullbrief (format {version}; this one reads "
-                f"up to {newest}). Upgrade Pullbrief. The file is untouched."
-            )
-        return int(version)
-
-    @contextmanager
-    def _lock(self) -> Iterator[None]:
-        """Switching to WAL does not wait for another process that is doing the same."""
-        from filelock import FileLock
-
-        with FileLock(self.beside("migrate.lock"), mode=0o600):
-            yield
-
-    def beside(self, suffix: str) -> str:
-        return f"{self.path.resolve()}.{suffix}"
-
-
-def migrations() -> list[str]:
-    scripts = sorted((files("bot.store") / "migrations").iterdir(), key=lambda file: file.name)
-    return [script.read_text(encoding="utf-8") for script in scripts]
-
-
-def among(values: Iterable[Any]) -> str:
-    """The parameter for `IN (SELECT value FROM json_each(?))`, which takes any number of values."""
-    return json.dumps(list(values))
-
-
-AMONG = "IN (SELECT value FROM json_each(?))"
-
-
-_adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
-
-
-def dump(value: object) -> str:
-    return _adapter(type(value)).dump_json(value, exclude_defaults=True).decode()
-
-
-def load(kind: type[T], text: str) -> T:
-    value: T = _adapter(kind).validate_json(text)
-    return value

@@ -1,11 +1,12 @@
-"""Reading events."""
+"""Reading threads' events."""
 
-from collections.abc import Iterable, Iterator
 from typing import Any
 
-from bot.model import Event
-from bot.store.database import AMONG, Store, among, load
-from bot.summary.shapes import Reading
+from bot.model.events import Event
+from bot.model.summaries import Reading
+from bot.store.database import Store
+from bot.store.encoding import load
+from bot.times import GitHubTime
 
 _NO_READING = Reading()
 _COLUMNS = (
@@ -15,16 +16,19 @@ _COLUMNS = (
 """In the order of Event's fields."""
 WITH_TEXTS = _COLUMNS.format(body="e.body", hunk="e.hunk")
 _WITHOUT_TEXTS = _COLUMNS.format(body="''", hunk="''")
-_WITH_PUSH_TEXTS = _COLUMNS.format(body="iif(kind = 'push', body, '')", hunk="''")
 
 
 def from_row(row: tuple[Any, ...]) -> Event:
-    *fields, has_text, reading = row
-    said = _NO_READING if reading == "{}" else load(Reading, reading)
-    return Event(*fields, bool(has_text), said)  # type: ignore[call-arg]
+    """The event in a row of WITH_TEXTS."""
+    *fields, has_text, stored_reading = row
+    reading = _NO_READING
+    if stored_reading != "{}":
+        reading = load(Reading, stored_reading)
+    return Event(*fields, bool(has_text), reading)  # type: ignore[call-arg]
 
 
 def of_thread(store: Store, thread_id: str, *, texts: bool = False) -> list[Event]:
+    """A thread's events in time order, with their bodies only if asked."""
     columns = WITH_TEXTS if texts else _WITHOUT_TEXTS
     rows = store.run(
         f"SELECT {columns} FROM events e WHERE thread_id = ? AND NOT deleted"
@@ -34,8 +38,10 @@ def of_thread(store: Store, thread_id: str, *, texts: bool = False) -> list[Even
     return [from_row(row) for row in rows]
 
 
-def get(store: Store, thread_id: str, id: str) -> Event | None:
-    return next(iter(_with_texts(store, "thread_id = ? AND id = ?", thread_id, id)), None)
+def get(store: Store, thread_id: str, event_id: str) -> Event | None:
+    """One event with its body, unless it was deleted."""
+    found = _with_texts(store, "thread_id = ? AND id = ?", thread_id, event_id)
+    return next(iter(found), None)
 
 
 def of_review(store: Store, thread_id: str, review_id: str) -> list[Event]:
@@ -43,11 +49,10 @@ def of_review(store: Store, thread_id: str, review_id: str) -> list[Event]:
     return _with_texts(store, "thread_id = ? AND review = ?", thread_id, review_id)
 
 
-def review_of(store: Store, thread_id: str, id: str) -> str:
-    """The review that an inline comment belongs to, or belonged to before it was deleted."""
-    return str(
-        store.value("SELECT review FROM events WHERE thread_id = ? AND id = ?", thread_id, id)
-    )
+def review_of(store: Store, thread_id: str, event_id: str) -> str:
+    """The id of the review that an inline comment belongs to, also once it is deleted."""
+    sql = "SELECT review FROM events WHERE thread_id = ? AND id = ?"
+    return str(store.value(sql, thread_id, event_id) or "")
 
 
 def by_anchor(store: Store, thread_id: str, number: str) -> Event | None:
@@ -56,35 +61,31 @@ def by_anchor(store: Store, thread_id: str, number: str) -> Event | None:
     return next(iter(found), None)
 
 
-def between(store: Store, repo_id: str, since: int, until: int) -> list[tuple[str, Event]]:
-    return _news(store, "events_by_time", repo_id, "at >= ? AND at < ?", since, until)
+def between(
+    store: Store, repo_id: str, since: GitHubTime, until: GitHubTime
+) -> list[tuple[str, Event]]:
+    """A repository's events in a window, each with its thread's id."""
+    return _of_repo(store, "events_by_time", repo_id, "at >= ? AND at < ?", since, until)
 
 
 def stored_after(
-    store: Store, repo_id: str, seq: int, last_seq: int, floor: int
+    store: Store, repo_id: str, seq: int, last_seq: int, floor: GitHubTime
 ) -> list[tuple[str, Event]]:
+    """A repository's events from a stretch of store order, apart from those before `floor`."""
     index = "events_by_repo" if seq else "events_by_time"
-    return _news(store, index, repo_id, "seq > ? AND seq <= ? AND at >= ?", seq, last_seq, floor)
+    return _of_repo(store, index, repo_id, "seq > ? AND seq <= ? AND at >= ?", seq, last_seq, floor)
 
 
 def last_seq(store: Store) -> int:
-    return int(store.value("SELECT max(seq) FROM events") or 0)
+    """The place in store order of the latest event, be it a thread's or a repository's."""
+    return int(store.value("SELECT seq FROM sqlite_sequence WHERE name = 'events'"))
 
 
-def exported(store: Store, repo_ids: Iterable[str]) -> Iterator[str]:
-    """JSON Lines, streamed in store order."""
-    rows = store.run(
-        "SELECT json_object('repo', r.name, 'number', t.number, 'kind', e.kind, 'actor', e.actor,"
-        " 'at', strftime('%Y-%m-%dT%H:%M:%SZ', e.at, 'unixepoch'), 'url', e.url,"
-        " 'subject', nullif(e.subject, ''), 'state', nullif(e.state, ''),"
-        " 'path', nullif(e.path, ''), 'line', e.line, 'body', e.body)"
-        " FROM events e NOT INDEXED CROSS JOIN repos r ON r.id = e.repo_id"
-        " LEFT JOIN threads t ON t.id = e.thread_id"
-        f" WHERE NOT e.deleted AND +e.repo_id {AMONG}"
-        " AND (e.kind != 'review' OR e.has_text OR e.state != 'COMMENTED') ORDER BY e.seq",
-        among(repo_ids),
-    )
-    return (row[0] for row in rows)
+def take_seq(store: Store) -> int:
+    """Reserve the next place in store order, for an event that another table holds."""
+    with store.transaction():
+        store.run("UPDATE sqlite_sequence SET seq = seq + 1 WHERE name = 'events'")
+        return last_seq(store)
 
 
 def _with_texts(store: Store, where: str, *values: object) -> list[Event]:
@@ -95,12 +96,11 @@ def _with_texts(store: Store, where: str, *values: object) -> list[Event]:
     return [from_row(row) for row in rows]
 
 
-def _news(
+def _of_repo(
     store: Store, index: str, repo_id: str, where: str, *values: int
 ) -> list[tuple[str, Event]]:
-    """Thread ids with their events. Only a push comes with its text, which is one line."""
     rows = store.run(
-        f"SELECT thread_id, {_WITH_PUSH_TEXTS} FROM events e INDEXED BY {index}"
+        f"SELECT thread_id, {_WITHOUT_TEXTS} FROM events e INDEXED BY {index}"
         f" WHERE repo_id = ? AND {where} AND NOT deleted ORDER BY at, seq",
         repo_id,
         *values,

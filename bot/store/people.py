@@ -1,110 +1,79 @@
-"""Who is who, and what each has chosen."""
+"""Who is who, and each person's settings."""
 
-import json
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
 
-from bot.store.database import Store, among, dump, load
-from bot.wishes import Preferences, Source, Watch
+from bot.model.people import Preferences, Source
+from bot.store.database import Store
+from bot.store.encoding import dump, load
 
 
 def links(store: Store) -> list[tuple[str, str, Source]]:
-    """Slack user, GitHub login, and who linked them."""
+    """Every link: the Slack user, the GitHub login, and who linked them."""
     return store.run("SELECT user, login, source FROM links ORDER BY login, user").fetchall()
 
 
 def logins(store: Store, user: str) -> dict[str, Source]:
+    """A person's logins, each with who linked it."""
     rows = store.run("SELECT login, source FROM links WHERE user = ? ORDER BY source DESC", user)
     return dict(rows.fetchall())
 
 
 def link(store: Store, user: str, login: str, source: Source) -> None:
-    """Replaces this person's earlier link from Slack, and nobody else's."""
+    """Link a person to a login. It replaces their earlier link from Slack, and nobody else's."""
     with store.transaction():
         unlink(store, user)
-        store.run("INSERT INTO links VALUES (?, ?, ?)", user, login, source)
+        store.insert("links", {"user": user, "login": login, "source": source})
 
 
 def unlink(store: Store, user: str) -> None:
+    """Remove a person's link, unless it is the config's."""
     store.run("DELETE FROM links WHERE user = ? AND source != 'config'", user)
 
 
 def replace_configured(store: Store, pairs: Iterable[tuple[str, str]]) -> None:
+    """Make these pairs of user and login the config's links."""
     with store.transaction():
         store.run("DELETE FROM links WHERE source = 'config'")
-        store.run_many("INSERT OR IGNORE INTO links VALUES (?, ?, 'config')", pairs)
+        for user, login in pairs:
+            store.insert("links", {"user": user, "login": login, "source": "config"}, "ignore")
+
+
+def user_with_address(store: Store, address: str) -> str | None:
+    """The Slack user that an email address was once found to belong to."""
+    user: str | None = store.value("SELECT user FROM addresses WHERE address = ?", address)
+    return user
+
+
+def save_address(store: Store, address: str, user: str) -> None:
+    """Remember whom an email address belongs to."""
+    store.insert("addresses", {"address": address, "user": user}, "replace")
 
 
 def preferences(store: Store, user: str) -> Preferences:
+    """A person's settings, or the defaults."""
     text = store.value("SELECT preferences FROM preferences WHERE user = ?", user)
     return load(Preferences, text or "{}")
 
 
 def all_preferences(store: Store) -> dict[str, Preferences]:
-    return {user: load(Preferences, text) for user, text in store.run("SELECT * FROM preferences")}
+    """The settings of everyone who has changed theirs."""
+    rows = store.run("SELECT user, preferences FROM preferences")
+    return {user: load(Preferences, text) for user, text in rows}
 
 
 def save_preferences(store: Store, user: str, chosen: Preferences) -> None:
-    store.run("INSERT OR REPLACE INTO preferences VALUES (?, ?)", user, dump(chosen))
+    """Replace a person's settings."""
+    store.insert("preferences", {"user": user, "preferences": dump(chosen)}, "replace")
 
 
-def watchers(store: Store, thread_id: str, watch: Watch) -> frozenset[str]:
-    found = store.column(
-        "SELECT user FROM watches WHERE thread_id = ? AND watch = ?", thread_id, watch
-    )
-    return frozenset(found)
-
-
-def watched(store: Store, user: str, watch: Watch) -> list[str]:
-    return store.column("SELECT thread_id FROM watches WHERE user = ? AND watch = ?", user, watch)
-
-
-def watch(store: Store, user: str, thread_id: str, how: Watch, until: int | None = None) -> None:
-    store.run("INSERT OR REPLACE INTO watches VALUES (?, ?, ?, ?)", user, thread_id, how, until)
-
-
-def unwatch(store: Store, user: str, thread_id: str, how: Watch) -> None:
-    store.run(
-        "DELETE FROM watches WHERE user = ? AND thread_id = ? AND watch = ?", user, thread_id, how
-    )
-
-
-def skip_past_reminders(store: Store, now: int) -> None:
-    """No morning DM or reminder that was due by now will be sent."""
-    with store.transaction():
-        store.run("DELETE FROM watches WHERE until <= ?", now)
-        for user, chosen in all_preferences(store).items():
-            save_preferences(store, user, replace(chosen, changed_at=now))
-
-
-def snoozes_over(store: Store, now: int) -> list[tuple[str, str, int]]:
-    return store.run("SELECT user, thread_id, until FROM watches WHERE until <= ?", now).fetchall()
-
-
-def rosters(store: Store) -> dict[str, tuple[str, ...]]:
-    """Each team's members: logins in lower case, or for a team in `[teams]` Slack ids."""
-    rows = store.run("SELECT name, members FROM teams")
-    return {name: tuple(json.loads(members)) for name, members in rows}
-
-
-def teams(store: Store) -> dict[str, tuple[str, ...]]:
-    """The rosters, with the logins that a user group's members are linked to."""
-    linked = links(store)
-    return {
-        name: (*members, *(login for user, login, _ in linked if user in members))
-        for name, members in rosters(store).items()
-    }
-
-
-def teams_read_since(store: Store, since: int) -> set[str]:
-    return set(store.column("SELECT name FROM teams WHERE read_at >= ?", since))
-
-
-def save_team(store: Store, name: str, members: Iterable[str], now: int) -> None:
-    store.run("INSERT OR REPLACE INTO teams VALUES (?, ?, ?)", name, among(members), now)
+def add_commit_emails(store: Store, emails: Mapping[str, str]) -> None:
+    """Note commit authors' addresses, by login. Only a login's first is kept."""
+    for login, email in emails.items():
+        store.insert("emails", {"login": login, "email": email}, "ignore")
 
 
 def unchecked_emails(store: Store, most: int) -> list[tuple[str, str]]:
+    """Logins with a commit's address that has not been looked up in Slack, in lower case."""
     return store.run(
         "SELECT lower(login), lower(email) FROM emails"
         " WHERE email != '' AND email NOT LIKE '%noreply%' LIMIT ?",
@@ -113,4 +82,5 @@ def unchecked_emails(store: Store, most: int) -> list[tuple[str, str]]:
 
 
 def mark_email_checked(store: Store, login: str) -> None:
-    store.run("UPDATE emails SET email = '' WHERE login = ?", login)
+    """Blank a login's address, which has served its purpose."""
+    store.update("emails", {"email": ""}, login=login)

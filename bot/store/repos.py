@@ -3,47 +3,57 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from bot.model import Repo
-from bot.snapshots import OVERLAP, Position
-from bot.store.database import AMONG, Store, among, dump, load
+from bot.model.syncing import OVERLAP, Position
+from bot.model.threads import Repo
+from bot.store.database import Store
+from bot.store.encoding import AMONG, dump, json_list, load
+from bot.times import GitHubTime
 from config.names import wildcard_owner
 
 COLUMNS = "r.id, r.name, r.url, r.private"
+_NAMED = "id = (SELECT repo_id FROM names WHERE name = ?1)"
 
 
 @dataclass(frozen=True)
 class Freshness:
-    synced_at: int | None
+    """How complete a repository is in the store."""
+
+    synced_at: GitHubTime | None
     problem: str | None
-    floor: int | None
+    floor: GitHubTime | None
 
 
 def from_row(row: tuple[str, str, str, int]) -> Repo:
-    return Repo(row[0], row[1], row[2], bool(row[3]))
+    """The repository in a row of COLUMNS."""
+    repo_id, name, url, private = row
+    return Repo(repo_id, name, url, bool(private))
 
 
 def select(store: Store, where: str, *values: object) -> list[Repo]:
+    """The repositories that meet a condition, by name. For this package's own use."""
     rows = store.run(f"SELECT {COLUMNS} FROM repos r WHERE {where} ORDER BY r.name", *values)
     return [from_row(row) for row in rows]
 
 
-def get(store: Store, id: str) -> Repo | None:
-    return next(iter(select(store, "id = ?", id)), None)
+def get(store: Store, repo_id: str) -> Repo | None:
+    """The repository with this id."""
+    return next(iter(select(store, "id = ?", repo_id)), None)
 
 
 def named(store: Store, name: str) -> Repo | None:
-    return next(iter(select(store, "id = (SELECT repo_id FROM names WHERE name = ?)", name)), None)
+    """The repository that has this name, or had it."""
+    return next(iter(select(store, _NAMED, name)), None)
 
 
 def ever_named(store: Store, pattern: str) -> list[Repo]:
-    """Also those that were only looked up in, or deleted and made anew under the same name."""
+    """All that a pattern has stood for, even if only looked up in, or deleted and made anew."""
     if owner := wildcard_owner(pattern):
         return select(store, "owner = ?", owner)
-    where = "name = ?1 COLLATE NOCASE OR id = (SELECT repo_id FROM names WHERE name = ?1)"
-    return select(store, where, pattern)
+    return select(store, f"name = ?1 COLLATE NOCASE OR {_NAMED}", pattern)
 
 
 def synced(store: Store) -> list[Repo]:
+    """The repositories that a sync has reached."""
     return select(store, "position IS NOT NULL")
 
 
@@ -51,97 +61,97 @@ def matching(store: Store, patterns: Iterable[str]) -> list[Repo]:
     """The synced repositories that these patterns name."""
     found: list[Repo] = []
     for pattern in patterns:
-        owner = wildcard_owner(pattern)
-        where = (
-            "owner = ? AND listed" if owner else "id = (SELECT repo_id FROM names WHERE name = ?)"
-        )
-        found += select(store, f"position IS NOT NULL AND {where}", owner or pattern)
+        if owner := wildcard_owner(pattern):
+            found += select(store, "position IS NOT NULL AND owner = ? AND listed", owner)
+        else:
+            found += select(store, f"position IS NOT NULL AND {_NAMED}", pattern)
     return list(dict.fromkeys(found))
 
 
 def listed(store: Store, owner: str) -> list[Repo]:
+    """What `owner/*` stood for at its last listing."""
     return select(store, "owner = ? AND listed", owner)
 
 
 def save(store: Store, repo: Repo, asked_as: str | None = None) -> None:
+    """Store a repository as GitHub shows it now, and the name by which it was asked for."""
     stored = get(store, repo.id)
-    if stored != repo:
-        store.run(
-            "INSERT INTO repos (id, name, owner, url, private) VALUES (?1, ?2, ?3, ?4, ?5)"
-            " ON CONFLICT DO UPDATE SET name = ?2, owner = ?3, url = ?4, private = ?5",
-            *(repo.id, repo.name, repo.owner, repo.url, repo.private),
-        )
-    if stored and stored.url != repo.url:
+    columns = {"name": repo.name, "owner": repo.owner, "url": repo.url, "private": repo.private}
+    if stored is None:
+        store.insert("repos", {"id": repo.id, **columns})
+    elif stored != repo:
+        store.update("repos", columns, id=repo.id)
         _move_links(store, repo, stored.url)
-    for name in {repo.name.lower(), (asked_as or repo.name).lower()}:
-        store.run(
-            "INSERT INTO names VALUES (?1, ?2)"
-            " ON CONFLICT DO UPDATE SET repo_id = ?2 WHERE repo_id != ?2",
-            *(name, repo.id),
-        )
+    _save_name(store, repo.name, repo.id)
+    if asked_as:
+        _save_name(store, asked_as, repo.id)
 
 
 def hide(store: Store, name: str) -> None:
-    """GitHub no longer shows it to us: it may have turned private."""
-    store.run(
-        "UPDATE repos SET private = 1 WHERE id = (SELECT repo_id FROM names WHERE name = ?)", name
-    )
+    """Treat a repository as private, because GitHub no longer shows it to us."""
+    store.run(f"UPDATE repos SET private = 1 WHERE {_NAMED}", name)
 
 
-def save_listing(store: Store, owner: str, repos: Collection[Repo], now: int) -> None:
+def save_listing(store: Store, owner: str, repos: Collection[Repo], now: GitHubTime) -> None:
+    """Store what `owner/*` stands for now."""
     before = {repo.id: repo for repo in listed(store, owner)}
-    last_listing = int(store.note(f"listed:{owner}") or OVERLAP)
+    last_listing = store.value("SELECT listed_at FROM listings WHERE owner = ?", owner) or OVERLAP
     for repo in repos:
         if before.get(repo.id) != repo:
             save(store, repo)
         if repo.id not in before:
-            store.run(
-                "UPDATE repos SET listed = 1, news_after = iif(position IS NULL, ?, news_after)"
-                " WHERE id = ?",
-                *(last_listing - OVERLAP, repo.id),
-            )
+            _enter_listing(store, repo.id, GitHubTime(last_listing - OVERLAP))
     gone = before.keys() - {repo.id for repo in repos}
-    store.run(f"UPDATE repos SET listed = 0 WHERE id {AMONG}", among(gone))
-    store.set_note(f"listed:{owner}", now)
+    store.run(f"UPDATE repos SET listed = 0 WHERE id {AMONG}", json_list(gone))
+    store.insert("listings", {"owner": owner, "listed_at": now}, "replace")
 
 
-def position(store: Store, id: str) -> Position | None:
-    text = store.value("SELECT position FROM repos WHERE id = ?", id)
-    return load(Position, text) if text else None
+def position(store: Store, repo_id: str) -> Position | None:
+    """How far a repository has been read; None before its first probe."""
+    text = store.value("SELECT position FROM repos WHERE id = ?", repo_id)
+    if text is None:
+        return None
+    return load(Position, text)
 
 
-def save_position(store: Store, id: str, new: Position) -> None:
-    """Another process may have reached further back meanwhile; that stays true."""
+def save_position(store: Store, repo_id: str, new: Position) -> None:
+    """Store how far it has been read. A floor that another process has lowered meanwhile stays."""
     store.run(
         "UPDATE repos SET position = json_set(?1, '$.floor',"
         " min(?2, coalesce(json_extract(position, '$.floor'), ?2))) WHERE id = ?3",
-        *(dump(new), new.floor, id),
+        dump(new),
+        new.floor,
+        repo_id,
     )
 
 
-def news_after(store: Store, id: str) -> int:
-    return int(store.value("SELECT news_after FROM repos WHERE id = ?", id) or 0)
+def news_after(store: Store, repo_id: str) -> GitHubTime:
+    """The moment before which nothing in this repository is news, however late it is stored."""
+    return GitHubTime(store.value("SELECT news_after FROM repos WHERE id = ?", repo_id) or 0)
 
 
 def record_outcome(
     store: Store, tried: Iterable[str], problems: dict[str, str], complete: Iterable[str]
 ) -> None:
-    """`tried` and `problems` hold names and patterns; `complete` holds ids."""
+    """Store how a sync went. `tried` and `problems` hold names and patterns, `complete` ids."""
     with store.transaction():
-        store.run(f"DELETE FROM problems WHERE name {AMONG}", among(tried))
-        store.run_many("INSERT OR REPLACE INTO problems VALUES (?, ?)", problems.items())
+        store.run(f"DELETE FROM problems WHERE name {AMONG}", json_list(tried))
+        for name, text in problems.items():
+            store.insert("problems", {"name": name, "problem": text}, "replace")
         store.run(
             f"UPDATE repos SET synced_at = json_extract(position, '$.cursor') WHERE id {AMONG}",
-            among(complete),
+            json_list(complete),
         )
 
 
 def problem(store: Store, pattern: str) -> str | None:
+    """Why the last sync of a repository or of `owner/*` failed, if it did."""
     text: str | None = store.value("SELECT problem FROM problems WHERE name = ?", pattern)
     return text
 
 
 def freshness(store: Store, repo: Repo) -> Freshness:
+    """How complete a repository is in the store."""
     row = store.row(
         "SELECT synced_at, (SELECT problem FROM problems WHERE name = r.name),"
         " json_extract(position, '$.floor') FROM repos r WHERE id = ?",
@@ -150,11 +160,35 @@ def freshness(store: Store, repo: Repo) -> Freshness:
     return Freshness(*row)
 
 
+def _save_name(store: Store, name: str, repo_id: str) -> None:
+    store.run(
+        "INSERT INTO names (name, repo_id) VALUES (?1, ?2)"
+        " ON CONFLICT DO UPDATE SET repo_id = ?2 WHERE repo_id != ?2",
+        name.lower(),
+        repo_id,
+    )
+
+
+def _enter_listing(store: Store, repo_id: str, news_after: GitHubTime) -> None:
+    """Add one to `owner/*`. If it was never synced, what it did before that is no news."""
+    store.run(
+        "UPDATE repos SET listed = 1, news_after = iif(position IS NULL, ?, news_after)"
+        " WHERE id = ?",
+        news_after,
+        repo_id,
+    )
+
+
 def _move_links(store: Store, repo: Repo, old_url: str) -> None:
-    move = (f"{old_url}/", f"{repo.url}/", repo.id)
-    store.run("UPDATE events SET url = replace(url, ?, ?) WHERE repo_id = ?", *move)
+    """After a rename, point the stored links at the new address."""
+    if old_url == repo.url:
+        return
+    old, new = f"{old_url}/", f"{repo.url}/"
+    store.run("UPDATE events SET url = replace(url, ?, ?) WHERE repo_id = ?", old, new, repo.id)
+    in_json = (f'"url":"{old}', f'"url":"{new}', repo.id)
+    store.run("UPDATE repo_events SET event = replace(event, ?, ?) WHERE repo_id = ?", *in_json)
     store.run(
         "UPDATE threads SET thread = replace(thread, ?1, ?2), summary = replace(summary, ?1, ?2)"
         " WHERE repo_id = ?3",
-        *(f'"url":"{move[0]}', f'"url":"{move[1]}', repo.id),
+        *in_json,
     )

@@ -1,149 +1,126 @@
-"""Writing what GitHub said: threads, events, and what follows from them."""
+"""Writing a thread as GitHub showed it, and what follows from that."""
 
-import re
-from collections.abc import Iterable
-from dataclasses import replace
-
-from bot.model import TALK, Event, Thread
-from bot.snapshots import OVERLAP, SETTLE, Snapshot
-from bot.store import changes, events, repos, search, threads, wanted
-from bot.store.database import Store, dump
-from bot.summary.reading import read
-from bot.summary.shapes import Policy, Summary
-from bot.summary.thread import summarize
-from bot.wishes import Change
-
-_WRITTEN = (
-    "kind, actor, url, subject, state, association, sha, path, line, review, root, edited_at,"
-    " has_text, hunk, body"
-)
-_FIELDS = _WRITTEN.replace(",", "").split()
-_READ_KINDS = TALK | {"opened", "release"}
-_FIRST_IN_A_SECOND = {"opened": 0, "review": 1, "review_comment": 2, "comment": 2}
+from bot.model.alerts import Change
+from bot.model.summaries import Policy, Summary
+from bot.model.syncing import EPOCH, OVERLAP, SETTLE, Known, Snapshot
+from bot.model.threads import Item, Thread
+from bot.store import changes, events, fetch_queue, people, repos, saving_events, threads
+from bot.store.database import Store
+from bot.store.encoding import dump
+from bot.summary.thread.summary import summarize
+from bot.times import GitHubTime
 
 
-def save_snapshot(store: Store, snapshot: Snapshot, policy: Policy) -> bool:
-    """False where the store has moved on since its fetch began; it is then still wanted."""
+def save_snapshot(store: Store, snapshot: Snapshot, policy: Policy) -> None:
+    """Store a fetch. One that was overtaken is dropped, and its thread stays in the fetch queue."""
     thread = snapshot.thread
+    now = snapshot.fetched_at
     with store.transaction():
         known = threads.known(store, thread.id, with_events=False)
-        if (known.revision if known else 0) != snapshot.based_on:
-            return False
-        lagging = known and thread.updated_at < known.thread.updated_at
-        if known and lagging and snapshot.fetched_at < known.fetched_at + OVERLAP:
-            return False
+        if _is_overtaken(snapshot, known):
+            return
         repos.save(store, snapshot.repo)
-        found = save_events(store, thread.repo_id, thread.id, snapshot.events)
-        found += delete_events(store, thread.id, snapshot.deleted, snapshot.fetched_at)
-        if found or not known or known.thread != thread:
+        found = saving_events.save(store, thread, snapshot.events)
+        found += saving_events.delete(store, thread.id, snapshot.deleted, now)
+        if found or known is None or known.thread != thread:
             changes.add(store, thread.repo_id, found)
-            save_thread(store, thread, policy, snapshot.fetched_at)
-        store.run(
-            "UPDATE threads SET fetched_at = ?1, pulsed_at = ?1, settle_at = ?2 WHERE id = ?3",
-            *(snapshot.fetched_at, _settle_at(thread, snapshot.fetched_at), thread.id),
-        )
-        store.run_many("INSERT OR IGNORE INTO emails VALUES (?, ?)", snapshot.emails.items())
-        return wanted.satisfy(store, thread.id, thread.updated_at, snapshot.fetched_at)
+            save_thread(store, thread, policy, now)
+        times = {"fetched_at": now, "pulsed_at": now, "settle_at": _settle_at(thread, now)}
+        store.update("threads", times, id=thread.id)
+        people.add_commit_emails(store, snapshot.emails)
+        fetch_queue.remove_satisfied(store, thread.id, thread.updated_at, now)
 
 
-def save_thread(store: Store, thread: Thread, policy: Policy, now: int) -> None:
+def save_thread(store: Store, thread: Thread, policy: Policy, now: GitHubTime) -> None:
     """Store a thread's state, summarize it anew, and note what its author should hear of."""
     before = threads.get(store, thread.id)
-    # These have no time of their own. What may be older than a subscription is not its news.
+    # A change of state has no time of its own. What may be older than a subscription is no news.
     last_seen = store.value("SELECT pulsed_at + 1 FROM threads WHERE id = ?", thread.id)
     earliest = last_seen or thread.created_at
-    turn = write_thread(store, thread, policy, now).turn
+    summary = _write_thread(store, thread, policy, now)
     found = [Change(thread.id, "state", now)]
-    if turn.role == "merge" and not (before and before.summary.turn.role == "merge"):
-        found.append(Change(thread.id, "ready", max(earliest, turn.since)))
-    was_failing = before and (before.thread.checks, before.thread.head_sha)
-    failing = thread.is_open and thread.checks == "failing"
-    if failing and was_failing != ("failing", thread.head_sha):
+    if _became_ready(before, summary):
+        found.append(Change(thread.id, "ready", max(earliest, summary.turn.since)))
+    if _began_failing(before, thread):
         found.append(Change(thread.id, "failing", earliest))
     changes.add(store, thread.repo_id, found)
 
 
-def write_thread(store: Store, thread: Thread, policy: Policy, now: int) -> Summary:
+def summarize_again(store: Store, thread_id: str, policy: Policy) -> None:
+    """Replace a stored thread's summary, without making news of it."""
+    known = threads.known(store, thread_id, with_events=False)
+    if known:
+        _write_thread(store, known.thread, policy, known.fetched_at)
+
+
+def _is_overtaken(snapshot: Snapshot, known: Known | None) -> bool:
+    """Whether another process stored the thread meanwhile, or a lagging replica answered."""
+    if known is None:
+        return snapshot.based_on != 0
+    if known.revision != snapshot.based_on:
+        return True
+    is_older = snapshot.thread.updated_at < known.thread.updated_at
+    return is_older and snapshot.fetched_at < known.fetched_at + OVERLAP
+
+
+def _became_ready(before: Item | None, summary: Summary) -> bool:
+    if summary.turn.role != "merge":
+        return False
+    return before is None or before.summary.turn.role != "merge"
+
+
+def _began_failing(before: Item | None, thread: Thread) -> bool:
+    if not thread.is_open or thread.checks != "failing":
+        return False
+    if before is None:
+        return True
+    return before.thread.checks != "failing" or before.thread.head_sha != thread.head_sha
+
+
+def _write_thread(store: Store, thread: Thread, policy: Policy, now: GitHubTime) -> Summary:
     summary = summarize(thread, events.of_thread(store, thread.id), policy)
-    store.run(
-        "INSERT INTO threads VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, NULL, ?8, 1, ?9, ?10)"
-        " ON CONFLICT DO UPDATE SET repo_id = ?2, number = ?3, is_open = ?5, author = ?6,"
-        " updated_at = ?7, revision = revision + 1, thread = ?9, summary = ?10",
-        *(thread.id, thread.repo_id, thread.number, thread.is_pull, thread.is_open, thread.author),
-        *(thread.updated_at, now, dump(thread), dump(summary)),
-    )
-    turn = summary.turn
-    awaited = turn.logins if thread.is_pull and turn.role == "reviewers" else ()
-    for table in ("waits", "closes"):
-        store.run(f"DELETE FROM {table} WHERE thread_id = ?", thread.id)
-    store.run_many(
-        "INSERT OR IGNORE INTO waits VALUES (?, ?, ?, ?)",
-        [(name, thread.id, thread.repo_id, turn.since) for name in awaited],
-    )
-    store.run_many(
-        "INSERT OR IGNORE INTO closes VALUES (?, ?)", [(thread.id, i.id) for i in thread.closes]
-    )
+    revision = store.value("SELECT revision FROM threads WHERE id = ?", thread.id) or 0
+    columns = {
+        "repo_id": thread.repo_id,
+        "number": thread.number,
+        "kind": thread.kind,
+        "is_open": thread.is_open,
+        "author": thread.author,
+        "updated_at": thread.updated_at,
+        "revision": revision + 1,
+        "thread": dump(thread),
+        "summary": dump(summary),
+    }
+    if revision:
+        store.update("threads", columns, id=thread.id)
+    else:
+        store.insert("threads", {"id": thread.id, "fetched_at": now, "pulsed_at": now, **columns})
+    _write_waits(store, thread, summary)
+    _write_closed_issues(store, thread)
     return summary
 
 
-def save_events(store: Store, repo_id: str, thread_id: str, found: Iterable[Event]) -> list[Change]:
-    ordered = sorted(found, key=_order)
-    saved = (_save_event(store, repo_id, thread_id, event) for event in ordered)
-    return [change for change in saved if change]
+def _write_waits(store: Store, thread: Thread, summary: Summary) -> None:
+    store.run("DELETE FROM waits WHERE thread_id = ?", thread.id)
+    turn = summary.turn
+    if thread.kind != "pull" or turn.role != "reviewers":
+        return
+    for name in turn.logins:
+        row = {"name": name, "thread_id": thread.id, "repo_id": thread.repo_id, "since": turn.since}
+        store.insert("waits", row, "ignore")
 
 
-def delete_events(store: Store, thread_id: str, ids: Iterable[str], now: int) -> list[Change]:
-    found = []
-    for id in ids:
-        where = "thread_id = ? AND id = ? AND NOT deleted"
-        search.unindex(store, where, thread_id, id)
-        erase = "deleted = 1, body = '', hunk = '', reading = '{}'"
-        if store.run(f"UPDATE events SET {erase} WHERE {where}", thread_id, id).rowcount:
-            found.append(Change(thread_id, "deleted", now, id))
-            store.run("DELETE FROM prose WHERE thread_id = ?", thread_id)  # it may retell the text
-    return found
+def _write_closed_issues(store: Store, thread: Thread) -> None:
+    store.run("DELETE FROM closes WHERE thread_id = ?", thread.id)
+    for issue in thread.closes:
+        store.insert("closes", {"thread_id": thread.id, "issue_id": issue.id}, "ignore")
 
 
-def with_reading(event: Event) -> Event:
-    worth_reading = event.body and event.kind in _READ_KINDS
-    return replace(event, reading=read(event.body)) if worth_reading else event
-
-
-def _order(event: Event) -> tuple[int, int, int]:
-    """Within one second, the number that ends a comment's URL tells which came first."""
-    number = re.search(r"\d+$", event.url) if event.kind in TALK else None
-    return event.at, _FIRST_IN_A_SECOND.get(event.kind, 3), int(number[0]) if number else 0
-
-
-def _save_event(store: Store, repo_id: str, thread_id: str, event: Event) -> Change | None:
-    values = tuple(getattr(event, name) for name in _FIELDS)
-    marks = ", ".join("?" * len(values))
-    where, key = "thread_id = ? AND id = ?", (thread_id, event.id)
-    stored = store.row(f"SELECT deleted, {_WRITTEN} FROM events WHERE {where}", *key)
-    if stored == (0, *values):
-        return None
-    reading = with_reading(event).reading
-    if stored is None:
-        seq = store.run(
-            f"INSERT INTO events (repo_id, thread_id, id, at, reading, {_WRITTEN})"
-            f" VALUES (?, ?, ?, ?, ?, {marks})",
-            *(repo_id, thread_id, event.id, event.at, dump(reading), *values),
-        ).lastrowid
-        search.index(store, seq, event)
-        return Change(thread_id, "new", event.at, event.id)
-    before = events.get(store, *key)
-    search.unindex(store, where, *key)
-    store.run(
-        f"UPDATE events SET (deleted, reading, {_WRITTEN}) = (0, ?, {marks}) WHERE {where}",
-        *(dump(reading), *values, *key),
-    )
-    search.index(store, store.value(f"SELECT seq FROM events WHERE {where}", *key), event)
-    added = [name for name in reading.mentions if before and name not in before.reading.mentions]
-    return Change(thread_id, "edited", event.edited_at or event.at, event.id, tuple(added))
-
-
-def _settle_at(thread: Thread, fetched_at: int) -> int | None:
-    """An unchanged `updatedAt` can hide a second event in the same second, or a late one."""
+def _settle_at(thread: Thread, fetched_at: GitHubTime) -> GitHubTime | None:
+    """When to fetch again: an unchanged `updatedAt` can hide a late event, or a second one."""
     if fetched_at <= thread.updated_at:
-        return 0
-    return thread.updated_at + SETTLE if fetched_at < thread.updated_at + SETTLE else None
+        return EPOCH  # the same second, so at the next poll
+    settled_at = GitHubTime(thread.updated_at + SETTLE)
+    if fetched_at < settled_at:
+        return settled_at
+    return None

@@ -1,101 +1,127 @@
-"""Channels' subscriptions, and how far their digests have got."""
+"""Channels' subscriptions, and the repositories that they cover."""
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, fields
 
-from bot.model import Repo
-from bot.store import repos
-from bot.store.database import AMONG, Store, among
-from bot.wishes import Subscription
+from bot.model.subscriptions import Subscription
+from bot.model.threads import Repo
+from bot.store import bookmarks, repos
+from bot.store.database import Store
+from bot.store.encoding import AMONG, json_list
+from bot.times import GitHubTime, LocalTime
 
-
-@dataclass(frozen=True)
-class Bookmark:
-    seq: int
-    floor: int
-    until: int
+_COLUMNS = ", ".join(field.name for field in fields(Subscription))
+_LISTS = ("live", "filter_words")
 
 
-def select(store: Store, where: str = "1", *values: object) -> list[Subscription]:
-    rows = list(store.db.query(f"SELECT * FROM subscriptions WHERE {where} ORDER BY id", values))
-    for row in rows:
-        row.update({key: tuple(json.loads(row[key])) for key in ("live", "filter_words")})
-    return [Subscription(**row) for row in rows]
+def every(store: Store) -> list[Subscription]:
+    """All subscriptions, oldest first."""
+    return _select(store, "1")
+
+
+def configured(store: Store) -> list[Subscription]:
+    """Those that came from the config."""
+    return _select(store, "slot > 0")
+
+
+def with_team_filters(store: Store) -> list[Subscription]:
+    """Those that may have a `team:` filter."""
+    return _select(store, "filter_words LIKE '%team:%'")
 
 
 def of_channel(store: Store, channel: str) -> list[Subscription]:
-    return select(store, "channel = ?", channel)
+    """A channel's subscriptions."""
+    return _select(store, "channel = ?", channel)
 
 
 def of_repo(store: Store, repo_id: str) -> list[Subscription]:
-    return select(store, "id IN (SELECT subscription FROM coverage WHERE repo_id = ?)", repo_id)
+    """The subscriptions that cover a repository."""
+    return _select(store, "id IN (SELECT subscription FROM coverage WHERE repo_id = ?)", repo_id)
+
+
+def begun_for_repo(store: Store, repo_id: str) -> list[Subscription]:
+    """Those of them that have begun."""
+    return [each for each in of_repo(store, repo_id) if each.began is not None]
 
 
 def repos_of(store: Store, subscriptions: Iterable[Subscription]) -> list[Repo]:
-    ids = among(each.id for each in subscriptions)
+    """The repositories that these subscriptions cover."""
     covered = f"id IN (SELECT repo_id FROM coverage WHERE subscription {AMONG})"
-    return repos.select(store, covered, ids)
+    return repos.select(store, covered, json_list(each.id for each in subscriptions))
 
 
 def all_repos(store: Store) -> list[Repo]:
+    """The repositories that any subscription covers."""
     return repos.select(store, "id IN (SELECT repo_id FROM coverage)")
 
 
 def trusted_channels(store: Store, repo_id: str) -> list[str]:
+    """The channels whose subscription may show this repository even if it is private."""
     return store.column("SELECT channel FROM coverage WHERE repo_id = ? AND trusted", repo_id)
 
 
+def earliest_beginning(store: Store) -> GitHubTime | None:
+    """When the oldest subscription began."""
+    began: GitHubTime | None = store.value("SELECT min(began) FROM subscriptions")
+    return began
+
+
 def save(store: Store, new: Subscription) -> None:
-    """Changing one keeps when it began. A new schedule counts from `new.handled`."""
-    store.run(
-        "INSERT INTO subscriptions (channel, pattern, slot, channel_name, trusted, digest,"
-        " timezone, live, filter_words, began, handled)"
-        " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11) ON CONFLICT DO UPDATE SET"
-        " channel_name = ?4, trusted = ?5, digest = ?6, timezone = ?7, live = ?8,"
-        " filter_words = ?9, handled = iif(digest = ?6 AND timezone = ?7, handled, ?11)",
-        *(new.channel, new.pattern, new.slot, new.channel_name, new.trusted, new.digest),
-        *(new.timezone, among(new.live), among(new.filter_words), new.began, new.handled),
-    )
+    """Add or change a subscription. Its beginning stays; a new schedule counts from `handled`."""
+    row = asdict(new)
+    del row["id"]
+    for name in _LISTS:
+        row[name] = json_list(row[name])
+    with store.transaction():
+        same = "channel = ? AND pattern = ? AND slot = ?"
+        found = _select(store, same, new.channel, new.pattern, new.slot)
+        if not found:
+            store.insert("subscriptions", row)
+            return
+        stored = found[0]
+        row["began"] = stored.began
+        if (stored.digest, stored.timezone) == (new.digest, new.timezone):
+            row["handled"] = stored.handled
+        store.update("subscriptions", row, id=stored.id)
 
 
 def remove(store: Store, gone: Iterable[Subscription]) -> None:
+    """End these subscriptions."""
+    ids = json_list(each.id for each in gone)
     with store.transaction():
-        store.run(f"DELETE FROM subscriptions WHERE id {AMONG}", among(each.id for each in gone))
-        store.run(
-            "DELETE FROM bookmarks WHERE (channel, repo_id) NOT IN"
-            " (SELECT channel, repo_id FROM coverage JOIN subscriptions s USING (channel)"
-            " WHERE s.id = subscription AND s.digest != 'off')"
-        )
+        store.run(f"DELETE FROM subscriptions WHERE id {AMONG}", ids)
+        bookmarks.drop_unused(store)
 
 
-def replace_configured(store: Store, configured: Sequence[Subscription], only: str | None) -> None:
-    kept = {(each.channel, each.pattern, each.slot) for each in configured}
+def replace_configured(store: Store, entries: Sequence[Subscription], only: str | None) -> None:
+    """Make these the config's subscriptions: in all channels, or in the one that `only` names."""
+    kept = {(each.channel, each.pattern, each.slot) for each in entries}
     with store.transaction():
-        for each in configured:
+        for each in entries:
             save(store, each)
-        stored = select(store, "slot > 0 AND channel = coalesce(?, channel)", only)
-        remove(store, (s for s in stored if (s.channel, s.pattern, s.slot) not in kept))
+        stored = _select(store, "slot > 0 AND channel = coalesce(?, channel)", only)
+        gone = [each for each in stored if (each.channel, each.pattern, each.slot) not in kept]
+        remove(store, gone)
 
 
-def begin(store: Store, now: int) -> None:
+def begin(store: Store, now: GitHubTime) -> None:
+    """Let the subscriptions that have not begun begin now."""
     if store.row("SELECT 1 FROM subscriptions WHERE began IS NULL"):
         store.run("UPDATE subscriptions SET began = ? WHERE began IS NULL", now)
 
 
-def mark_handled(store: Store, done: Iterable[Subscription], now: int) -> None:
-    store.run(
-        f"UPDATE subscriptions SET handled = ? WHERE id {AMONG}", now, among(s.id for s in done)
-    )
+def mark_handled(store: Store, done: Iterable[Subscription], now: LocalTime) -> None:
+    """Record that these subscriptions' digests are dealt with up to now."""
+    ids = json_list(each.id for each in done)
+    store.run(f"UPDATE subscriptions SET handled = ? WHERE id {AMONG}", now, ids)
 
 
-def bookmarks(store: Store, channel: str) -> dict[str, Bookmark]:
-    rows = store.run("SELECT repo_id, seq, floor, until FROM bookmarks WHERE channel = ?", channel)
-    return {row[0]: Bookmark(*row[1:]) for row in rows}
-
-
-def save_bookmarks(store: Store, channel: str, marks: dict[str, Bookmark]) -> None:
-    store.run_many(
-        "INSERT OR REPLACE INTO bookmarks VALUES (?, ?, ?, ?, ?)",
-        [(channel, repo_id, m.seq, m.floor, m.until) for repo_id, m in marks.items()],
-    )
+def _select(store: Store, where: str, *values: object) -> list[Subscription]:
+    found = []
+    sql = f"SELECT {_COLUMNS} FROM subscriptions WHERE {where} ORDER BY id"
+    for row in store.db.query(sql, values):
+        for name in _LISTS:
+            row[name] = tuple(json.loads(row[name]))
+        found.append(Subscription(**row))
+    return found

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from bot.summary.shapes import Policy
+from bot.model.summaries import Policy
 
 # Services that many projects use under a plain account.
 _SERVICES = frozenset(

@@ -5,11 +5,12 @@ from functools import partial
 
 from bot.github.probe import list_owned, probe
 from bot.github.tasks import PAGE
-from bot.model import Repo
-from bot.snapshots import OVERLAP, Probe
-from bot.store import changes, repos, saving, wanted
+from bot.model.syncing import OVERLAP, Probe
+from bot.model.threads import Repo
+from bot.store import fetch_queue, repo_events, repos
 from bot.sync.steps import Step, Work
 from bot.sync.targets import Target, expand
+from bot.times import GitHubTime
 from config.errors import Problem
 from config.names import wildcard_owner
 
@@ -18,43 +19,55 @@ NOT_FOUND = "Not found. Check the spelling, and that the GitHub token may read i
 
 
 class Probing:
-    def __init__(self, work: Work, targets: Sequence[Target], since: int | None) -> None:
-        self._work, self._store, self._targets, self._since = work, work.store, targets, since
+    """The stage of a round that finds out what has changed."""
+
+    def __init__(self, work: Work, targets: Sequence[Target], since: GitHubTime | None) -> None:
+        self._work = work
+        self._store = work.store
+        self._targets = targets
+        self._since = since
         self._failed: dict[str, object] = {}
         self.asked: set[str] = set()
         """Names and patterns."""
         self.found: dict[str, Repo] = {}
+        """The repositories that answered, by id."""
         self.just_changed: set[str] = set()
         """The threads that a lagging replica may not know of yet."""
 
     def listings(self) -> list[Step]:
+        """The steps that list what each `owner/*` stands for."""
         owners = sorted({each.owner for each in self._targets if wildcard_owner(each.pattern)})
         self.asked.update(f"{owner}/*" for owner in owners)
         return [(partial(self._listed, owner), list_owned(owner)) for owner in owners]
 
     def probes(self) -> list[Step]:
-        """Of the repositories that have not been asked for yet."""
-        due = {n: b for n, b in expand(self._store, self._targets).items() if n not in self.asked}
+        """The steps that probe the repositories not yet asked for."""
+        branches = expand(self._store, self._targets)
+        due = [name for name in branches if name not in self.asked]
         self.asked.update(due)
-        position, meter = partial(repos.position, self._store), self._work.client.meter
-        start = partial(probe, position_of=position, meter=meter, since=self._since)
         page = self._page_size(len(due))
-        return [
-            (partial(self._probed, name), start(name, page=page, branches=sorted(branches)))
-            for name, branches in due.items()
-        ]
+        position_of = partial(repos.position, self._store)
+        meter = self._work.client.meter
+        steps: list[Step] = []
+        for name in due:
+            task = probe(name, position_of, meter, self._since, page, sorted(branches[name]))
+            steps.append((partial(self._probed, name), task))
+        return steps
 
     def report(self) -> None:
-        """A repository that has left `owner/*` since the last listing is nobody's problem."""
+        """Name the repositories that failed, apart from those that have left `owner/*`."""
         for name in self._failed.keys() & expand(self._store, self._targets).keys():
-            stored = repos.named(self._store, name)
-            self._work.complain(stored.name if stored else name, self._failed[name])
+            problem = self._failed[name]
+            if stored := repos.named(self._store, name):
+                self._work.complain(stored.name, problem)
+            else:
+                self._work.complain(name, problem)
 
     def _page_size(self, repositories: int) -> int:
-        """A poll that follows another finds little; any other may have far to walk back."""
+        # A poll that follows another finds little; any other may have far to walk back.
         if self._work.routine and self._work.client.meter.requests:
             return SMALL_PAGE
-        return max(SMALL_PAGE, min(PAGE, 1000 // (repositories or 1)))
+        return max(SMALL_PAGE, min(PAGE, 1000 // max(repositories, 1)))
 
     def _listed(self, owner: str, result: list[Repo] | Problem | None) -> None:
         if isinstance(result, list):
@@ -72,12 +85,14 @@ class Probing:
         self._failed[name] = result or NOT_FOUND
 
     def _save(self, name: str, result: Probe) -> None:
-        store, repo, recent = self._store, result.repo, self._work.now - OVERLAP
+        store = self._store
+        repo = result.repo
+        recent = self._work.now - OVERLAP
         self.found[repo.id] = repo
         self.just_changed.update(each.id for each in result.sightings if each.updated_at >= recent)
         repos.save(store, repo, asked_as=name)
         if repos.position(store, repo.id) is None:
-            wanted.add_stored(store, "repo_id = ?", repo.id)  # what lookups brought in
-        wanted.add_sightings(store, repo.id, result.sightings)
-        changes.add(store, repo.id, saving.save_events(store, repo.id, repo.id, result.events))
+            fetch_queue.add_repo(store, repo.id)  # what lookups brought in
+        fetch_queue.add_sightings(store, repo.id, result.sightings)
+        repo_events.save(store, repo.id, result.events)
         repos.save_position(store, repo.id, result.position)

@@ -8,8 +8,9 @@ from typing import Any
 from bot.github.batches import Batches
 from bot.github.client import Client
 from bot.github.tasks import Task
+from bot.model.summaries import Policy
 from bot.store.database import Store
-from bot.summary.shapes import Policy
+from bot.times import GitHubTime
 
 Step = tuple[Callable[[Any], None], Task[Any]]
 """What to do with a task's result or Problem, and the task."""
@@ -17,6 +18,8 @@ Step = tuple[Callable[[Any], None], Task[Any]]
 
 @dataclass
 class Work:
+    """One round's token and store, and the problems that it has met."""
+
     store: Store
     client: Client
     policy: Policy
@@ -25,15 +28,17 @@ class Work:
     """By repository or pattern."""
 
     @property
-    def now(self) -> int:
+    def now(self) -> GitHubTime:
+        """GitHub's clock at its latest reply."""
         return self.client.meter.now
 
     def perform(self, *steps: Iterable[Step]) -> None:
-        """What one request brings is stored in one transaction."""
+        """Run steps to their end. What one request brings is stored in one transaction."""
         for ended in Batches(self.client, chain(*steps), spare_quota=self.routine):
             with self.store.transaction():
                 for finish, result in ended:
                     finish(result)
 
     def complain(self, name: str, problem: object) -> None:
+        """Note the first problem of a repository or a pattern."""
         self.problems.setdefault(name, str(problem))

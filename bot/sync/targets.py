@@ -10,6 +10,8 @@ from config.names import wildcard_owner
 
 @dataclass(frozen=True)
 class Target:
+    """A repository or `owner/*`, with what to read of it."""
+
     pattern: str
     private_too: bool = True
     """Whether `owner/*` takes in private repositories."""
@@ -18,6 +20,7 @@ class Target:
 
     @property
     def owner(self) -> str:
+        """The owner of its repositories."""
         return self.pattern.partition("/")[0]
 
 

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from http.server import BaseHTTPRequestHandler, HTTPServer, ThreadingHTTPServer
 
 from bot.core import Bot
-from bot.model import MINUTE
 from bot.store import outbox
+from bot.times import MINUTE
 from config.errors import Mistake, Problem
 from handlers.service.jobs import Jobs
 

@@ -6,13 +6,15 @@ import time
 from collections.abc import Callable, Sequence
 
 from bot.core import Bot
-from bot.delivery import personal
-from bot.delivery.dispatch import route_changes
-from bot.delivery.scheduled import queue_digests
+from bot.features.alerts.queueing import release_alerts
+from bot.features.digest.scheduling import queue_digests
+from bot.features.dispatch import route_changes
+from bot.features.people.suggestions import suggest_links
 from bot.features.polling import sync_subscriptions
-from bot.model import DAY
-from bot.store import subscriptions, upkeep
-from bot.wishes import Subscription
+from bot.features.queue import queue_mornings
+from bot.model.subscriptions import Subscription
+from bot.store import removal, subscriptions
+from bot.times import DAY
 
 log = logging.getLogger(__name__)
 
@@ -31,22 +33,22 @@ class Jobs:
     def poll(self) -> None:
         """Once; and again for what was subscribed meanwhile, whose first digest is awaited."""
         while time.monotonic() >= self.resume_at:
-            self._poll(subscriptions.select(self._bot.store))
-            if {each.id for each in subscriptions.select(self._bot.store)} <= self._polled:
+            self._poll(subscriptions.every(self._bot.store))
+            if {each.id for each in subscriptions.every(self._bot.store)} <= self._polled:
                 break
 
     def queue_due(self) -> None:
         """After every poll, and on every minute."""
         with self._queueing:
-            for step in (personal.release_alerts, personal.queue_mornings):
-                step(self._bot)
+            release_alerts(self._bot)
+            queue_mornings(self._bot)
             self._wake_sender()
             queue_digests(self._bot, self._polled)
             self._wake_sender()
 
     def prune(self) -> None:
         bot, days = self._bot, self._bot.settings.retention_days
-        if days and self._polled and (removed := upkeep.prune(bot.store, bot.now() - days * DAY)):
+        if days and self._polled and (removed := removal.prune(bot.store, bot.now() - days * DAY)):
             log.info("Removed %d threads that were closed and idle for %d days.", removed, days)
 
     def _poll(self, subscribed: Sequence[Subscription]) -> None:
@@ -60,7 +62,7 @@ class Jobs:
         route_changes(bot)
         self._polled = {each.id for each in subscribed}
         self.queue_due()
-        personal.suggest_links(bot)
+        suggest_links(bot)
 
     def _progressed(self) -> None:
         self.progress_at = time.monotonic()

@@ -2,7 +2,6 @@
 
 import logging
 import sqlite3
-import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
@@ -13,17 +12,18 @@ from filelock import FileLock, Timeout
 from slack_bolt.adapter.socket_mode import SocketModeHandler
 
 from bot.core import Bot
-from bot.features.configured import adopt_people, adopt_subscriptions
-from bot.features.lookup import Allowance
+from bot.features.lookup.allowance import Allowance
+from bot.features.people.configured import adopt_people
+from bot.features.subscriptions.configured import adopt_subscriptions
 from bot.render.phrases import count
-from bot.store import people, subscriptions, upkeep
+from bot.store import backups, subscriptions
 from config.errors import Problem
 from handlers.service import health
 from handlers.service.jobs import Jobs
 from handlers.service.sending import Sending
 from handlers.slack.app import build_app
-from handlers.slack.asking import Desk
 from handlers.slack.replying import THREADS
+from handlers.slack.request import Shared
 
 STOP_SECONDS = 5
 log = logging.getLogger(__name__)
@@ -52,12 +52,12 @@ def running(bot: Bot) -> Iterator[None]:
         def poll_soon() -> None:
             scheduler.modify_job("poll", next_run_time=datetime.now(UTC))
 
-        app = build_app(Desk(bot, Allowance(), poll_soon, sending.wake))
+        app = build_app(Shared(bot, Allowance(), poll_soon, sending.wake))
         socket = SocketModeHandler(app, app_token, concurrency=THREADS, ping_interval=5)
         socket.client.wss_uri = socket_url
         socket.connect()  # type: ignore[no-untyped-call]
         stack.callback(socket.client.disconnect)
-        log.info("Running, with %s.", count(len(subscriptions.select(bot.store)), "subscription"))
+        log.info("Running, with %s.", count(len(subscriptions.every(bot.store)), "subscription"))
         yield
         log.info("Stopping.")
 
@@ -65,10 +65,8 @@ def running(bot: Bot) -> Iterator[None]:
 def prepare(bot: Bot) -> None:
     """Brings the store in line with the config. A wrong token or channel is refused here."""
     bot.slack.identity()
-    with bot.store.transaction():
-        if upkeep.resume_after_restore(bot.store):
-            people.skip_past_reminders(bot.store, int(time.time()))
-            log.info("This database is a restored backup: alerts resume from now.")
+    if backups.resume_after_restore(bot.store):
+        log.info("This database is a restored backup: alerts resume from now.")
     adopt_subscriptions(bot)
     adopt_people(bot)
 

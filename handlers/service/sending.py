@@ -7,7 +7,8 @@ import time
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 
 from bot.core import Bot
-from bot.delivery.sender import deliver, sender_lock
+from bot.features.message_kinds import MESSAGE_KINDS
+from bot.outbox.sender import deliver, sender_lock
 from bot.store import outbox
 
 WORKERS = 16
@@ -50,4 +51,6 @@ class Sending(threading.Thread):
             self._busy.pop(destination).result()
         for destination in outbox.due_destinations(self._bot.store):
             if destination not in self._busy:
-                self._busy[destination] = workers.submit(deliver, self._bot, destination)
+                self._busy[destination] = workers.submit(
+                    deliver, self._bot, MESSAGE_KINDS, destination
+                )

@@ -9,10 +9,12 @@ from slack_bolt import Ack, App
 from slack_bolt.authorization import AuthorizeResult
 
 from bot.slack.api import Json
+from bot.slack.workspace import Workspace
 from config.errors import Problem
-from handlers.slack import actions, commands, events
-from handlers.slack.asking import Asking, Desk, as_typed
+from handlers.slack import buttons, commands, events
+from handlers.slack.forms import FORMS
 from handlers.slack.replying import THREADS, answer_command
+from handlers.slack.request import Request, Shared, as_typed
 
 log = logging.getLogger(__name__)
 
@@ -25,8 +27,52 @@ EVENTS = {
 }
 
 
-def build_app(desk: Desk) -> App:
-    slack = desk.bot.slack
+def build_app(shared: Shared) -> App:
+    """A Bolt app with all listeners."""
+    app = _bare_app(shared.bot.slack)
+    listeners = _Listeners(shared)
+    app.command(re.compile(".*"))(listeners.command)  # Slack only sends the one in the manifest
+    app.action(re.compile(f"^({'|'.join(buttons.BUTTONS)})(:|$)"))(listeners.button)
+    app.view(re.compile(f"^({'|'.join(FORMS)})$"))(listeners.form)
+    for name, handle in EVENTS.items():
+        app.event(name)(listeners.for_event(handle))
+    app.error(_log_failure)
+    return app
+
+
+class _Listeners:
+    """Turns Bolt's calls into requests. Bolt passes arguments by their names."""
+
+    def __init__(self, shared: Shared) -> None:
+        self._shared = shared
+
+    def command(self, ack: Ack, body: Json) -> None:
+        request = Request(self._shared, body["user_id"], body["channel_id"])
+        text = as_typed(body.get("text", ""))
+        answer_command(ack, body["response_url"], lambda: commands.run(request, text))
+
+    def button(self, ack: Ack, body: Json, action: Json) -> None:
+        ack()
+        user = body["user"]["id"]
+        channel = body.get("container", {}).get("channel_id") or user
+        click = buttons.Click(Request(self._shared, user, channel), action.get("value", ""), body)
+        buttons.clicked(click, action["action_id"])
+
+    def form(self, ack: Ack, body: Json, view: Json) -> None:
+        user = body["user"]["id"]
+        request = Request(self._shared, user, channel=user)
+        mistakes = FORMS[view["callback_id"]](request, view["state"]["values"])
+        if mistakes:
+            ack(response_action="errors", errors=mistakes)
+            return
+        ack()
+        events.publish_home(request)
+
+    def for_event(self, handle: Callable[[Shared, Json], None]) -> Callable[[Json], None]:
+        return lambda event: handle(self._shared, event)
+
+
+def _bare_app(slack: Workspace) -> App:
     identity = slack.identity()
     authorized = AuthorizeResult(
         enterprise_id=identity.get("enterprise_id"),
@@ -35,7 +81,7 @@ def build_app(desk: Desk) -> App:
         bot_id=identity.get("bot_id"),
         bot_user_id=identity["user_id"],
     )
-    app = App(
+    return App(
         name="pullbrief",
         logger=logging.getLogger("slack_bolt"),  # its own would ignore that logger's level
         client=slack.client,
@@ -44,41 +90,9 @@ def build_app(desk: Desk) -> App:
         listener_executor=ThreadPoolExecutor(THREADS, "listener"),
     )
 
-    def command(ack: Ack, body: Json) -> None:
-        asking = Asking(desk, body["user_id"], body["channel_id"])
-        text = as_typed(body.get("text", ""))
-        answer_command(ack, body["response_url"], lambda: commands.run(asking, text))
 
-    def button(ack: Ack, body: Json, action: Json) -> None:
-        ack()
-        user = body["user"]["id"]
-        asking = Asking(desk, user, body.get("container", {}).get("channel_id") or user)
-        actions.clicked(actions.Click(asking, action.get("value", ""), body), action["action_id"])
-
-    def form(ack: Ack, body: Json, view: Json) -> None:
-        asking = Asking(desk, body["user"]["id"], body["user"]["id"])
-        if mistakes := actions.FORMS[view["callback_id"]](asking, view["state"]["values"]):
-            ack(response_action="errors", errors=mistakes)
-        else:
-            ack()
-            events.publish_home(asking)
-
-    def failed(error: Exception) -> None:
-        log.error(
-            "A request from Slack failed. %s",
-            error,
-            exc_info=None if isinstance(error, Problem) else error,
-        )
-
-    app.command(re.compile(".*"))(command)  # Slack only sends the one in the manifest
-    app.action(re.compile(f"^({'|'.join(actions.BUTTONS)})(:|$)"))(button)
-    app.view(re.compile(f"^({'|'.join(actions.FORMS)})$"))(form)
-    for name, listener in EVENTS.items():
-        app.event(name)(_for_bolt(desk, listener))
-    app.error(failed)
-    return app
-
-
-def _for_bolt(desk: Desk, listener: Callable[[Desk, Json], None]) -> Callable[[Json], None]:
-    """Bolt passes arguments by their names."""
-    return lambda event: listener(desk, event)
+def _log_failure(error: Exception) -> None:
+    if isinstance(error, Problem):
+        log.error("A request from Slack failed. %s", error)
+    else:
+        log.error("A request from Slack failed. %s", error, exc_info=error)

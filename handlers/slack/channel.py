@@ -1,46 +1,48 @@
 """Commands about a channel's subscriptions."""
 
-from bot.features import subscribing
-from bot.privacy import may_see
-from bot.render import slack
+from bot.features.subscriptions import subscribing
+from bot.features.subscriptions.wording import parse_wording
+from bot.model.subscriptions import NEVER
+from bot.render import block_kit
 from bot.render.document import line, page
 from bot.render.guidance import subscription_line
-from bot.store import repos, subscriptions
-from bot.wishes import Subscription
-from handlers.slack.asking import Answer, Asking, say
+from bot.store import subscriptions
+from handlers.slack.request import Answer, Request, say
 
 
-def subscribe(asking: Asking, text: str) -> Answer:
-    wording = subscribing.parse_wording(text)
-    made = subscribing.subscribe(asking.bot, asking.user, asking.channel, wording)
-    asking.desk.poll_soon()
-    first = any(each.schedule and not each.handled for each in made)
-    notes = [
-        "A digest of the last 24 hours follows once the sync is done, if there is news." * first,
-        "owner/* takes in public repositories only." * any("*" in each.pattern for each in made),
-    ]
-    lines = [line("Subscribed", kind="title"), *map(subscription_line, made)]
-    return Answer([page(*lines, line(" ".join(filter(None, notes)), kind="note"))])
+def subscribe(request: Request, text: str) -> Answer:
+    """`/pr subscribe`."""
+    made = subscribing.subscribe(request.bot, request.user, request.channel, parse_wording(text))
+    request.shared.poll_soon()
+    notes = []
+    if any(each.schedule and each.handled == NEVER for each in made):
+        notes.append(
+            "A digest of the last 24 hours follows once the sync is done, if there is news."
+        )
+    if any("*" in each.pattern for each in made):
+        notes.append("owner/* takes in public repositories only.")
+    lines = [line("Subscribed", kind="title")]
+    lines += map(subscription_line, made)
+    lines.append(line(" ".join(notes), kind="note"))
+    return Answer([page(*lines)])
 
 
-def unsubscribe(asking: Asking, text: str) -> Answer:
-    wording = subscribing.parse_wording(text)
-    remaining = subscribing.unsubscribe(asking.bot, asking.user, asking.channel, wording)
+def unsubscribe(request: Request, text: str) -> Answer:
+    """`/pr unsubscribe`."""
+    wording = parse_wording(text)
+    remaining = subscribing.unsubscribe(request.bot, request.user, request.channel, wording)
     if not remaining:
         return say(f"Unsubscribed from {', '.join(wording.patterns)}.")
     return Answer([page(line("Changed", kind="title"), *map(subscription_line, remaining))])
 
 
-def listing(asking: Asking, _: str) -> Answer:
-    own = subscriptions.of_channel(asking.bot.store, asking.channel)
+def listing(request: Request, _: str) -> Answer:
+    """`/pr list`."""
+    bot = request.bot
+    own = subscriptions.of_channel(bot.store, request.channel)
     if not own:
-        command = asking.bot.settings.command
+        command = bot.settings.command
         return say(f"This channel has no subscriptions. Type {command} subscribe owner/name.")
     lines = [line("This channel's subscriptions", kind="title")]
-    lines += [subscription_line(each, _is_paused(asking, each)) for each in own]
-    return Answer(slack.pages_of(lines))
-
-
-def _is_paused(asking: Asking, subscription: Subscription) -> bool:
-    repo = repos.named(asking.bot.store, subscription.pattern)
-    return bool(repo and not may_see(asking.bot, repo, asking.channel))
+    lines += [subscription_line(each, subscribing.is_paused(bot, each)) for each in own]
+    return Answer(block_kit.pages_of(lines))

@@ -8,10 +8,10 @@ from http.client import HTTPException
 from slack_bolt import Ack
 from slack_sdk.webhook import WebhookClient
 
-from bot.render import slack
+from bot.render import block_kit
 from bot.render.document import Page, notice
 from bot.slack.api import TIMEOUT_SECONDS
-from handlers.slack.asking import Answer, answering
+from handlers.slack.request import Answer, answering
 
 THREADS = 64
 INLINE_SECONDS = 0.5
@@ -26,7 +26,7 @@ def answer_command(ack: Ack, response_url: str, work: Callable[[], Answer]) -> N
     future = _workers.submit(answering, work)
     wait([future], INLINE_SECONDS)
     if future.done() and len(future.result().pages) == 1:
-        ack(slack.message(future.result().pages[0]))
+        ack(block_kit.message(future.result().pages[0]))
     else:
         ack()
         future.add_done_callback(lambda done: respond(response_url, done.result().pages))
@@ -40,7 +40,7 @@ def respond(response_url: str, pages: Sequence[Page], *, public: bool = False) -
         pages = [*pages[: MOST_RESPONSES - 1], cut]
     try:
         for page in pages:
-            if client.send_dict(slack.message(page) | how).status_code == 400:
-                client.send_dict(slack.plain_message(page) | how)
+            if client.send_dict(block_kit.message(page) | how).status_code == 400:
+                client.send_dict(block_kit.plain_message(page) | how)
     except (OSError, HTTPException) as error:
         log.warning("An answer did not reach Slack (%s).", type(error).__name__)

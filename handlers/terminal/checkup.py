@@ -10,9 +10,9 @@ from bot.github.batches import MOST_CONNECTIONS, Batches
 from bot.github.meter import RESERVE
 from bot.github.probe import list_owned
 from bot.github.tasks import Task, ask, dig
-from bot.model import HOUR
-from bot.store import outbox
+from bot.store import backups, outbox, threads
 from bot.sync.probing import NOT_FOUND
+from bot.times import HOUR
 from config.errors import Problem
 from config.manifest import SCOPES
 from config.names import by_owner, wildcard_owner
@@ -126,10 +126,8 @@ def next_digest(what: str, digest: str, zone: ZoneInfo, now: float) -> str:
 
 def database(bot: Bot) -> str:
     store = bot.store
-    if (verdict := store.value("PRAGMA quick_check(1)")) != "ok":
-        raise Problem(f"{store.path} is damaged ({verdict}). Restore a backup, or delete it.")
-    threads = store.value("SELECT count(*) FROM threads")
-    return f"{store.path} holds {threads:,} threads in {store.path.stat().st_size / 1e6:.1f} MB."
+    backups.check_integrity(store)
+    return f"{store.path} holds {threads.total(store):,} threads in {store.path.stat().st_size / 1e6:.1f} MB."
 
 
 def _count(pattern: str) -> Task[int]:

@@ -3,10 +3,10 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.demo.showing import play_the_day
-from bot.render.data import digest_data, item_data
-from bot.render.digest import digest_pages, whole_digest
+from bot.demo.day import play_the_day
+from bot.render.digest.layout import digest_pages, whole_digest
 from bot.render.document import Page, line, page
+from bot.render.json_format import digest_data, item_data
 from handlers.terminal import output
 
 FICTION = "This day is fiction: no project, person or comment in it is real."
@@ -18,11 +18,11 @@ def show(format: str) -> None:
 
     def pages() -> list[Page]:
         if format == "slack":
-            first, *rest = digest_pages(day.news, day.setting)
+            first, *rest = digest_pages(day.news, day.context)
             return [page(*first.lines, line(FICTION, kind="note")), *rest, day.card, day.alert]
         return [
             page(line(FICTION, kind="note"), line("── The daily digest ──", kind="heading")),
-            *whole_digest(day.news, day.setting),
+            *whole_digest(day.news, day.context),
             page(line(f"── /pr {day.item.thread.number} ──", kind="heading")),
             day.card,
             page(line(f"── A DM to {day.reader} ──", kind="heading")),

@@ -69,7 +69,7 @@ def _slack(bot: Bot, report: Report, has_store: bool) -> None:
     if not report.check(partial(checkup.bot_token, bot)):
         return
     report.check(partial(checkup.app_token, bot))
-    stored = subscriptions.select(bot.store) if has_store else []
+    stored = subscriptions.every(bot.store) if has_store else []
     resolved = {each.channel_name: each.channel for each in stored}
     entries = [
         *((e.channel, ", ".join(e.repos), e.digest, e.timezone) for e in settings.subscriptions),

@@ -13,7 +13,7 @@ import typer
 from dotenv import set_key
 
 from bot.core import Bot
-from bot.model import DAY
+from bot.times import DAY
 from config import names
 from config.environment import Environment, load_environment, read_text
 from config.errors import Mistake, Problem

@@ -72,9 +72,9 @@ def doctor() -> None:
 @app.command()
 def run() -> None:
     """Poll GitHub, post to Slack and answer it, until stopped."""
-    from handlers.terminal import keeping
+    from handlers.terminal import operating
 
-    keeping.serve()
+    operating.serve()
 
 
 @app.command()
@@ -83,9 +83,9 @@ def sync(
     since: Annotated[str | None, typer.Option(metavar="TIME", help=f"{TIME} Default: 14d.")] = None,
 ) -> None:
     """Bring the store up to date."""
-    from handlers.terminal import reading
+    from handlers.terminal import queries
 
-    reading.sync(repos or [], since)
+    queries.sync(repos or [], since)
 
 
 @app.command()
@@ -98,9 +98,9 @@ def digest(
     offline: Offline = False,
 ) -> None:
     """Print or post what happened."""
-    from handlers.terminal import reading
+    from handlers.terminal import queries
 
-    reading.digest(repos or [], since, until, post, format, offline=offline)
+    queries.digest(repos or [], since, until, post, format, offline=offline)
 
 
 @app.command()
@@ -110,9 +110,9 @@ def pr(
     offline: Offline = False,
 ) -> None:
     """Show where a pull request or an issue stands."""
-    from handlers.terminal import reading
+    from handlers.terminal import queries
 
-    reading.lookup(ref, format, offline=offline)
+    queries.lookup(ref, format, offline=offline)
 
 
 @app.command()
@@ -122,41 +122,41 @@ def search(
     offline: Offline = False,
 ) -> None:
     """Search titles and discussion."""
-    from handlers.terminal import reading
+    from handlers.terminal import queries
 
-    reading.search(words, format, offline=offline)
+    queries.search(words, format, offline=offline)
 
 
 @app.command()
 def export(repos: Repos = None) -> None:
     """Print the store as JSON Lines. Never syncs."""
-    from handlers.terminal import keeping
+    from handlers.terminal import operating
 
-    keeping.export(repos or [])
+    operating.export(repos or [])
 
 
 @app.command()
 def manifest() -> None:
     """Print the Slack app's manifest."""
-    from handlers.terminal import keeping
+    from handlers.terminal import operating
 
-    keeping.print_manifest()
+    operating.print_manifest()
 
 
 @app.command()
 def backup(file: Path) -> None:
     """Copy the database, also while the service runs."""
-    from handlers.terminal import keeping
+    from handlers.terminal import operating
 
-    keeping.backup(file)
+    operating.backup(file)
 
 
 @app.command()
 def forget(repo: str) -> None:
     """Erase all that is stored of a repository."""
-    from handlers.terminal import keeping
+    from handlers.terminal import operating
 
-    keeping.forget(repo)
+    operating.forget(repo)
 
 
 def main() -> None:

@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Callable, Sequence
 
-from bot.render import slack, text
+from bot.render import block_kit, terminal
 from bot.render.document import Line, Page
 
 _CONTROLS = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -16,9 +16,9 @@ def show(format: str, pages: Callable[[], Sequence[Page]], data: Callable[[], ob
     if format == "json":
         print_json(data())
     elif format == "slack":
-        print_json([slack.message(page) for page in pages()])
+        print_json([block_kit.message(page) for page in pages()])
     elif format == "markdown":
-        print(text.as_markdown(pages()))
+        print(terminal.as_markdown(pages()))
     else:
         print_pages(pages())
 
@@ -37,7 +37,7 @@ def print_pages(pages: Sequence[Page]) -> None:
     if sys.stdout.isatty():
         _print_with_links(lines)
     else:
-        print("\n".join(map(text.as_plain, lines)))
+        print("\n".join(map(terminal.as_plain, lines)))
 
 
 def _print_with_links(lines: Sequence[Line]) -> None:
@@ -50,10 +50,10 @@ def _print_with_links(lines: Sequence[Line]) -> None:
     for line in lines:
         drawn = Text(style=_STYLES.get(line.kind, ""))
         for span in line.spans:
-            link = slack.safe_url(span.url) or None
+            link = block_kit.safe_url(span.url) or None
             strong, slanted = span.style == "bold" or None, span.style == "italic" or None
             drawn.append(
                 span.text, Style(link=link, color=link and "cyan", bold=strong, italic=slanted)
             )
-        indent = text.indent(line)
+        indent = terminal.indent(line)
         console.print(Padding(drawn, (indent.count("\n"), 0, 0, indent.count(" ")), expand=False))

@@ -8,14 +8,17 @@ from contextlib import suppress
 from filelock import Timeout
 
 from bot.core import Bot
-from bot.delivery.fixed import queue_pages
-from bot.delivery.sender import deliver, sender_lock
-from bot.features.configured import adopt_subscriptions
-from bot.features.digests import Scope, channel_scope, news_between
+from bot.features.digest.gathering import news_between
+from bot.features.digest.scope import Scope, channel_scope
+from bot.features.message_kinds import MESSAGE_KINDS
+from bot.features.subscriptions.configured import adopt_subscriptions
+from bot.model.audiences import Channel
+from bot.model.news import News
+from bot.outbox.prepared import queue_pages
+from bot.outbox.sender import deliver, sender_lock
 from bot.privacy import may_see
-from bot.render.digest import digest_pages
+from bot.render.digest.layout import digest_pages
 from bot.store import outbox, repos, subscriptions
-from bot.summary.news import News
 from bot.times import iso
 from config import names
 from config.errors import Mistake, Problem
@@ -38,9 +41,13 @@ def post_digest(
     own = [] if typed else subscriptions.of_channel(bot.store, id)
     chosen = session.patterns(bot, [each.pattern for each in own] or typed)
     complete = offline or session.sync(bot, chosen, since)
-    scope = channel_scope(bot, id, own) if own else Scope(repos.matching(bot.store, chosen), chosen)
+    scope = (
+        channel_scope(bot, id, own, Channel(id))
+        if own
+        else Scope(repos.matching(bot.store, chosen), chosen)
+    )
     for repo in scope.repos:
-        if not may_see(bot, repo, id):
+        if not may_see(bot, repo, Channel(id)):
             raise Mistake(
                 f"{repo.name} is private, and {name} is not subscribed to it. "
                 "Add that subscription to pullbrief.toml, or leave the repository out."
@@ -57,7 +64,7 @@ def _post(bot: Bot, channel: str, name: str, news: News) -> str:
     if (earlier := outbox.get(bot.store, key)) and earlier.ts:
         return f"That digest is in {name} already."
     outbox.drop_given_up(bot.store, key)
-    pages, metadata = digest_pages(news, bot.setting()), {"until": iso(news.until)}
+    pages, metadata = digest_pages(news, bot.context()), {"until": iso(news.until)}
     keys = queue_pages(bot.store, key, channel, pages, news.repos, metadata=metadata)
     if not _were_sent(bot, channel, keys):
         raise Problem(f"Slack refused the digest. Type /invite @Pullbrief in {name}.")
@@ -68,9 +75,9 @@ def _were_sent(bot: Bot, channel: str, keys: Sequence[str]) -> bool:
     deadline = time.monotonic() + PATIENCE_SECONDS
     while time.monotonic() < deadline:
         with suppress(Timeout), sender_lock(bot.store).acquire(timeout=0):
-            deliver(bot, channel)
+            deliver(bot, MESSAGE_KINDS, channel)
         messages = [message for key in keys if (message := outbox.get(bot.store, key))]
-        if all(message.done >= message.revision for message in messages):
+        if not any(message.is_due for message in messages):
             return all(message.ts for message in messages)
         time.sleep(0.1)
     raise Problem("Slack is not taking the digest. It stays queued for the next run.")

@@ -24,7 +24,7 @@ def start(log_style: str = "command") -> Bot:
 
 
 def subscribed_patterns(bot: Bot) -> list[str]:
-    stored = (each.pattern for each in subscriptions.select(bot.store))
+    stored = (each.pattern for each in subscriptions.every(bot.store))
     return list(dict.fromkeys([*bot.settings.patterns, *stored]))
 
 

@@ -1,8 +1,9 @@
 """Syncs from the fake GitHub, and reads back what was stored."""
 
 from bot.features.polling import sync_patterns, sync_subscriptions
-from bot.store import changes, events, repos, subscriptions, threads
-from bot.wishes import Subscription
+from bot.model.repo_events import Push, Release
+from bot.model.subscriptions import Subscription
+from bot.store import changes, events, repo_events, repos, subscriptions, threads
 
 
 class Mirror:
@@ -41,7 +42,7 @@ class Mirror:
     def poll(self, after=0):
         """As the service does. Gives the problems."""
         self.github.advance(after)
-        return sync_subscriptions(self.bot, subscriptions.select(self.store), lambda *_: None)
+        return sync_subscriptions(self.bot, subscriptions.every(self.store), lambda *_: None)
 
     def item(self, built):
         return threads.get(self.store, built.id)
@@ -54,6 +55,10 @@ class Mirror:
         stored = events.of_thread(self.store, built.id, texts=True)
         return [event for event in stored if not kinds or event.kind in kinds]
 
+    def repo_events(self, repo, kind=Release | Push):
+        stored = repo_events.between(self.store, repo.id, 0, 2**40)
+        return [event for event in stored if isinstance(event, kind)]
+
     def texts(self, built, *kinds):
         return [e.body for e in self.events(built, *kinds or ["comment", "review_comment"])]
 
@@ -64,13 +69,13 @@ class Mirror:
         """What routing would be handed now."""
         pending, position = changes.pending(self.store)
         changes.drop_up_to(self.store, position, keeping=())
-        return [change for own in pending.values() for change in own]
+        return [change for changed in pending for change in changed.changes]
 
     def contents(self):
         """All that must not depend on how it was polled."""
         found = {}
         for repo in repos.synced(self.store):
-            found[repo.id] = repo, self._by_id(repo.id)
+            found[repo.id] = repo, {event.id: event for event in self.repo_events(repo)}
             for item in threads.select(self.store, "t.repo_id = ?", repo.id):
                 found[item.thread.id] = item.thread, self._by_id(item.thread.id)
         return found

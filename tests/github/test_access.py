@@ -6,7 +6,7 @@ import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
-from bot.model import MINUTE
+from bot.times import MINUTE
 from config.errors import Mistake
 
 

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from bot.model import HOUR, MINUTE
+from bot.times import HOUR, MINUTE
 from tests.fakes.github.faults import KINDS
 from tests.fakes.github.history import History
 

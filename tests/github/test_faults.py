@@ -4,8 +4,8 @@ from math import inf
 
 import pytest
 
-from bot.model import MINUTE
-from bot.store import saving
+from bot.store import saving_events
+from bot.times import MINUTE
 from tests.fakes.github.faults import KINDS, Reply, as_json
 
 
@@ -88,10 +88,10 @@ def test_one_bad_thread_holds_up_no_other(github, pulls, mirror, spoils):
 
 
 def test_a_thread_that_cannot_be_stored_holds_up_no_other(pulls, mirror, monkeypatch):
-    def read(text, read=saving.read):
+    def read(text, read=saving_events.read):
         return read(text) if text != "Poison" else 1 / 0
 
-    monkeypatch.setattr(saving, "read", read)
+    monkeypatch.setattr(saving_events, "read", read)
     bad = pulls.pop(3)
     bad.comment(body="Poison")
     assert bad.url in mirror.try_sync()["acme/api"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.model import HOUR, MINUTE
+from bot.times import HOUR, MINUTE
 
 
 @pytest.fixture
@@ -113,4 +113,4 @@ def test_a_push_that_a_replicas_history_lacks_arrives_with_the_next_poll(github,
     repo.push("Two")
     mirror.poll(after=MINUTE)
     mirror.poll(after=MINUTE)
-    assert mirror.texts(repo, "push") == ["One", "Two"]
+    assert [push.headline for push in mirror.repo_events(repo)] == ["One", "Two"]

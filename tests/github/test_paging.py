@@ -1,8 +1,9 @@
 """Every list is read to its end."""
 
-from bot.features.teams import refresh_teams
-from bot.model import DAY
-from bot.store import people, repos
+from bot.features.people.teams import refresh_teams
+from bot.model.repo_events import Push, Release
+from bot.store import repos, teams
+from bot.times import DAY
 
 MANY = 105
 
@@ -78,14 +79,14 @@ def test_releases_pushes_and_branches_are_read_to_the_end(github, mirror):
         repo.release(f"v{n}")
         repo.push(branch="z")
     mirror.poll(after=60)
-    assert len(mirror.events(repo, "release")) == 25
-    assert [event.subject for event in mirror.events(repo, "push")] == ["main", *["z"] * 25]
+    assert len(mirror.repo_events(repo, Release)) == 25
+    assert [push.branch for push in mirror.repo_events(repo, Push)] == ["main", *["z"] * 25]
 
 
 def test_a_teams_members_are_read_to_the_end(github, mirror):
     github.team("acme/all", [f"P{n}" for n in range(MANY)])
     assert refresh_teams(mirror.bot, ["acme/all"]) == set()
-    assert set(people.teams(mirror.store)["acme/all"]) == {f"p{n}" for n in range(MANY)}
+    assert set(teams.rosters(mirror.store)["acme/all"]) == {f"p{n}" for n in range(MANY)}
 
 
 def test_a_comment_deleted_between_two_pages_hides_no_other(github, mirror):

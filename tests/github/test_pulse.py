@@ -1,7 +1,7 @@
 """Checks, conflicts and resolved threads, which move no timestamp."""
 
-from bot.model import HOUR, MINUTE
-from bot.store import wanted
+from bot.store import pulses
+from bot.times import HOUR, MINUTE
 
 
 def test_a_sync_brings_checks_conflicts_and_resolved_threads(github, mirror):
@@ -32,7 +32,7 @@ def test_a_conflict_stands_while_github_works_it_out_again(github, mirror):
 def test_active_pull_requests_are_current_in_five_minutes_and_the_rest_in_an_hour(
     github, mirror, monkeypatch
 ):
-    monkeypatch.setattr(wanted, "HOT_PULLS", 1)
+    monkeypatch.setattr(pulses, "HOT_PULLS", 1)
     repo = github.repo()
     cold = repo.pull()
     github.advance(MINUTE)

@@ -1,7 +1,7 @@
 """What polling costs, and how it stays within GitHub's limits."""
 
-from bot.features.fetching import fetch_repo
-from bot.model import HOUR, MINUTE
+from bot.features.lookup.fetching import fetch_repo
+from bot.times import HOUR, MINUTE
 
 
 def test_an_idle_poll_of_seventy_repositories_is_one_request_and_one_point(github, mirror):

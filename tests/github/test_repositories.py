@@ -1,7 +1,7 @@
 """Repositories come, go, move and turn private."""
 
-from bot.model import DAY, MINUTE
 from bot.store import repos
+from bot.times import DAY, MINUTE
 
 
 def synced(mirror):

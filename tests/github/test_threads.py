@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.model import DAY, HOUR, MINUTE
+from bot.times import DAY, HOUR, MINUTE
 
 
 def test_a_pull_request_is_stored_as_it_stands(github, mirror):
@@ -24,7 +24,7 @@ def test_a_pull_request_is_stored_as_it_stands(github, mirror):
     assert thread.review_decision == "REVIEW_REQUIRED"
     assert [link.url for link in thread.closes] == [issue.url]
     assert mirror.texts(pull, "opened") == ["Why."]
-    assert not mirror.thread(issue).is_pull
+    assert mirror.thread(issue).kind != "pull"
 
 
 @pytest.mark.parametrize(
@@ -113,7 +113,7 @@ def test_an_earlier_since_reaches_further_back(github, mirror):
     assert not mirror.thread(issue)
     mirror.sync(since=github.now - 31 * DAY)
     assert mirror.thread(issue)
-    assert [event.id for event in mirror.events(repo)] == [release.id]
+    assert [event.id for event in mirror.repo_events(repo)] == [release.id]
 
 
 def test_the_local_clock_plays_no_part(github, mirror):

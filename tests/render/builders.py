@@ -2,16 +2,19 @@ import json
 from dataclasses import replace
 from zoneinfo import ZoneInfo
 
-from bot.model import DAY, HOUR, Event, Item, Repo, Thread
-from bot.render import slack
-from bot.render.phrases import Setting
-from bot.summary.news import News, condense
-from bot.summary.reading import read
-from bot.summary.shapes import Policy
-from bot.summary.thread import summarize
+from bot.features.digest.condensing import condense
+from bot.model.events import Event
+from bot.model.news import News
+from bot.model.summaries import Policy
+from bot.model.threads import Item, Repo, Thread
+from bot.render import block_kit
+from bot.render.context import RenderContext
+from bot.summary.comment.reading import read
+from bot.summary.thread.summary import summarize
+from bot.times import DAY, HOUR
 
 MIDNIGHT = 19_800 * DAY
-SETTING = Setting(MIDNIGHT + DAY, ZoneInfo("UTC"))
+CONTEXT = RenderContext(MIDNIGHT + DAY, ZoneInfo("UTC"))
 API = Repo("R1", "acme/api", "https://github.com/acme/api", private=False)
 
 
@@ -22,7 +25,7 @@ def happened(number, *talk, repo=API, body="", opened=MIDNIGHT + HOUR, **fields)
         f"{repo.id}-{number}",
         repo.id,
         number,
-        True,
+        "pull",
         f"Change {number}",
         url,
         "ada",
@@ -60,7 +63,7 @@ def links(*pages):
 
 
 def within_slacks_limits(page):
-    body = slack.message(page)
+    body = block_kit.message(page)
     texts = [block["text"]["text"] for block in body["blocks"] if block["type"] == "section"]
     size = len(json.dumps(body["blocks"], ensure_ascii=False, separators=(",", ":")))
     whole = "The rest is on GitHub" not in json.dumps(body)

@@ -3,7 +3,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from bot.demo.showing import play_the_day
+from bot.demo.day import play_the_day
 from handlers.terminal.main import app
 
 

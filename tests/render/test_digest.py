@@ -3,13 +3,15 @@ from dataclasses import replace
 
 import pytest
 
-from bot.model import DAY, Repo
-from bot.render.digest import digest_pages
-from bot.summary.news import Gap, is_reminder_due
-from bot.summary.text import count_words
+from bot.features.digest.condensing import is_reminder_due
+from bot.model.news import Gap
+from bot.model.threads import Repo
+from bot.render.digest.layout import digest_pages
+from bot.text import count_words
+from bot.times import DAY
 from tests.render.builders import (
+    CONTEXT,
     MIDNIGHT,
-    SETTING,
     happened,
     links,
     news,
@@ -32,7 +34,7 @@ def test_what_needs_a_person_comes_before_what_is_done():
     merged = happened(1, ("bo", "merged", ""), opened=OLD, state="merged", closed_at=MIDNIGHT)
     blocked = happened(2, ("cy", "review", OBJECTION, "CHANGES_REQUESTED"), opened=OLD)
     approved = happened(3, ("cy", "review", "LGTM", "APPROVED"), opened=OLD)
-    (page,) = digest_pages(news(merged, blocked, approved), SETTING)
+    (page,) = digest_pages(news(merged, blocked, approved), CONTEXT)
     assert text(page).splitlines()[1:] == [
         "Ready to merge",
         "#3 Change 3 · approved by cy",
@@ -47,7 +49,7 @@ def test_what_needs_a_person_comes_before_what_is_done():
 @pytest.mark.parametrize("count", [55, 300, 1000])
 @pytest.mark.parametrize("title", ["Retry uploads", "長" * 256])
 def test_a_flood_fits_slack_and_drops_nothing(count, title):
-    pages = digest_pages(flood(count, title=title), SETTING)
+    pages = digest_pages(flood(count, title=title), CONTEXT)
     assert len(pages) <= 8
     assert all(map(within_slacks_limits, pages))
     assert count_words(text(pages[0])) <= 400
@@ -56,7 +58,7 @@ def test_a_flood_fits_slack_and_drops_nothing(count, title):
 
 
 def test_what_seven_replies_cannot_hold_is_counted_with_a_link():
-    pages = digest_pages(flood(3000), SETTING)
+    pages = digest_pages(flood(3000), CONTEXT)
     linked = sum("/pull/" in url for url in links(*pages))
     assert len(pages) == 8
     assert all(map(within_slacks_limits, pages))
@@ -72,7 +74,7 @@ def test_bumps_bots_and_sweeps_become_one_line_each():
     reports = [happened(n, ("ci[bot]", "comment", "Build passed."), opened=OLD) for n in (3, 4)]
     ask = "We are tidying up before the release. Does this still happen on version {}?"
     swept = [happened(n, ("bo", "comment", ask.format(n)), opened=OLD) for n in (5, 6, 7)]
-    (page,) = digest_pages(news(*bumps, *reports, *swept), SETTING)
+    (page,) = digest_pages(news(*bumps, *reports, *swept), CONTEXT)
     folds = [re.findall(r"#\d", line.text) for line in page.lines if line.kind == "fold"]
     assert sorted(folds) == [["#1", "#2"], ["#3", "#4"], ["#5", "#6", "#7"]]
     assert len(page.lines) == 5
@@ -80,7 +82,7 @@ def test_bumps_bots_and_sweeps_become_one_line_each():
 
 def test_other_pull_requests_opened_by_a_bot_are_real_work():
     (page,) = digest_pages(
-        news(happened(1, author="intake[bot]", title="Widen cycle lanes")), SETTING
+        news(happened(1, author="intake[bot]", title="Widen cycle lanes")), CONTEXT
     )
     assert "#1 Widen cycle lanes · intake" in text(page)
 
@@ -101,26 +103,26 @@ def test_an_overdue_review_is_named_once_and_then_weekly():
 
 def test_overdue_reviews_are_otherwise_counted():
     overdue = [happened(n, opened=OLD, requested=("bo",))[0] for n in range(2, 50)]
-    (page,) = digest_pages(news(happened(1), overdue=overdue), SETTING)
+    (page,) = digest_pages(news(happened(1), overdue=overdue), CONTEXT)
     assert "48 pull requests have an overdue review" in text(page)
     assert re.findall(r"#\d+", text(page)) == ["#1"]
 
 
 def test_several_repositories_are_told_apart_by_name():
     web = Repo("R2", "acme/web", "https://github.com/acme/web", private=False)
-    (page,) = digest_pages(news(happened(1), happened(1, repo=web)), SETTING)
+    (page,) = digest_pages(news(happened(1), happened(1, repo=web)), CONTEXT)
     assert re.findall(r"\w+#1", text(page)) == ["api#1", "web#1"]
 
 
 def test_a_failing_sync_is_said_instead_of_a_quiet_day():
     gap = Gap("acme/api", "GitHub refused GITHUB_TOKEN.", OLD)
-    (page,) = digest_pages(news(gaps=[gap]), SETTING)
+    (page,) = digest_pages(news(gaps=[gap]), CONTEXT)
     assert "not synced since 9 Mar 2024 00:00. GitHub refused GITHUB_TOKEN." in text(page)
     assert "Nothing happened" not in text(page)
 
 
 def test_an_issue_key_links_to_its_tracker():
-    setting = replace(SETTING, issue_keys={"API": "https://tracker.example/{key}"})
+    setting = replace(CONTEXT, issue_keys={"API": "https://tracker.example/{key}"})
     (page,) = digest_pages(news(happened(1, title="[API-324] Fix UTF-8 names")), setting)
     assert [url for url in links(page) if "tracker" in url] == ["https://tracker.example/API-324"]
     assert "#1 [API-324] Fix UTF-8 names" in text(page)
@@ -128,7 +130,7 @@ def test_an_issue_key_links_to_its_tracker():
 
 def test_a_question_that_the_merge_overtook_is_not_quoted():
     talk = ("cy", "comment", "Is there any update on getting this reviewed?"), ("bo", "merged", "")
-    (page,) = digest_pages(news(happened(1, *talk, opened=OLD, state="merged")), SETTING)
+    (page,) = digest_pages(news(happened(1, *talk, opened=OLD, state="merged")), CONTEXT)
     assert text(page).splitlines()[1:] == ["Merged", "#1 Change 1 · ada"]
 
 

@@ -6,12 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from bot.render import slack
+from bot.render import block_kit
 from bot.render.card import Card, compact_card, full_card
 from bot.render.comments import reply_page
 from bot.render.document import Span, line, page
-from bot.render.text import as_markdown
-from tests.render.builders import API, SETTING, happened, text
+from bot.render.terminal import as_markdown
+from tests.render.builders import API, CONTEXT, happened, text
 
 PIECES = [
     *"<>|&*_~`[]()@#\\\n\r\x1b\x07\x9b\u202e ",
@@ -26,7 +26,7 @@ hostile = st.lists(st.sampled_from(PIECES), min_size=1, max_size=12).map("".join
 def card_with(words, draw=full_card):
     said = ("bo", "comment", f"This breaks the release build: {words}")
     item, _ = happened(1, said, title=words, labels=(words,), base=words)
-    return draw(Card(item), SETTING)
+    return draw(Card(item), CONTEXT)
 
 
 def mrkdwn_texts(value):
@@ -42,8 +42,8 @@ def mrkdwn_texts(value):
 @given(hostile)
 def test_no_text_becomes_a_ping_a_link_or_a_terminal_code(words):
     card = card_with(words)
-    unfurl = slack.blocks(card_with(words, compact_card), rich=False)
-    bodies = slack.message(card), slack.plain_message(card)
+    unfurl = block_kit.blocks(card_with(words, compact_card), rich=False)
+    bodies = block_kit.message(card), block_kit.plain_message(card)
     for marked in [*mrkdwn_texts([unfurl, *bodies]), *(body["text"] for body in bodies)]:
         for target in re.findall(r"<([^|>]*)", marked):
             assert target.startswith((API.url, "!date^"))
@@ -56,7 +56,7 @@ def test_no_text_becomes_a_ping_a_link_or_a_terminal_code(words):
     "title", ["Use Set<Id> & co", "Fix *args and __init__ in `cli`", ":x: <a|b>"]
 )
 def test_a_title_reaches_slack_as_typed_beside_its_link(title):
-    number, rest = slack.message(card_with(title))["blocks"][0]["elements"][0]["elements"]
+    number, rest = block_kit.message(card_with(title))["blocks"][0]["elements"][0]["elements"]
     assert (number["url"], rest["type"], rest["text"]) == (f"{API.url}/pull/1", "text", f" {title}")
 
 
@@ -75,12 +75,12 @@ def test_a_cut_in_the_middle_of_code_leaves_no_fence_or_language_tag():
 
 
 def test_only_web_addresses_are_linked():
-    drawn = slack.message(page(line(Span("a", "javascript:alert(1)"))))
+    drawn = block_kit.message(page(line(Span("a", "javascript:alert(1)"))))
     assert "javascript" not in json.dumps(drawn)
 
 
 def test_a_page_that_is_too_long_is_cut_and_says_so():
     long = page(*(line("word " * 200) for _ in range(100)))
-    assert "The rest is on GitHub" in json.dumps(slack.message(long))
-    assert len(json.dumps(slack.message(long)["blocks"])) < 12_000
-    assert len(slack.plain_message(long)["text"]) < 4000
+    assert "The rest is on GitHub" in json.dumps(block_kit.message(long))
+    assert len(json.dumps(block_kit.message(long)["blocks"])) < 12_000
+    assert len(block_kit.plain_message(long)["text"]) < 4000

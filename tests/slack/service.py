@@ -11,15 +11,16 @@ import time_machine
 from slack_bolt.adapter.socket_mode import SocketModeHandler
 from sqlite_utils import Database
 
-from bot.delivery.sender import deliver
-from bot.delivery.setbacks import LONGEST_PAUSE
-from bot.features.lookup import Allowance
+from bot.features.lookup.allowance import Allowance
+from bot.features.message_kinds import MESSAGE_KINDS
 from bot.features.polling import sync_patterns
+from bot.outbox.retries import LONGEST_PAUSE
+from bot.outbox.sender import deliver
 from bot.store import outbox
 from handlers.service.jobs import Jobs
 from handlers.service.lifecycle import prepare
 from handlers.slack.app import build_app
-from handlers.slack.asking import Desk
+from handlers.slack.request import Shared
 from tests.fakes.slack import ALICE, APP_TOKEN, BOB, CAROL, DEV
 
 START = "2025-03-04 12:00Z"
@@ -106,7 +107,7 @@ class Service:
 
     def send(self):
         for destination in outbox.due_destinations(self.bot.store):
-            deliver(self.bot, destination)
+            deliver(self.bot, MESSAGE_KINDS, destination)
 
     def retry(self, times=15):
         """Lets the sender's pauses pass."""
@@ -120,7 +121,7 @@ class Service:
         return self.slack.command(user, channel, typed)[0]
 
     def _listen(self):
-        app = build_app(Desk(self.bot, Allowance(), lambda: None, lambda: None))
+        app = build_app(Shared(self.bot, Allowance(), lambda: None, lambda: None))
         app.listener_runner.listener_executor = self._listeners
         if self._socket is None:
             # The SDK would take a jump of the clock for a dead connection.

@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from bot.model import DAY, HOUR
+from bot.times import DAY, HOUR
 from tests.fakes.github.history import History
 from tests.fakes.slack import ALICE, BOB, CAROL, DEV, SECRET
 from tests.slack.service import PEOPLE, Crash, crash_before_write, links, shown, subscription, text

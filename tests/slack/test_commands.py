@@ -5,9 +5,9 @@ from threading import Event
 
 import pytest
 
-from bot.features.lookup import FETCHES_AN_HOUR
-from bot.model import DAY, HOUR
-from handlers.slack.asking import as_typed
+from bot.features.lookup.allowance import FETCHES_AN_HOUR
+from bot.times import DAY, HOUR
+from handlers.slack.request import as_typed
 from tests.fakes.slack import ALICE, BOB, DEV, RANDOM, eventually
 from tests.slack.service import shown, subscription
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.store import upkeep
+from bot.store import backups
 from tests.fakes.slack import BOB, DEV
 from tests.slack.service import PEOPLE, shown, subscription
 
@@ -24,7 +24,7 @@ def test_digests_go_on_from_the_last_one_in_slack(service, slack, repo, other, l
     repo.issue()
     service.poll_at("2025-03-05 09:00Z")
     if loss == "restored":
-        upkeep.backup(service.bot.store, other)
+        backups.backup(service.bot.store, other)
     repo.issue()
     service.poll_at("2025-03-06 09:00Z")
     repo.issue()
@@ -78,7 +78,7 @@ def test_alerts_and_relays_resume_from_that_moment(service, slack, repo, other, 
     repo.pull().request_review("bob")
     service.jobs.poll()
     if loss == "restored":
-        upkeep.backup(service.bot.store, other)
+        backups.backup(service.bot.store, other)
     repo.pull().request_review("bob")
     service.poll()
     service.start(pullbrief_db=str(other))
@@ -94,7 +94,7 @@ def test_a_restored_database_repeats_no_morning_dm_or_reminder(service, slack, r
     service.start(PEOPLE, subscription())
     service.command("settings morning 9", BOB)
     service.command("snooze 1", BOB)
-    upkeep.backup(service.bot.store, other)
+    backups.backup(service.bot.store, other)
     service.poll_at("2025-03-05 09:00Z")
     service.start(pullbrief_db=str(other))
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.model import DAY
+from bot.times import DAY
 from tests.fakes.slack import ALICE, BOB, DEV
 from tests.slack.service import PEOPLE, links, subscription, text
 

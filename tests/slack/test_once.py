@@ -6,8 +6,8 @@ from unittest.mock import patch
 
 import pytest
 
-from bot.delivery.dispatch import route_changes
-from bot.model import DAY
+from bot.features.dispatch import route_changes
+from bot.times import DAY
 from tests.fakes.slack import ADMIN, ALICE, BOB, BOT, DEV, RANDOM, SECRET
 from tests.fakes.slack.server import RETRY_AFTER
 from tests.slack.service import PEOPLE, Crash, crash_before_write, links, shown, subscription, text

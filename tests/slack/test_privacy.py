@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from bot.features.lookup import FETCHES_AN_HOUR
-from bot.model import DAY, MINUTE
+from bot.features.lookup.allowance import FETCHES_AN_HOUR
+from bot.times import DAY, MINUTE
 from tests.fakes.slack import (
     ADMIN,
     ALICE,

@@ -1,6 +1,6 @@
 """A person's queue: as a command, in Home, and as a morning DM."""
 
-from bot.model import DAY
+from bot.times import DAY
 from tests.fakes.slack import ALICE, BOB, CAROL, GUEST
 from tests.slack.service import PEOPLE, shown, subscription
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.model import DAY, HOUR
+from bot.times import DAY, HOUR
 from tests.fakes.slack import ALICE, BOB, CAROL
 from tests.slack.service import PEOPLE, links, shown, subscription, text
 

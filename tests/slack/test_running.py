@@ -12,7 +12,7 @@ from urllib.request import urlopen
 
 import pytest
 
-from bot.model import HOUR
+from bot.times import HOUR
 from handlers.service import health
 from handlers.service.sending import Sending
 from tests.fakes.slack import ALICE, APP_TOKEN, BOB, BOT_TOKEN, DEV, SECRET, eventually

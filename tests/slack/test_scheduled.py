@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.model import DAY, HOUR
+from bot.times import DAY, HOUR
 from tests.fakes.slack import DEV, SECRET
 from tests.slack.service import links, shown, subscription
 

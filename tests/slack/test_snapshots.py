@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.model import HOUR
+from bot.times import HOUR
 from tests.fakes.slack import ALICE, BOB, DEV
 from tests.slack.service import PEOPLE, subscription
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.model import DAY
 from bot.store import subscriptions
+from bot.times import DAY
 from config.selection import LIVE_KINDS, UNSUPPORTED_KINDS
 from tests.fakes.slack import ALICE, BOB, BOT, DEV, GUEST, LOCKED, RANDOM, STRANGER
 from tests.slack.service import links, subscription
@@ -15,7 +15,7 @@ def _started(service, repo):
 
 
 def stored(service):
-    return subscriptions.select(service.bot.store)
+    return subscriptions.every(service.bot.store)
 
 
 def test_subscribing_answers_at_once_and_a_first_digest_follows_the_sync(service, slack, repo):

@@ -1,5 +1,6 @@
 """Opening and migrating the database file."""
 
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -8,17 +9,17 @@ from contextlib import closing
 
 import pytest
 
-from bot.store import database
+from bot.store import notices, schema
 from bot.store.database import Store
 from config.errors import Problem
 
 DIES_MIGRATING = """
 import os, pathlib, sys
 from sqlite_utils import Database
-from bot.store import database
+from bot.store import database, schema
 
-steps = [*database.migrations(), "DELETE FROM notes; CREATE TABLE later (x);"]
-database.migrations = lambda: steps
+steps = [*schema.migrations(), "DELETE FROM notices; CREATE TABLE later (x);"]
+schema.migrations = lambda: steps
 execute = Database.executescript
 Database.executescript = lambda db, script: (execute(db, script), os._exit(9))
 database.Store(pathlib.Path(sys.argv[1]))
@@ -38,7 +39,7 @@ def run_sql(path, sql):
 
 def test_only_its_owner_can_read_the_database_and_its_side_files(path):
     store = Store(path)
-    store.set_note("a")
+    notices.first_time(store, "closed", "C1")
     files = list(path.parent.iterdir())
     assert f"{path}-wal" in map(str, files)
     assert {each.stat().st_mode & 0o077 for each in [path.parent, *files]} == {0}
@@ -55,7 +56,7 @@ def test_a_copy_that_another_tool_restored_becomes_owner_only(path):
     Store(path).db.close()
     path.chmod(0o644)
     store = Store(path)
-    store.set_note("a")
+    notices.first_time(store, "closed", "C1")
     assert {each.stat().st_mode & 0o077 for each in path.parent.iterdir()} == {0}
 
 
@@ -85,25 +86,34 @@ def test_a_file_that_is_no_database_is_refused_untouched(tmp_path):
 
 
 def test_a_later_migration_runs_once_and_keeps_the_data(path, monkeypatch):
-    Store(path).set_note("kept", "yes")
-    steps = [*database.migrations(), "CREATE TABLE later (x);"]
-    monkeypatch.setattr(database, "migrations", lambda: steps)
+    notices.first_time(Store(path), "closed", "C1")
+    steps = [*schema.migrations(), "CREATE TABLE later (x);"]
+    monkeypatch.setattr(schema, "migrations", lambda: steps)
     Store(path)
     store = Store(path)
-    assert store.note("kept") == "yes" and "later" in store.db.table_names()
+    assert notices.was_given(store, "closed", "C1") and "later" in store.db.table_names()
 
 
 @pytest.mark.parametrize("first", [True, False])
 def test_a_kill_in_the_middle_of_a_migration_loses_nothing(path, first):
     if not first:
-        Store(path).set_note("kept", "yes")
+        notices.first_time(Store(path), "closed", "C1")
     assert subprocess.run([sys.executable, "-c", DIES_MIGRATING, path]).returncode == 9
     store = Store(path)
-    assert store.note("kept") == (None if first else "yes")
+    assert notices.was_given(store, "closed", "C1") != first
     assert "later" not in store.db.table_names()
 
 
 def test_many_may_create_the_database_at_once(path):
     with ThreadPoolExecutor(6) as pool:
-        firsts = list(pool.map(lambda _: Store(path).first_time("here"), range(6)))
+        firsts = list(pool.map(lambda _: notices.first_time(Store(path), "closed", "C1"), range(6)))
     assert firsts.count(True) == 1
+
+
+def test_an_editors_backup_among_the_migrations_is_passed_over(path, tmp_path, monkeypatch):
+    folder = shutil.copytree(schema.MIGRATIONS, tmp_path / "migrations")
+    for name in ("001_first.sql~", ".001_first.sql.swp", "001_first.sql.orig"):
+        shutil.copy(folder / "001_first.sql", folder / name)
+    newest = len(schema.migrations())
+    monkeypatch.setattr(schema, "MIGRATIONS", folder)
+    assert Store(path).value("PRAGMA user_version") == newest

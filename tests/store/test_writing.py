@@ -5,12 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from bot.features.fetching import fetch_numbered
+from bot.features.lookup.fetching import fetch_numbered
 from bot.github.batches import run_one
 from bot.github.fetch import fetch
-from bot.model import MINUTE
-from bot.privacy import OPERATOR
-from bot.store import redo, repos, saving, threads
+from bot.model.audiences import Operator
+from bot.store import repos, saving, summaries, threads
+from bot.times import MINUTE
 from tests.fakes.github.history import History
 from tests.github.mirror import Mirror
 
@@ -52,16 +52,16 @@ def test_a_fetch_that_was_overtaken_is_dropped(github, mirror):
     comment = pull.comment(body="Old")
     mirror.sync()
     client, known = mirror.bot.github.client("acme"), threads.known(mirror.store, pull.id)
-    slow = run_one(client, fetch(pull.id, True, known, client.meter))
+    slow = run_one(client, fetch(pull.id, "pull", known, client.meter))
     comment.edit("New")
     mirror.sync()
-    assert not saving.save_snapshot(mirror.store, slow, mirror.bot.policy)
+    saving.save_snapshot(mirror.store, slow, mirror.bot.policy)
     assert mirror.texts(pull) == ["New"]
 
 
 def test_a_looked_up_thread_is_not_synced_until_its_repository_is(github, mirror):
     issue = github.repo().issue()
-    fetch_numbered(mirror.bot, ["acme/api"], issue.number, OPERATOR)
+    fetch_numbered(mirror.bot, ["acme/api"], issue.number, Operator())
     assert mirror.thread(issue) and repos.synced(mirror.store) == []
     issue.comment(body="Later")
     github.advance(30 * 24 * 60 * MINUTE)
@@ -86,5 +86,18 @@ def test_texts_are_read_again_when_the_reader_changes(github, mirror, monkeypatc
     pull.comment(body="@carol look")
     mirror.sync()
     mirror.store.run("UPDATE events SET reading = '{}'")
-    monkeypatch.setattr(redo, "VERSION", "next")
+    monkeypatch.setattr(summaries, "VERSION", summaries.VERSION + 1)
     assert mirror.restart().events(pull, "comment")[0].reading.mentions == ("carol",)
+
+
+def test_a_column_added_to_every_table_breaks_no_write(github, mirror):
+    store = mirror.store
+    for table in store.db.tables:
+        if not table.name.startswith(("search", "sqlite_")):
+            table.add_column("later", str)
+    repo = github.repo()
+    pull = repo.pull(closes=[repo.issue()]).request_review("bob")
+    repo.release("v1")
+    mirror.subscribe("acme/*")
+    assert mirror.poll() == {}
+    assert mirror.thread(pull).requested == ("bob",)

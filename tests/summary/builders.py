@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from bot.model import Event, Thread
-from bot.summary.reading import read
-from bot.summary.shapes import Policy
-from bot.summary.thread import summarize
+from bot.model.events import Event
+from bot.model.summaries import Policy
+from bot.model.threads import Thread
+from bot.summary.comment.reading import read
+from bot.summary.thread.summary import summarize
 
 HEAD = "f00d123" + "0" * 33
 
@@ -15,7 +16,7 @@ def pull(**fields):
         id="T1",
         repo_id="R1",
         number=7,
-        is_pull=True,
+        kind="pull",
         title="Cache invoices",
         url="https://github.com/acme/api/pull/7",
         author="ada",

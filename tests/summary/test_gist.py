@@ -1,6 +1,6 @@
 import pytest
 
-from bot.summary.reading import read
+from bot.summary.comment.reading import read
 from tests.summary.builders import summary
 
 GIST = "Stores rendered PDFs in Redis for an hour, so that repeated downloads skip the renderer."

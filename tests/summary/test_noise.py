@@ -1,8 +1,8 @@
 import pytest
 
+from bot.features.digest.sweeps import find_sweeps
+from bot.model.summaries import Finding, Policy
 from bot.summary.bots import is_bot
-from bot.summary.shapes import Finding, Policy
-from bot.summary.sweeps import find_sweeps
 from tests.summary.builders import comment, summary
 
 DROP = "> Merging [#7](https://c.example?utm_x=1) will **decrease** coverage by `3.25%`."

@@ -1,6 +1,7 @@
-from bot.model import DAY, Conversation
-from bot.summary.quotes import pick_quotes
-from bot.summary.shapes import Policy, Quote
+from bot.model.summaries import Policy, Quote
+from bot.model.threads import Conversation
+from bot.summary.thread.quotes import pick_quotes
+from bot.times import DAY
 from tests.summary.builders import comment, event, inline, pull, review, summary
 
 OBJECTION = "I don't think this approach is safe, because two workers can write the same invoice."
@@ -26,7 +27,7 @@ def test_the_reason_for_closing_comes_first():
 def test_an_answer_beats_the_reporters_follow_up():
     answer = "原因是缓存没有清理，可以升级到新版本解决。"
     events = [comment("bob", 10, answer), comment("ada", 20, "那请问新版本什么时候发布呢？")]
-    assert texts(*events, is_pull=False)[0] == answer
+    assert texts(*events, kind="issue")[0] == answer
 
 
 def test_withdrawn_objections_and_bots_are_not_quoted():

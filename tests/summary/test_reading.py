@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.summary.markdown import MOST_PARSED
-from bot.summary.reading import plain, read, words_to
-from bot.summary.text import QUOTE_WIDTH, width
+from bot.summary.comment.markdown import MOST_PARSED
+from bot.summary.comment.reading import plain, read, words_to
+from bot.text import QUOTE_WIDTH, width
 
 POINT = "The root cause is that the pool is closed twice."
 
@@ -176,7 +176,7 @@ def test_plain_is_bounded_by_lines_and_by_characters():
 
 
 def test_only_reading_loads_the_parser():
-    code = "import sys, bot.summary.thread, bot.summary.sweeps; print('markdown_it' in sys.modules)"
+    code = "import sys, bot.summary.thread.summary, bot.features.digest.sweeps; print('markdown_it' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
 
 

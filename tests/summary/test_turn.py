@@ -1,7 +1,7 @@
 import pytest
 
-from bot.model import Conversation
-from bot.summary.shapes import Policy, Turn
+from bot.model.summaries import Policy, Turn
+from bot.model.threads import Conversation
 from tests.summary.builders import comment, event, inline, push, review, summary
 
 OLD = "01d1234" + "0" * 33
@@ -139,6 +139,6 @@ def test_a_lone_ack_waits_for_the_others_who_were_reviewing():
 
 def test_closed_threads_and_most_issues_wait_on_nobody():
     assert summary(CHANGES, state="merged", closed_at=50).turn == Turn("nobody", (), 50)
-    assert summary(comment("bob", 9, "This is a bug."), is_pull=False).turn.role == "nobody"
-    asked = summary(comment("bob", 9, "Which version do you run?"), is_pull=False)
+    assert summary(comment("bob", 9, "This is a bug."), kind="issue").turn.role == "nobody"
+    asked = summary(comment("bob", 9, "Which version do you run?"), kind="issue")
     assert asked.turn == Turn("author", ("ada",), 9, "bob asked a question")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.model import HOUR
+from bot.times import HOUR
 from handlers.terminal.main import main
 from tests.fakes.slack import FakeSlack
 

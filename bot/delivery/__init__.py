@@ -1,1 +1,0 @@
-"""From changes in the store to messages in Slack, by way of the outbox."""

@@ -1,0 +1,116 @@
+"""Draws DMs from the store as they are about to be sent, with what their reader may see then."""
+
+import json
+from collections.abc import Sequence
+
+from bot.core import Bot
+from bot.model.alerts import Alert, QuotedAlert, by_thread
+from bot.model.audiences import Person
+from bot.model.events import Event
+from bot.model.threads import Item
+from bot.outbox.kinds import DELETED
+from bot.outbox.notices import tell_once
+from bot.privacy import may_see
+from bot.render.alerts import alert_page, catch_up_page, ping_page
+from bot.render.comments import own_words
+from bot.render.document import Page, notice
+from bot.store import alerts, events, people, teams, threads, watches
+from bot.store.outbox import Message
+from bot.summary.comment.reading import words_to
+from bot.text import QUOTE_WIDTH
+
+DM = "alerts"
+PING = "ping"
+CATCH_UP = "catch_up"
+
+WITHHELD = notice(
+    "Some of your GitHub alerts are being withheld: they are from a private repository, and you "
+    "are in no channel that is subscribed to it. Ask an admin to add you to one."
+)
+
+
+def draw_dm(bot: Bot, message: Message) -> Page | None:
+    """A person's one DM of the day about a thread."""
+    item = threads.get(bot.store, message.thread_id)
+    if item is None:
+        return DELETED
+    own = alerts.in_message(bot.store, message.key)
+    if not _may_tell(bot, item, message.destination, own):
+        return None
+    quoted = quote_alerts(bot, item, own)
+    if not quoted:
+        return DELETED
+    muted = message.destination in watches.users(bot.store, item.thread.id, "mute")
+    return alert_page(item, quoted, bot.context(), muted=muted)
+
+
+def draw_ping(bot: Bot, message: Message) -> Page | None:
+    """A reply under that DM, for the pressing causes that its content lists."""
+    item = threads.get(bot.store, message.thread_id)
+    if item is None:
+        return DELETED
+    own = alerts.in_message(bot.store, message.parent or "")
+    if not _may_tell(bot, item, message.destination, own):
+        return None
+    causes = json.loads(message.content)
+    quoted = quote_alerts(bot, item, [alert for alert in own if alert.cause in causes])
+    if not quoted:
+        return DELETED
+    return ping_page(item, quoted, message.destination)
+
+
+def draw_catch_up(bot: Bot, message: Message) -> Page | None:
+    """One DM about many threads."""
+    grouped = by_thread(alerts.in_message(bot.store, message.key))
+    items = threads.get_many(bot.store, grouped)
+    shown = []
+    for thread_id, own in grouped.items():
+        item = items.get(thread_id)
+        if item is None or not _may_tell(bot, item, message.destination, own):
+            continue
+        if quoted := quote_alerts(bot, item, own):
+            shown.append((item, quoted))
+    if not shown:
+        return DELETED
+    return catch_up_page(shown, bot.context())
+
+
+def quote_alerts(bot: Bot, item: Item, own: Sequence[Alert]) -> list[QuotedAlert]:
+    """Alerts with their events and words, without those whose comment has been deleted."""
+    quoted = []
+    for alert in own:
+        if not alert.event_id:
+            quoted.append(QuotedAlert(alert))
+        elif event := events.get(bot.store, alert.thread_id, alert.event_id):
+            quoted.append(QuotedAlert(alert, event, _words(item, alert, event)))
+    return quoted
+
+
+def _words(item: Item, alert: Alert, event: Event) -> str:
+    if alert.reason in ("review", "assigned"):
+        return item.summary.gist
+    if alert.reason == "mention" and (around := words_to(event.body, alert.name)):
+        return around
+    # Even "Done" is what this person wants to know, though no digest would quote it.
+    return event.reading.quote or own_words(event, QUOTE_WIDTH)
+
+
+def _may_tell(bot: Bot, item: Item, user: str, own: Sequence[Alert]) -> bool:
+    """Whether a person may see a thread. If not, they may be told once that something is kept."""
+    if may_see(bot, item.repo, Person(user)):
+        return True
+    if _is_vouched_for(bot, item, user, own):
+        tell_once(bot.store, "withheld", user, [user], WITHHELD)
+    return False
+
+
+def _is_vouched_for(bot: Bot, item: Item, user: str, own: Sequence[Alert]) -> bool:
+    """Whether these are theirs by a link that someone else made. Anyone can claim any login."""
+    linked = people.logins(bot.store, user)
+    vouched = {login for login, source in linked.items() if source != "self"} | {user}
+    rosters = teams.rosters(bot.store)
+    for alert in own:
+        name = alert.name or item.thread.author.lower()
+        if vouched.intersection(rosters.get(name, [name])):
+            return True
+    return False

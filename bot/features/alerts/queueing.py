@@ -1,0 +1,83 @@
+"""Decides when stored alerts go out, and in which DMs."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from bot.clock import local_now
+from bot.core import Bot
+from bot.features.alerts.messages import CATCH_UP, DM, PING
+from bot.model.alerts import Alert, by_thread
+from bot.model.people import Preferences
+from bot.routing.bundling import PINGS_AGAIN, is_backlog, is_quiet
+from bot.store import alerts, outbox, people, watches
+from bot.store.database import Store
+from bot.store.encoding import json_list
+from bot.times import GitHubTime, LocalTime
+from config.errors import Problem
+
+
+def release_alerts(bot: Bot) -> None:
+    """Queue DMs for the held alerts, except in quiet hours or while a person's DMs are failing."""
+    store = bot.store
+    now = local_now()
+    _end_snoozes(store, now)
+    failing = outbox.failing_destinations(store)
+    for user, held in alerts.held(store).items():
+        chosen = people.preferences(store, user)
+        zone = _zone_to_go_by(bot, user, chosen)
+        if zone is None:
+            continue
+        if is_quiet(chosen, now, zone):
+            alerts.begin_quiet_hold(store, user)
+        elif user not in failing:
+            _release(bot, user, held, day=f"{datetime.fromtimestamp(now, zone):%F}")
+
+
+def _zone_to_go_by(bot: Bot, user: str, chosen: Preferences) -> ZoneInfo | None:
+    """A person's zone. None where Slack cannot say, and a guess could break their quiet hours."""
+    try:
+        return bot.zone_of(user)
+    except Problem:
+        if chosen.quiet_from:
+            return None
+        return bot.settings.zone
+
+
+def _release(bot: Bot, user: str, held: Sequence[Alert], day: str) -> None:
+    store = bot.store
+    with store.transaction():
+        were_held = alerts.end_quiet_hold(store, user)
+        if is_backlog(held, bot.now(), bot.settings.poll_seconds, were_held):
+            key = f"catch-up:{user}:{held[0].thread_id}:{held[0].cause}"
+            outbox.add(store, key, user, CATCH_UP)
+            alerts.assign(store, held, key)
+            return
+        for thread_id, news in by_thread(held).items():
+            _add_to_dm(store, user, thread_id, news, day)
+
+
+def _add_to_dm(store: Store, user: str, thread_id: str, news: Sequence[Alert], day: str) -> None:
+    key = f"dm:{user}:{thread_id}:{day}"
+    earlier = outbox.get(store, key)
+    outbox.add(store, key, user, DM, thread_id=thread_id)
+    alerts.assign(store, news, key)
+    pressing = [alert.cause for alert in news if alert.reason in PINGS_AGAIN]
+    if pressing and earlier and earlier.may_be_in_slack:
+        outbox.add(
+            store,
+            f"{key}:{pressing[0]}",
+            user,
+            PING,
+            thread_id=thread_id,
+            parent=key,
+            content=json_list(pressing),
+        )
+
+
+def _end_snoozes(store: Store, now: LocalTime) -> None:
+    for user, thread_id, until in watches.snoozes_over(store, now):
+        reminder = Alert(user, thread_id, f"reminder:{until}", "reminder", GitHubTime(until))
+        with store.transaction():
+            watches.remove(store, user, thread_id, "snooze")
+            alerts.add(store, [reminder])

@@ -1,0 +1,1 @@
+"""The digest: what goes into one, and when it is due."""

@@ -1,0 +1,119 @@
+"""Gathers a digest's news from the store."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from bot.core import Bot
+from bot.features.digest.condensing import condense, is_reminder_due
+from bot.features.digest.scope import Scope
+from bot.features.freshness import gaps
+from bot.model.events import Event
+from bot.model.news import News
+from bot.model.repo_events import Release, RepoEvent
+from bot.model.threads import Item, Repo
+from bot.routing.filters import Teams
+from bot.routing.relay import before
+from bot.store import events, prose, repo_events, teams, threads
+from bot.store.bookmarks import Bookmark
+from bot.times import DAY, GitHubTime
+
+
+@dataclass
+class _Happened:
+    """The events that a digest is made from."""
+
+    by_thread: dict[str, list[Event]] = field(default_factory=lambda: defaultdict(list))
+    repo_events: list[tuple[Repo, RepoEvent]] = field(default_factory=list)
+
+    def add(
+        self, repo: Repo, in_threads: Sequence[tuple[str, Event]], in_repo: Sequence[RepoEvent]
+    ) -> None:
+        for thread_id, event in in_threads:
+            self.by_thread[thread_id].append(event)
+        for each in in_repo:
+            if isinstance(each, Release) or each.to_default_branch:
+                self.repo_events.append((repo, each))
+
+
+def news_between(bot: Bot, scope: Scope, since: GitHubTime, until: GitHubTime) -> News:
+    """The news of a window of time."""
+    happened = _Happened()
+    for repo in scope.repos:
+        window = (bot.store, repo.id, since, until)
+        happened.add(repo, events.between(*window), repo_events.between(*window))
+    return _news(bot, scope, happened, since, until)
+
+
+def news_after_bookmarks(
+    bot: Bot, scope: Scope, bookmarks: Mapping[str, Bookmark], last_seq: int, now: GitHubTime
+) -> News:
+    """The news that was stored after each repository's bookmark, whenever it happened."""
+    happened = _Happened()
+    for repo in scope.repos:
+        bookmark = bookmarks[repo.id]
+        stretch = (bot.store, repo.id, bookmark.seq, last_seq, bookmark.floor)
+        happened.add(repo, events.stored_after(*stretch), repo_events.stored_after(*stretch))
+    since = min((bookmarks[repo.id].until for repo in scope.repos), default=GitHubTime(now - DAY))
+    return _news(bot, scope, happened, since, now)
+
+
+def _news(
+    bot: Bot, scope: Scope, happened: _Happened, since: GitHubTime, until: GitHubTime
+) -> News:
+    rosters = teams.with_linked_logins(bot.store)
+    included = _included(bot, scope, happened, rosters)
+    condensed = condense(included, bot.policy, _newcomers(scope, included, rosters))
+    overdue_seconds = bot.settings.overdue_days * DAY
+    overdue = _overdue(bot, scope, GitHubTime(until - overdue_seconds), rosters)
+    sentences = {}
+    if bot.settings.prose:
+        sentences = prose.current(bot.store, happened.by_thread)
+    return News(
+        repos=scope.repos,
+        since=since,
+        until=until,
+        stories=condensed.stories,
+        sweeps=condensed.sweeps,
+        bot_comments=condensed.bot_comments,
+        repo_events=happened.repo_events,
+        overdue=overdue,
+        reminders=[
+            item for item in overdue if is_reminder_due(item, since, until, overdue_seconds)
+        ],
+        gaps=gaps(bot, scope.repos, scope.patterns, since, until),
+        prose=sentences,
+    )
+
+
+def _included(
+    bot: Bot, scope: Scope, happened: _Happened, rosters: Teams
+) -> list[tuple[Item, list[Event]]]:
+    """The threads that pass the filters, with their events."""
+    items = threads.get_many(bot.store, happened.by_thread)
+    included = []
+    for thread_id, own in happened.by_thread.items():
+        item = items.get(thread_id)
+        if item and scope.includes(item.thread, rosters):
+            included.append((item, own))
+    return included
+
+
+def _newcomers(scope: Scope, included: list[tuple[Item, list[Event]]], rosters: Teams) -> set[str]:
+    """The ids of the threads that did not pass the filters before these events."""
+    found = set()
+    for item, own in included:
+        if scope.is_filtered(item.repo.id) and not scope.includes(
+            before(item.thread, own), rosters
+        ):
+            found.add(item.thread.id)
+    return found
+
+
+def _overdue(bot: Bot, scope: Scope, asked_before: GitHubTime, rosters: Teams) -> list[Item]:
+    found = []
+    for repo in scope.repos:
+        for item in threads.waiting_since_before(bot.store, repo.id, asked_before):
+            if item.thread.requested and scope.includes(item.thread, rosters):
+                found.append(item)
+    return found

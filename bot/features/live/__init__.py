@@ -1,0 +1,1 @@
+"""Live subscriptions: a card for each thread, with its news beneath it."""

@@ -1,0 +1,57 @@
+"""Draws a live channel's messages as they are about to be sent, if it may see them then."""
+
+import json
+
+from bot.core import Bot
+from bot.features.lookup.cards import card_for
+from bot.model.audiences import Channel
+from bot.outbox.kinds import DELETED
+from bot.privacy import may_see
+from bot.render.card import compact_card
+from bot.render.comments import reply_page, repo_events_page
+from bot.render.document import Page
+from bot.store import events, repo_events, repos, threads
+from bot.store.outbox import Message
+
+CARD = "card"
+REPLY = "relay"
+REPO_EVENTS = "repo_events"
+
+
+def draw_card(bot: Bot, message: Message) -> Page | None:
+    """A thread's card."""
+    channel = Channel(message.destination)
+    item = threads.get(bot.store, message.thread_id)
+    if item is None:
+        return DELETED
+    if not may_see(bot, item.repo, channel):
+        return None
+    return compact_card(card_for(bot, item, channel), bot.context())
+
+
+def draw_reply(bot: Bot, message: Message) -> Page | None:
+    """A comment, a review or a milestone, under its card."""
+    item = threads.get(bot.store, message.thread_id)
+    if item is None:
+        return DELETED
+    if not may_see(bot, item.repo, Channel(message.destination)):
+        return None
+    event = events.get(bot.store, message.thread_id, message.event_id)
+    inline = events.of_review(bot.store, message.thread_id, message.event_id)
+    if event is None or (event.is_wrapper and not inline):
+        return DELETED
+    return reply_page(event, inline)
+
+
+def draw_repo_events(bot: Bot, message: Message) -> Page | None:
+    """A release, or the pushes to one branch, whose ids its content lists."""
+    repo = repos.get(bot.store, message.repo_id)
+    if repo is None or not may_see(bot, repo, Channel(message.destination)):
+        return None
+    found = []
+    for event_id in json.loads(message.content):
+        if event := repo_events.get(bot.store, repo.id, event_id):
+            found.append(event)
+    if not found:
+        return None
+    return repo_events_page(repo, found)

@@ -1,0 +1,1 @@
+"""From a reference such as `10566` to its card."""

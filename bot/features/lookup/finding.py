@@ -1,0 +1,113 @@
+"""From a reference to its thread: from the store at once, or else from GitHub."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from bot.core import Bot
+from bot.model.audiences import Audience, Operator
+from bot.model.threads import Item, Repo
+from bot.privacy import may_see, visible_repos
+from bot.refs import Ref
+from bot.store import repos, subscriptions, threads
+from bot.times import MINUTE
+from config.errors import Mistake, Problem
+
+FRESH_SECONDS = MINUTE
+MOST_GUESSES = 20
+"""A bare number that the store lacks is looked for in this many repositories at the most."""
+MOST_NAMED = 3
+
+
+class NotFound(Problem):
+    """There is no such thread, or the asker may not see it. The two must read the same."""
+
+
+@dataclass(frozen=True)
+class Lookup:
+    """Finds threads for one audience."""
+
+    bot: Bot
+    audience: Audience
+    nearby: Sequence[Repo] = ()
+    """Where a reference without an owner is looked for. The audience may see them."""
+    before_fetching: Callable[[], None] = lambda: None
+    """It may refuse a request to GitHub by raising a Problem."""
+    offline: bool = False
+
+    def find(self, ref: Ref) -> list[Item]:
+        """The best match first, then the same number in other repositories."""
+        places = self._places(ref)
+        names = [ref.repo] if ref.owner else [repo.name for repo in places]
+        found = threads.numbered(self.bot.store, [repo.id for repo in places], ref.number)
+        if not self.offline:
+            found = self._up_to_date(ref, names, found)
+        if not found:
+            raise self._not_found(ref, names)
+        return found
+
+    def by_id(self, thread_id: str) -> Item:
+        """The thread of a button, which may be clicked long after it was shown."""
+        item = threads.get(self.bot.store, thread_id)
+        if item is None or not may_see(self.bot, item.repo, self.audience):
+            raise NotFound("That pull request or issue is no longer available.")
+        return self.find(_ref_of(item))[0]
+
+    def _places(self, ref: Ref) -> list[Repo]:
+        """The stored repositories that a reference may mean."""
+        if not ref.owner:
+            return [repo for repo in self.nearby if ref.name in ("", repo.short_name.lower())]
+        known = repos.named(self.bot.store, ref.repo)
+        if known and self._surely_sees(known):
+            return [known]
+        return []
+
+    def _surely_sees(self, repo: Repo) -> bool:
+        """False in doubt too: the lookup must then go as it would for an unknown repository."""
+        try:
+            return may_see(self.bot, repo, self.audience)
+        except Problem:
+            return False
+
+    def _up_to_date(self, ref: Ref, names: Sequence[str], stored: list[Item]) -> list[Item]:
+        if not stored:
+            if not names or len(names) > MOST_GUESSES:
+                raise Mistake(f"Which repository is {ref} in? Write owner/name#{ref.number}.")
+            return self._fetch(names, ref.number)
+        best, *others = stored
+        if self._is_current(best):
+            return stored
+        return self._fetch([_ref_of(best).repo], ref.number) + others
+
+    def _is_current(self, item: Item) -> bool:
+        store = self.bot.store
+        if isinstance(self.audience, Operator):
+            return False  # no service may be running, and the terminal can wait
+        if subscriptions.of_repo(store, item.repo.id):
+            return True
+        return self.bot.now() - threads.fetched_at(store, item.thread.id) <= FRESH_SECONDS
+
+    def _fetch(self, names: Sequence[str], number: int) -> list[Item]:
+        from bot.features.lookup.fetching import fetch_numbered  # PyGithub is slow to import
+
+        self.before_fetching()
+        repo_ids = fetch_numbered(self.bot, names, number, self.audience)
+        found = threads.numbered(self.bot.store, repo_ids, number)
+        return [item for item in found if may_see(self.bot, item.repo, self.audience)]
+
+    def _not_found(self, ref: Ref, names: Sequence[str]) -> NotFound:
+        if self.offline:
+            return NotFound(f"{ref} is not in the store. Leave out --offline to fetch it.")
+        # While Slack cannot list members, a private repository fails that way; so must any other.
+        visible_repos(self.bot, self.audience)
+        place = ""
+        if not ref.name:
+            place = f" in {', '.join(names[:MOST_NAMED])}"
+            if len(names) > MOST_NAMED:
+                place += "…"
+        return NotFound(
+            f"I found no pull request or issue {ref}{place}. Check the number and the name."
+        )
+
+
+def _ref_of(item: Item) -> Ref:
+    return Ref(item.thread.number, item.repo.short_name.lower(), item.repo.owner.lower())

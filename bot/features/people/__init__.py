@@ -1,0 +1,1 @@
+"""People's links to GitHub, their teams and their settings."""

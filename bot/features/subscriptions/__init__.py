@@ -1,0 +1,1 @@
+"""Channels' subscriptions, from the config and from Slack."""

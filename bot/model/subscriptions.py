@@ -1,0 +1,59 @@
+"""What a channel has asked to hear."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from bot.times import GitHubTime, LocalTime
+from config.schedule import Schedule, parse_schedule
+from config.selection import Filter, parse_filter
+
+NEVER = LocalTime(0)
+
+
+@dataclass(frozen=True)
+class Subscription:
+    """One channel's interest in one repository, or in all of an owner's."""
+
+    channel: str
+    pattern: str
+    """`owner/name` or `owner/*`, in lower case."""
+    digest: str
+    timezone: str
+    live: tuple[str, ...] = ()
+    filter_words: tuple[str, ...] = ()
+    trusted: bool = False
+    """It may show private repositories: it is from the config, or an admin named the repository."""
+    slot: int = 0
+    """0 when made in Slack. The config's entries for one channel and pattern count from 1."""
+    channel_name: str = ""
+    """As the config spells it, so that renaming the channel breaks nothing."""
+    began: GitHubTime | None = None
+    """When its news begins; None until GitHub has answered."""
+    handled: LocalTime = NEVER
+    """Digests that were due up to this moment are dealt with."""
+    id: int | None = None
+
+    @property
+    def is_configured(self) -> bool:
+        """Whether it comes from the config rather than from a command in Slack."""
+        return self.slot > 0
+
+    @property
+    def owner(self) -> str:
+        """The owner of its repositories."""
+        return self.pattern.partition("/")[0]
+
+    @property
+    def branches(self) -> frozenset[str]:
+        """The branches that it names, as in `commits:release/*`."""
+        return frozenset(word.partition(":")[2] for word in self.live if ":" in word)
+
+    @cached_property
+    def filters(self) -> tuple[Filter, ...]:
+        """Its filter words, parsed."""
+        return tuple(map(parse_filter, self.filter_words))
+
+    @cached_property
+    def schedule(self) -> Schedule | None:
+        """When its digests are due; None where they are off."""
+        return parse_schedule(self.digest)

@@ -1,0 +1,75 @@
+"""What passes between the store and GitHub in a sync: what is known, and what was found."""
+
+from dataclasses import dataclass, field
+
+from bot.model.events import Event
+from bot.model.repo_events import RepoEvent
+from bot.model.threads import Repo, Thread, ThreadKind
+from bot.times import MINUTE, GitHubTime
+
+OVERLAP = 15 * MINUTE
+"""How far behind its cursor a poll reads again, for events that reached a replica late."""
+SETTLE = 3 * MINUTE
+"""How long an unchanged `updatedAt` may still hide another event."""
+EPOCH = GitHubTime(0)
+
+
+@dataclass(frozen=True)
+class Known:
+    """A stored thread. Its events come without their texts."""
+
+    thread: Thread
+    fetched_at: GitHubTime
+    revision: int
+    events: dict[str, Event] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A thread as one fetch found it."""
+
+    repo: Repo
+    thread: Thread
+    fetched_at: GitHubTime
+    based_on: int
+    """The revision of the stored thread that this adds to; 0 for none."""
+    events: tuple[Event, ...] = ()
+    """Those that may be new or changed."""
+    deleted: frozenset[str] = frozenset()
+    emails: dict[str, str] = field(default_factory=dict)
+    """Commit authors' addresses, by login."""
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A thread as a listing shows it."""
+
+    id: str
+    kind: ThreadKind
+    updated_at: GitHubTime
+
+
+@dataclass(frozen=True)
+class Position:
+    """How far a repository has been read."""
+
+    floor: GitHubTime
+    """Threads updated since this are stored."""
+    cursor: GitHubTime
+    """When it was last probed."""
+    signature: str = ""
+    """A text that changes whenever its releases or branches may have."""
+    signature_at: GitHubTime = EPOCH
+    """When its releases and branches were last read."""
+    heads: dict[str, str] = field(default_factory=dict)
+    """The commit that each branch has been read up to."""
+
+
+@dataclass(frozen=True)
+class Probe:
+    """What one look at a repository found."""
+
+    repo: Repo
+    position: Position
+    sightings: tuple[Sighting, ...]
+    events: tuple[RepoEvent, ...]

@@ -1,0 +1,115 @@
+"""Repositories, and their pull requests and issues."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from bot.model.summaries import Summary
+from bot.times import GitHubTime
+
+GHOST = "ghost"
+"""GitHub's own name for a deleted account."""
+
+ThreadKind = Literal["pull", "issue"]
+State = Literal["open", "draft", "merged", "closed"]
+Checks = Literal["passing", "failing", "pending"]
+
+
+@dataclass(frozen=True, slots=True)
+class Repo:
+    """A repository. Its name is `owner/name`, spelt as GitHub spells it."""
+
+    id: str
+    name: str
+    url: str
+    private: bool
+
+    @property
+    def owner(self) -> str:
+        """The name before the slash."""
+        return self.name.partition("/")[0]
+
+    @property
+    def short_name(self) -> str:
+        """The name after the slash."""
+        return self.name.partition("/")[2]
+
+
+@dataclass(frozen=True, slots=True)
+class Conversation:
+    """A review thread: an inline comment and its replies."""
+
+    id: str
+    root: str
+    """The id of its first comment."""
+    resolved: bool = False
+    outdated: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """An issue that a pull request closes, or the pull request that closes an issue."""
+
+    id: str
+    repo_id: str
+    repo: str
+    number: int
+    url: str
+
+
+@dataclass(frozen=True, slots=True)
+class Thread:
+    """A pull request or an issue as it stands. Its description is the body of its `opened` event.
+
+    An app's login ends in `[bot]`, and a team is written `org/slug`.
+    """
+
+    id: str
+    repo_id: str
+    number: int
+    kind: ThreadKind
+    title: str
+    url: str
+    author: str
+    state: State
+    created_at: GitHubTime
+    updated_at: GitHubTime
+    closed_at: GitHubTime | None = None
+    labels: tuple[str, ...] = ()
+    assignees: tuple[str, ...] = ()
+    requested: tuple[str, ...] = ()
+    teams_asked: tuple[str, ...] = ()
+    """Every team that was ever asked for a review."""
+    base: str = ""
+    head: str = ""
+    head_sha: str = ""
+    additions: int = 0
+    deletions: int = 0
+    changed_files: int = 0
+    files: tuple[str, ...] = ()
+    review_decision: str | None = None
+    """APPROVED, CHANGES_REQUESTED or REVIEW_REQUIRED; None unless the branch requires reviews."""
+    checks: Checks | None = None
+    conflicts: bool = False
+    conversations: tuple[Conversation, ...] = ()
+    closes: tuple[Link, ...] = ()
+    comment_count: int = 0
+    """GitHub's own count. A change in it shows a deletion that moved no timestamp."""
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it is neither merged nor closed. A draft is open."""
+        return self.state in ("open", "draft")
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A thread with what is needed to show it."""
+
+    repo: Repo
+    thread: Thread
+    summary: Summary
+
+    @property
+    def name(self) -> str:
+        """Its full reference, `owner/name#number`."""
+        return f"{self.repo.name}#{self.thread.number}"

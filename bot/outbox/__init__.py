@@ -1,0 +1,1 @@
+"""Gets each message to Slack once and in order, with retries. It knows no feature."""

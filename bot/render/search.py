@@ -1,0 +1,30 @@
+"""Search results."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.model.events import Event
+from bot.model.threads import Item
+from bot.render.context import RenderContext, prefixes
+from bot.render.document import Page, Span, joined, line, page
+
+
+@dataclass(frozen=True)
+class Hit:
+    item: Item
+    event: Event
+    words: str
+    """The line that matched."""
+
+
+def search_page(words: str, hits: Sequence[Hit], context: RenderContext) -> Page:
+    if not hits:
+        return page(line(f"Nothing matches “{words}”."))
+    context = replace(context, prefixes=prefixes({hit.item.repo for hit in hits}))
+    lines = [line(f"Best matches for “{words}”", kind="title")]
+    for hit in hits:
+        state = joined([hit.item.thread.state, f"{context.age(hit.event.at)} ago"])
+        lines.append(line(joined([context.headline(hit.item), state])))
+        if hit.words:
+            lines.append(line(Span(hit.event.actor, hit.event.url), ": ", hit.words, kind="quote"))
+    return page(*lines)

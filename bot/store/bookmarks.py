@@ -1,0 +1,56 @@
+"""How far each channel's scheduled digests have got."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
+
+from bot.model.subscriptions import Subscription
+from bot.store.database import Store
+from bot.times import GitHubTime
+
+
+@dataclass(frozen=True)
+class Bookmark:
+    """Where a channel's next digest begins for one repository."""
+
+    seq: int
+    """The place in store order up to which it has been told."""
+    floor: GitHubTime
+    """Earlier events are never news, however late they come."""
+    until: GitHubTime
+    """When the last digest's window ended."""
+
+
+def of_channel(store: Store, channel: str) -> dict[str, Bookmark]:
+    """A channel's bookmarks, by repository id."""
+    rows = store.run("SELECT repo_id, seq, floor, until FROM bookmarks WHERE channel = ?", channel)
+    return {repo_id: Bookmark(seq, floor, until) for repo_id, seq, floor, until in rows}
+
+
+def save(store: Store, channel: str, by_repo: Mapping[str, Bookmark]) -> None:
+    """Move some of a channel's bookmarks."""
+    with store.transaction():
+        for repo_id, bookmark in by_repo.items():
+            row = {"channel": channel, "repo_id": repo_id, **asdict(bookmark)}
+            store.insert("bookmarks", row, "replace")
+
+
+def drop_unused(store: Store) -> None:
+    """Forget those of digests that were ended or turned off."""
+    store.run(
+        "DELETE FROM bookmarks WHERE (channel, repo_id) NOT IN"
+        " (SELECT channel, repo_id FROM coverage JOIN subscriptions s USING (channel)"
+        " WHERE s.id = subscription AND s.digest != 'off')"
+    )
+
+
+def is_resumed(store: Store, subscription: Subscription) -> bool:
+    """Whether the bookmarks are known to agree with what Slack shows of this schedule."""
+    sql = "SELECT 1 FROM resumed_schedules WHERE channel = ? AND digest = ?"
+    return store.row(sql, subscription.channel, subscription.digest) is not None
+
+
+def mark_resumed(store: Store, subscriptions: Iterable[Subscription]) -> None:
+    """Record that they agree, so that Slack is not searched again."""
+    for each in subscriptions:
+        row = {"channel": each.channel, "digest": each.digest}
+        store.insert("resumed_schedules", row, "ignore")

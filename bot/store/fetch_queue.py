@@ -1,0 +1,77 @@
+"""The threads that are to be fetched."""
+
+from collections.abc import Collection, Iterable
+
+from bot.model.syncing import OVERLAP, Sighting
+from bot.store.database import Store
+from bot.store.encoding import AMONG, json_list
+from bot.times import GitHubTime
+
+_ADD = (
+    "INSERT INTO fetch_queue (id, repo_id, kind, updated_at) {}"
+    " ON CONFLICT DO UPDATE SET updated_at = max(updated_at, excluded.updated_at)"
+)
+
+
+def add_sightings(store: Store, repo_id: str, sightings: Iterable[Sighting]) -> None:
+    """Queue the listed threads that are newer than the store's."""
+    unless_stored = (
+        "SELECT ?1, ?2, ?3, ?4"
+        " WHERE NOT EXISTS (SELECT 1 FROM threads WHERE id = ?1 AND updated_at >= ?4)"
+    )
+    rows = [(each.id, repo_id, each.kind, each.updated_at) for each in sightings]
+    store.run_many(_ADD.format(unless_stored), rows)
+
+
+def add_thread(store: Store, thread_id: str) -> None:
+    """Queue a stored thread."""
+    _add_stored(store, "id = ?", thread_id)
+
+
+def add_repo(store: Store, repo_id: str) -> None:
+    """Queue all of a repository's stored threads."""
+    _add_stored(store, "repo_id = ?", repo_id)
+
+
+def add_unsettled(store: Store, repo_ids: Collection[str], now: GitHubTime) -> None:
+    """Queue the threads that were fetched so soon after a change that more may have come."""
+    _add_stored(store, f"settle_at <= ? AND +repo_id {AMONG}", now, json_list(repo_ids))
+
+
+def due(
+    store: Store, repo_ids: Collection[str], failed_before: GitHubTime
+) -> list[tuple[Sighting, str]]:
+    """The threads to fetch, each with its repository's id. Those that failed before come last."""
+    rows = store.run(
+        f"SELECT id, kind, updated_at, repo_id FROM fetch_queue WHERE repo_id {AMONG}"
+        " AND failed_at <= ? ORDER BY failed_at, updated_at DESC",
+        json_list(repo_ids),
+        failed_before,
+    )
+    return [(Sighting(thread_id, kind, at), repo_id) for thread_id, kind, at, repo_id in rows]
+
+
+def remove_satisfied(
+    store: Store, thread_id: str, updated_at: GitHubTime, fetched_at: GitHubTime
+) -> None:
+    """Take a fetched thread off the queue, unless a listing has just shown a later state."""
+    store.run(
+        "DELETE FROM fetch_queue WHERE id = ? AND (updated_at <= ? OR updated_at < ?)",
+        thread_id,
+        updated_at,
+        fetched_at - OVERLAP,
+    )
+
+
+def mark_failed(store: Store, thread_id: str, now: GitHubTime) -> None:
+    """Record that a thread could not be fetched. It stays queued."""
+    store.update("fetch_queue", {"failed_at": now}, id=thread_id)
+
+
+def failed_repos(store: Store) -> list[str]:
+    """The ids of the repositories that have such a thread."""
+    return store.column("SELECT DISTINCT repo_id FROM fetch_queue WHERE failed_at")
+
+
+def _add_stored(store: Store, where: str, *values: object) -> None:
+    store.run(_ADD.format(f"SELECT id, repo_id, kind, 0 FROM threads WHERE {where}"), *values)

@@ -1,0 +1,109 @@
+"""Writing a thread's events, with their readings and their place in the search index."""
+
+import re
+from collections.abc import Iterable
+
+from bot.model.alerts import Change
+from bot.model.events import TALK, Event
+from bot.model.summaries import Reading
+from bot.model.threads import Thread
+from bot.store import events, search
+from bot.store.database import Store
+from bot.store.encoding import dump
+from bot.summary.comment.reading import read
+from bot.times import GitHubTime
+
+_EDITABLE = (
+    "kind", "actor", "url", "subject", "state", "association", "sha", "path", "line", "review",
+    "root", "edited_at", "has_text", "hunk", "body",
+)  # fmt: skip
+"""The fields that a later fetch may change. An event keeps the time that it was first given."""
+_WITH_A_READING = TALK | {"opened"}
+_RANK_IN_A_SECOND = {"opened": 0, "review": 1, "review_comment": 2, "comment": 2}
+_LAST_RANK = 3
+
+
+def save(store: Store, thread: Thread, found: Iterable[Event]) -> list[Change]:
+    """Store the events that are new or edited, and say which those were."""
+    changes = []
+    for event in sorted(found, key=_order):
+        stored = store.row(
+            f"SELECT seq, deleted, {', '.join(_EDITABLE)} FROM events"
+            " WHERE thread_id = ? AND id = ?",
+            thread.id,
+            event.id,
+        )
+        if stored is None:
+            changes.append(_add(store, thread, event))
+            continue
+        seq, deleted, *values = stored
+        if deleted or values != list(_editable_columns(event).values()):
+            changes.append(_edit(store, thread.id, seq, event))
+    return changes
+
+
+def delete(store: Store, thread_id: str, event_ids: Iterable[str], now: GitHubTime) -> list[Change]:
+    """Replace these events with tombstones that keep no text, and say which were still there."""
+    changes = []
+    tombstone = {"deleted": 1, "body": "", "hunk": "", "reading": "{}"}
+    for event_id in event_ids:
+        search.unindex_event(store, thread_id, event_id)
+        erased = store.update("events", tombstone, thread_id=thread_id, id=event_id, deleted=0)
+        if erased.rowcount:
+            changes.append(Change(thread_id, "deleted", now, event_id))
+            store.run("DELETE FROM prose WHERE thread_id = ?", thread_id)  # it may retell the text
+    return changes
+
+
+def reread(store: Store, thread_id: str) -> None:
+    """Work out the readings of a thread's events again."""
+    for event in events.of_thread(store, thread_id, texts=True):
+        reading = _reading_of(event)
+        if reading != event.reading:
+            store.update("events", {"reading": dump(reading)}, thread_id=thread_id, id=event.id)
+
+
+def _add(store: Store, thread: Thread, event: Event) -> Change:
+    row = {
+        "repo_id": thread.repo_id,
+        "thread_id": thread.id,
+        "id": event.id,
+        "at": event.at,
+        "reading": dump(_reading_of(event)),
+        **_editable_columns(event),
+    }
+    seq = store.insert("events", row).lastrowid
+    search.index(store, seq, event)
+    return Change(thread.id, "new", event.at, event.id)
+
+
+def _edit(store: Store, thread_id: str, seq: int, event: Event) -> Change:
+    before = events.get(store, thread_id, event.id)
+    reading = _reading_of(event)
+    search.unindex_event(store, thread_id, event.id)
+    columns = {"deleted": 0, "reading": dump(reading), **_editable_columns(event)}
+    store.update("events", columns, seq=seq)
+    search.index(store, seq, event)
+    added: tuple[str, ...] = ()
+    if before:
+        added = tuple(name for name in reading.mentions if name not in before.reading.mentions)
+    return Change(thread_id, "edited", event.edited_at or event.at, event.id, added)
+
+
+def _editable_columns(event: Event) -> dict[str, object]:
+    return {name: getattr(event, name) for name in _EDITABLE}
+
+
+def _reading_of(event: Event) -> Reading:
+    if event.kind in _WITH_A_READING:
+        return read(event.body)
+    return Reading()
+
+
+def _order(event: Event) -> tuple[int, int, int]:
+    """A key for time order. Within one second, the number that ends a comment's URL decides."""
+    rank = _RANK_IN_A_SECOND.get(event.kind, _LAST_RANK)
+    number = re.search(r"\d+$", event.url)
+    if event.kind in TALK and number:
+        return event.at, rank, int(number[0])
+    return event.at, rank, 0

@@ -1,0 +1,1 @@
+"""Reads one text: its point, its verdict, whom it mentions."""

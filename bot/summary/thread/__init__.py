@@ -1,0 +1,1 @@
+"""Judges one thread: its verdicts, its best quotes, whose turn it is."""

@@ -1,0 +1,126 @@
+"""Buttons. Each checks anew what the person may see."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from bot.features.people.links import unlinked_logins
+from bot.outbox.prepared import queue_pages
+from bot.render import forms
+from bot.render.comments import discussion_page
+from bot.render.document import line
+from bot.slack.api import Json
+from bot.store import events, people
+from handlers.slack import commands, personal
+from handlers.slack.replying import respond
+from handlers.slack.request import Answer, Request, answering, say
+
+MOST_PICKERS = 80
+NOTHING = Answer([])
+
+
+@dataclass(frozen=True)
+class Click:
+    """A press of a button."""
+
+    request: Request
+    value: str
+    body: Json
+
+    def open_modal(self, view: Json) -> Answer:
+        """Answer with a new window."""
+        self.request.bot.slack.call("views.open", trigger_id=self.body["trigger_id"], view=view)
+        return NOTHING
+
+    def replace_modal(self, view: Json) -> Answer:
+        """Answer in the window that the button is in."""
+        self.request.bot.slack.call("views.update", view_id=self.body["view"]["id"], view=view)
+        return NOTHING
+
+
+def clicked(click: Click, action_id: str) -> None:
+    """Do what a button stands for, and show the answer where the button was."""
+    name = action_id.partition(":")[0]
+    answer = answering(lambda: BUTTONS[name](click))
+    if not answer.pages:
+        return
+    if response_url := click.body.get("response_url"):
+        respond(response_url, answer.pages)
+        return
+    modal = forms.reading_modal("Pullbrief", answer.pages[0])
+    if click.body.get("view", {}).get("type") == "modal":
+        click.replace_modal(modal)
+    else:
+        click.open_modal(modal)
+
+
+def _share(click: Click) -> Answer:
+    """Ask again, as the channel, and post the answer there."""
+    request = click.request
+    answer = answering(lambda: commands.run(replace(request, public=True), click.value))
+    if answer.failed:
+        own = commands.run(request, click.value)  # fails likewise, unless privacy was the cause
+        if any(repo.private for repo in own.repos):
+            return say("That is private, and this channel is not subscribed to it.")
+        return answer
+    first, *rest = answer.pages
+    credit = line(f"Shared by {request.bot.slack.member(request.user).name}", kind="note")
+    pages = [replace(first, lines=(*first.lines, credit)), *rest]
+    if rest and _has_the_bot(request):  # a response URL cannot start a thread
+        key = f"share:{click.body['trigger_id']}"
+        queue_pages(request.bot.store, key, request.channel, pages, answer.repos)
+    else:
+        respond(click.body["response_url"], pages, public=True)
+    return NOTHING
+
+
+def _has_the_bot(request: Request) -> bool:
+    place = request.bot.slack.channel(request.channel)
+    return bool(place and place.get("is_member"))
+
+
+def _discussion(click: Click, thread_id: str, page_number: int) -> Json:
+    bot = click.request.bot
+    item = click.request.lookup().by_id(thread_id)
+    said = events.of_thread(bot.store, thread_id, texts=True)
+    page = discussion_page(item, said, bot.policy, bot.context(), page_number)
+    return forms.reading_modal("Discussion", page)
+
+
+def _open_discussion(click: Click) -> Answer:
+    return click.open_modal(_discussion(click, click.value, 0))
+
+
+def _turn_page(click: Click) -> Answer:
+    page_number, _, thread_id = click.value.partition(" ")
+    return click.replace_modal(_discussion(click, thread_id, int(page_number)))
+
+
+def _watch(verb: str, click: Click) -> Answer:
+    return personal.watch(verb, click.request, click.request.lookup().by_id(click.value))
+
+
+def _open_settings(click: Click) -> Answer:
+    chosen = people.preferences(click.request.bot.store, click.request.user)
+    return click.open_modal(forms.settings_modal(chosen))
+
+
+def _open_people(click: Click) -> Answer:
+    logins = unlinked_logins(click.request.bot, click.request.user)
+    if not logins:
+        return say("Everyone with an open pull request or a review to give is linked.")
+    return click.open_modal(forms.people_modal(logins[:MOST_PICKERS]))
+
+
+BUTTONS: dict[str, Callable[[Click], Answer]] = {
+    "open": lambda _: NOTHING,
+    "share": _share,
+    "pick": lambda click: commands.run(click.request, click.value),
+    "discussion": _open_discussion,
+    "earlier": _turn_page,
+    "later": _turn_page,
+    "link": lambda click: personal.link(click.request, click.value),
+    "settings": _open_settings,
+    "people": _open_people,
+    **{verb: partial(_watch, verb) for verb in personal.WATCH_VERBS},
+}

@@ -1,0 +1,110 @@
+"""One person's request in Slack, and the answer to it."""
+
+import logging
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from bot.core import Bot
+from bot.features.lookup.allowance import Allowance
+from bot.features.lookup.finding import Lookup
+from bot.model.audiences import Channel, Person
+from bot.model.threads import Repo
+from bot.privacy import visible_repos
+from bot.refs import Ref
+from bot.render.document import Page, notice
+from bot.text import clip
+from config.errors import Problem
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Shared:
+    """What all listeners share."""
+
+    bot: Bot
+    allowance: Allowance
+    poll_soon: Callable[[], None]
+    send_soon: Callable[[], None]
+
+
+@dataclass(frozen=True)
+class Request:
+    """Who is asking, and where."""
+
+    shared: Shared
+    user: str
+    channel: str
+    public: bool = False
+    """The whole channel will see the answer."""
+
+    @property
+    def bot(self) -> Bot:
+        """The service's store and connections."""
+        return self.shared.bot
+
+    @property
+    def audience(self) -> Person | Channel:
+        """Who will see the answer."""
+        if self.public:
+            return Channel(self.channel)
+        return Person(self.user)
+
+    def repos(self) -> list[Repo]:
+        """The channel's repositories that the audience may see; all, if it has none."""
+        return visible_repos(self.bot, self.audience, self.channel)
+
+    def lookup(self, ref: Ref | None = None) -> Lookup:
+        """A lookup for this reference, on the asker's allowance."""
+        spend = partial(self.shared.allowance.spend, self.user)
+        return Lookup(self.bot, self.audience, self._nearby(ref), spend)
+
+    def _nearby(self, ref: Ref | None) -> list[Repo]:
+        if ref is None or ref.owner:
+            return []
+        if ref.name:  # a name reaches beyond this channel; a bare number does not
+            return visible_repos(self.bot, self.audience)
+        return self.repos()
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The messages that answer a request."""
+
+    pages: Sequence[Page]
+    repos: Sequence[Repo] = ()
+    """Those that it shows."""
+    failed: bool = False
+
+
+def say(text: str) -> Answer:
+    """An answer of one sentence."""
+    return Answer([notice(text)])
+
+
+def answering(work: Callable[[], Answer]) -> Answer:
+    """The answer that `work` gives; whatever goes wrong, the person gets a sentence."""
+    try:
+        return work()
+    except Problem as problem:
+        return Answer([notice(clip(str(problem), 600))], failed=True)
+    except Exception:
+        log.exception("Cannot answer a request from Slack.")
+        return Answer([notice("That failed on my side. The service's log says why.")], failed=True)
+
+
+def as_typed(text: str) -> str:
+    """A text without Slack's escaping. A person stays as `@` and their id."""
+    unwrapped = re.sub(r"<([^<>]+)>", _unwrap, text)
+    return unwrapped.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&").strip()
+
+
+def _unwrap(bracketed: re.Match[str]) -> str:
+    target, _, label = bracketed[1].partition("|")
+    if target.startswith("#") and label:
+        return f"#{label}"
+    if target in (f"http://{label}", f"mailto:{label}"):
+        return label  # Slack makes links of bare words such as socket.io
+    return target

@@ -1,0 +1,77 @@
+"""The commands that run the service and look after its data."""
+
+import logging
+import os
+import signal
+import sys
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+
+from bot.store import backups, removal, repos, subscriptions
+from bot.store.export import json_lines
+from config.errors import Mistake, Problem
+from config.manifest import manifest
+from config.names import names_repo, repo_pattern
+from handlers.terminal import output, session
+
+log = logging.getLogger(__name__)
+
+
+def serve() -> None:
+    stop = threading.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: stop.set())
+    # A lookup must not wait long for the interpreter while a poll is busy with it.
+    sys.setswitchinterval(0.0005)
+    bot = session.start("service")
+    from handlers.service.lifecycle import running
+
+    with running(bot):
+        stop.wait()
+    # A poll may be waiting on GitHub for a minute. It is safe to cut off at any instant.
+    logging.shutdown()
+    os._exit(0)
+
+
+def export(typed: Sequence[str]) -> None:
+    store = session.start().store
+    for pattern in map(repo_pattern, typed):
+        if not repos.matching(store, [pattern]):
+            raise Problem(f"{pattern} is not in the store. Run `pullbrief sync {pattern}` first.")
+    chosen = repos.matching(store, map(repo_pattern, typed)) if typed else repos.synced(store)
+    for row in json_lines(store, [repo.id for repo in chosen]):
+        print(output.escape_controls(row))
+
+
+def print_manifest() -> None:
+    bot = session.start()
+    output.print_json(manifest(bot.settings.command, bot.environment.github_api_url))
+
+
+def backup(file: Path) -> None:
+    bot = session.start()
+    if not bot.environment.database.exists():
+        raise Problem(f"There is no database at {bot.environment.database}. Check PULLBRIEF_DB.")
+    backups.backup(bot.store, file)
+    log.info("Copied %s to %s.", bot.store.path, file)
+
+
+def forget(typed: str) -> None:
+    bot = session.start()
+    store, pattern = bot.store, repo_pattern(typed)
+    found = repos.ever_named(store, pattern)
+    if not found:
+        raise Problem(f"Nothing of {pattern} is stored. Check the spelling.")
+    for repo in found:
+        followed = subscriptions.of_repo(store, repo.id) or any(
+            names_repo(p, repo.name) for p in bot.settings.patterns
+        )
+        if followed and not repos.problem(store, repo.name):
+            raise Mistake(
+                f"{repo.name} is subscribed, and would be fetched again. Unsubscribe it first."
+            )
+    for repo in found:
+        removal.forget(store, repo)
+    removal.scrub(store)
+    log.info("Forgot %s.", ", ".join(repo.name for repo in found))
