@@ -4,5 +4,9 @@ from fnmatch import fnmatchcase
 
 
 def glob_matches(pattern: str, text: str) -> bool:
-    """`*` and `?` are the only wildcards, so that `dependabot[bot]` means itself."""
-    return fnmatchcase(text.lower(), pattern.lower().replace("[", "[[]"))
+    """Whether a text fits a pattern, ignoring case.
+
+    `*` and `?` are the only wildcards, so that `dependabot[bot]` means itself.
+    """
+    with_plain_brackets = pattern.lower().replace("[", "[[]")
+    return fnmatchcase(text.lower(), with_plain_brackets)

@@ -8,16 +8,26 @@ from config.names import HOST, NAME, OWNER
 
 LARGEST_NUMBER = 2**31 - 1
 """GraphQL's Int."""
+_MOST_DIGITS = 20
+"""Checked before the size, since `int` refuses a very long number."""
+_DIGITS_SHOWN = 40
 
-_SHORT = re.compile(rf"(?:(?:({OWNER})/)?({NAME}) ?#|#? ?)(\d+)", re.ASCII)
+_SHORT = re.compile(
+    rf"(?:(?:(?P<owner>{OWNER})/)?(?P<name>{NAME}) ?#|#? ?)(?P<number>\d+)", re.ASCII
+)
 _URL = re.compile(
-    rf"{HOST}?({OWNER})/({NAME})/(?:pulls?|issues)/(\d+)([/?#.]\S*)?", re.ASCII | re.IGNORECASE
+    rf"{HOST}?(?P<owner>{OWNER})/(?P<name>{NAME})/(?:pulls?|issues)/(?P<number>\d+)"
+    r"(?P<rest>[/?#.]\S*)?",
+    re.ASCII | re.IGNORECASE,
 )
 _COMMENT = re.compile(r"#(?:issuecomment-|discussion_r|r|pullrequestreview-)(\d+)$")
+_LEADING_NOUN = re.compile(r"^(?:pr|pull|issue)\s+", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Ref:
+    """A reference to a thread. The repository's name and owner are empty unless they were typed."""
+
     number: int
     name: str = ""
     owner: str = ""
@@ -29,20 +39,40 @@ class Ref:
 
     @property
     def repo(self) -> str:
-        return f"{self.owner}/{self.name}" if self.owner else self.name
+        """As much of `owner/name` as was typed."""
+        if self.owner:
+            return f"{self.owner}/{self.name}"
+        return self.name
 
 
 def parse_ref(text: str) -> Ref | None:
-    """None for text that is no reference at all."""
-    typed = text.strip().strip("<>()`").rstrip(".,?!").replace("＃", "#")
-    typed = re.sub(r"(?i)^(?:pr|pull|issue)\s+", "", typed)
-    if match := _URL.fullmatch(typed):
-        anchor = _COMMENT.search(match[4] or "")
-    elif match := _SHORT.fullmatch(typed):
-        anchor = None
-    else:
+    """The reference in a URL, `owner/name#12`, `name#12` or `12`; None for any other text."""
+    typed = _without_decoration(text)
+    match = _URL.fullmatch(typed) or _SHORT.fullmatch(typed)
+    if not match:
         return None
-    if len(match[3]) > 20 or not 0 < int(match[3]) <= LARGEST_NUMBER:
-        raise Mistake(f"No pull request or issue has the number {match[3][:40]}.")
-    owner, name = (match[1] or "").lower(), (match[2] or "").lower()
-    return Ref(int(match[3]), name, owner, anchor[1] if anchor else "")
+    parts = match.groupdict(default="")
+    return Ref(
+        number=_parse_number(parts["number"]),
+        name=parts["name"].lower(),
+        owner=parts["owner"].lower(),
+        comment=_comment_number(parts.get("rest", "")),
+    )
+
+
+def _without_decoration(text: str) -> str:
+    """Drop the brackets, punctuation and "PR" that surround a reference in a sentence."""
+    bare = text.strip().strip("<>()`").rstrip(".,?!")
+    return _LEADING_NOUN.sub("", bare.replace("＃", "#"))
+
+
+def _parse_number(digits: str) -> int:
+    if len(digits) > _MOST_DIGITS or not 0 < int(digits) <= LARGEST_NUMBER:
+        raise Mistake(f"No pull request or issue has the number {digits[:_DIGITS_SHOWN]}.")
+    return int(digits)
+
+
+def _comment_number(end_of_url: str) -> str:
+    if anchor := _COMMENT.search(end_of_url):
+        return anchor[1]
+    return ""

@@ -1,48 +1,84 @@
 """Plain text in any script: its width, and where to cut it."""
 
-QUOTE_WIDTH = 200
-"""A CJK character counts twice, since it says about twice as much."""
+from itertools import chain
 
-# Control characters, and those that hide text or change its direction.
-_UNPRINTABLE: dict[int, str | None] = dict.fromkeys(
-    [
-        *range(9), *range(0x0E, 0x20), *range(0x7F, 0xA0), 0x061C, 0x200B, 0x200E, 0x200F,
-        *range(0x202A, 0x202F), *range(0x2066, 0x206A), *range(0xD800, 0xE000), 0xFEFF,
-    ]
-) | dict.fromkeys(map(ord, "\n\v\f\r\u2028\u2029"), " ")  # fmt: skip
+QUOTE_WIDTH = 200
+"""The width of the longest quote."""
+
+_INVISIBLE = (
+    range(0x00, 0x09),  # control characters, up to the tab
+    range(0x0E, 0x20),  # control characters, after the line breaks
+    range(0x7F, 0xA0),  # delete, and the second block of control characters
+    (0x200B, 0xFEFF),  # spaces without width
+    (0x061C, 0x200E, 0x200F),  # hints of direction
+    range(0x202A, 0x202F),  # embeddings and overrides of direction
+    range(0x2066, 0x206A),  # isolates of direction
+    range(0xD800, 0xE000),  # surrogates, which cannot be encoded
+)
+_LINE_BREAKS = "\n\v\f\r\u2028\u2029"
+_REPLACEMENTS: dict[int, str | None] = {
+    **dict.fromkeys(chain.from_iterable(_INVISIBLE), None),
+    **dict.fromkeys(map(ord, _LINE_BREAKS), " "),
+}
+
+_CLAUSE_BREAKS = (", ", "; ", " (", " - ", "，", "、", "；")
+_WORD_BREAKS = (" ",)
+_LEAST_KEPT = 0.7
+"""The share of what fits that a cut at a clause or a word must keep."""
 
 
 def printable(line: str) -> str:
-    return line if line.isprintable() else line.translate(_UNPRINTABLE).expandtabs(4)
+    """A line without control characters, or those that hide text or change its direction."""
+    if line.isprintable():
+        return line
+    return line.translate(_REPLACEMENTS).expandtabs(4)
 
 
 def one_line(text: str) -> str:
+    """A text as one printable line, with single spaces between its words."""
     return " ".join(printable(text).split())
 
 
 def is_wide(character: str) -> bool:
+    """Whether a character is Chinese, Japanese or Korean (CJK), or a full-width form."""
     return "\u2e80" <= character <= "\ud7a3" or "\uff00" <= character <= "\uff60"
 
 
 def width(text: str) -> int:
-    return len(text) if text.isascii() else len(text) + sum(map(is_wide, text))
+    """A text's length, in which a CJK character counts twice, since it says about twice as much."""
+    if text.isascii():
+        return len(text)
+    return len(text) + _count_wide(text)
 
 
 def count_words(text: str) -> int:
-    """Two CJK characters count as a word."""
-    wide = width(text) - len(text)
-    return len(text.split()) + max(wide // 2 - 1, 0)
+    """The number of words in a text. Two CJK characters count as a word."""
+    spaced_words = len(text.split())
+    if text.isascii():
+        return spaced_words
+    wide_words = _count_wide(text) // 2
+    return spaced_words + max(wide_words - 1, 0)  # splitting has counted one of them
 
 
 def clip(text: str, most: int = QUOTE_WIDTH) -> str:
-    """Cut at a clause if one ends late enough, else at a word, and show the cut."""
+    """A text cut to a width: at a clause if one ends late enough, else at a word, with "…"."""
     if width(text) <= most:
         return text
-    kept = text[: max(0, most - 1)]
-    while kept and (excess := width(kept) - most + 1) > 0:
-        kept = kept[: -((excess + 1) // 2)]
-    for marks in ((", ", "; ", " (", " - ", "，", "、", "；"), (" ",)):
-        cut = max(map(kept.rfind, marks))
-        if cut > len(kept) * 0.7:
+    kept = _start_that_fits(text, max(0, most - 1))
+    for breaks in (_CLAUSE_BREAKS, _WORD_BREAKS):
+        cut = max(map(kept.rfind, breaks))
+        if cut > len(kept) * _LEAST_KEPT:
             return kept[:cut].rstrip(" ,;:") + "…"
     return kept + "…"
+
+
+def _count_wide(text: str) -> int:
+    return len(list(filter(is_wide, text)))
+
+
+def _start_that_fits(text: str, room: int) -> str:
+    kept = text[:room]
+    while (excess := width(kept) - room) > 0:
+        fewest_to_drop = (excess + 1) // 2  # enough if all of them are wide
+        kept = kept[:-fewest_to_drop]
+    return kept

@@ -2,7 +2,7 @@
 
 import re
 from datetime import UTC, datetime, time, timedelta
-from typing import NewType
+from typing import NewType, TypeVar, cast
 from zoneinfo import ZoneInfo
 
 from config.errors import Mistake
@@ -15,35 +15,48 @@ GitHubTime = NewType("GitHubTime", int)
 """Seconds since the epoch by GitHub's clock, which dates every event."""
 LocalTime = NewType("LocalTime", int)
 """Seconds since the epoch by this machine's clock, which schedules follow. The two may differ."""
+Moment = TypeVar("Moment", GitHubTime, LocalTime)
+"""A moment by either clock, for a function that answers by the clock that it is given."""
 
 _UNITS = {"m": MINUTE, "h": HOUR, "d": DAY, "w": 7 * DAY}
 _AGO = re.compile(r"(\d{1,6}) ?(m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?)(?: ago)?")
-_DAYS_BACK = {"today": 0, "yesterday": 1}
+_DAYS_AHEAD = {"today": 0, "yesterday": -1}
+_MIDNIGHT = time()
 
 
-def iso(at: int) -> str:
+def iso(at: GitHubTime | LocalTime) -> str:
+    """A moment in UTC, such as `2024-05-31T09:00:00Z`."""
     return f"{datetime.fromtimestamp(at, UTC):%Y-%m-%dT%H:%M:%SZ}"
 
 
-def parse_time(text: str, now: int, zone: ZoneInfo) -> int:
+def parse_time(text: str, now: Moment, zone: ZoneInfo) -> Moment:
+    """The moment that a person means by "24h", "yesterday" or a date."""
     typed = text.strip().lower()
     if typed == "now":
         return now
-    if typed in _DAYS_BACK:
-        return on_day(now, zone, -_DAYS_BACK[typed], time())
+    if typed in _DAYS_AHEAD:
+        return on_day(now, zone, _DAYS_AHEAD[typed], _MIDNIGHT)
     if ago := _AGO.fullmatch(typed):
-        return max(0, now - int(ago[1]) * _UNITS[ago[2][0]])
+        count, unit = ago.groups()
+        at = now - int(count) * _UNITS[unit[0]]
+    else:
+        at = _parse_date(text, zone)
+    return cast(Moment, max(0, at))
+
+
+def on_day(now: Moment, zone: ZoneInfo, days_ahead: int, clock: time) -> Moment:
+    """The moment at which a zone's clocks show a time of day, some days from today."""
+    day = datetime.fromtimestamp(now, zone).date() + timedelta(days=days_ahead)
+    return cast(Moment, int(datetime.combine(day, clock, zone).timestamp()))
+
+
+def _parse_date(text: str, zone: ZoneInfo) -> int:
     try:
-        moment = datetime.fromisoformat(typed.upper())
+        moment = datetime.fromisoformat(text.strip().upper())
         at = int(moment.replace(tzinfo=moment.tzinfo or zone).timestamp())
-        datetime.fromtimestamp(at + 2 * 86400, UTC)  # must still be a date in every zone
+        datetime.fromtimestamp(at + 2 * DAY, UTC)  # must still be a date in every zone
     except (ValueError, OverflowError):
         raise Mistake(
             f'"{text}" is not a time. Write 24h, 7d, yesterday, 2024-05-31 or 2024-05-31T09:00.'
         ) from None
-    return max(0, at)
-
-
-def on_day(now: int, zone: ZoneInfo, days_ahead: int, clock: time) -> int:
-    day = datetime.fromtimestamp(now, zone).date() + timedelta(days=days_ahead)
-    return int(datetime.combine(day, clock, zone).timestamp())
+    return at
