@@ -2,56 +2,90 @@
 
 import re
 from dataclasses import dataclass
+from typing import Literal, get_args
 
 from config.errors import Mistake, did_you_mean
 
-FILTER_KINDS = ("label", "author", "team", "path", "base")
-LIVE_KINDS = ("pulls", "issues", "reviews", "comments", "commits", "releases")
+FilterKind = Literal["label", "author", "team", "path", "base", "drafts"]
+FILTER_KINDS: tuple[FilterKind, ...] = ("label", "author", "team", "path", "base")
+"""The kinds of filter that take a value."""
+
+LiveKind = Literal["pulls", "issues", "reviews", "comments", "commits", "releases"]
+LIVE_KINDS: tuple[LiveKind, ...] = get_args(LiveKind)
+"""The kinds of event that a channel can have relayed as they happen."""
 UNSUPPORTED_KINDS = ("branches", "deployments", "discussions", "public", "statuses", "workflows")
 """Words of GitHub's own Slack app that Pullbrief has no events for."""
 
 QUOTES = str.maketrans("“”„«»‘’", '"""""\'\'')
+"""Straightens the quotation signs that keyboards and Slack curl."""
+
+_LEADING_DASH = re.compile("^[–—−]")
+_NO_DRAFTS = ("-drafts", "-draft")
+_LIVE_CHOICES = f"Choose from live, {', '.join(LIVE_KINDS)} and commits:BRANCH."
 
 
 @dataclass(frozen=True)
 class Filter:
+    """One condition on threads, such as `+label:bug` or `-drafts`."""
+
     include: bool
-    kind: str
+    kind: FilterKind
     value: str = ""
 
     def __str__(self) -> str:
-        value = f'"{self.value}"' if " " in self.value else self.value
-        return f"{'+' if self.include else '-'}{self.kind}{':' if value else ''}{value}"
+        sign = "+" if self.include else "-"
+        if not self.value:
+            return f"{sign}{self.kind}"
+        if " " in self.value:
+            return f'{sign}{self.kind}:"{self.value}"'
+        return f"{sign}{self.kind}:{self.value}"
 
 
 def parse_filter(text: str) -> Filter:
-    typed = re.sub("^[–—−]", "-", text.strip().translate(QUOTES))
-    if typed.lower() in ("-drafts", "-draft"):
+    """The filter that one word describes. Without a sign, it includes."""
+    typed = _LEADING_DASH.sub("-", text.strip().translate(QUOTES))
+    if typed.lower() in _NO_DRAFTS:
         return Filter(include=False, kind="drafts")
-    kind, _, value = typed.lstrip("+-").partition(":")
-    kind, value = kind.strip().lower(), value.strip().strip("\"'")
-    if kind not in FILTER_KINDS or not value:
-        hint = "" if kind in FILTER_KINDS else did_you_mean(kind, FILTER_KINDS)
-        raise Mistake(
-            f'"{text}" is not a filter.{hint} Write +KIND:VALUE or -KIND:VALUE with '
-            f"{', '.join(FILTER_KINDS)}; or -drafts."
-        )
-    return Filter(not typed.startswith("-"), kind, value)
+    word, _, quoted_value = typed.lstrip("+-").partition(":")
+    kind = _filter_kind(word.strip().lower(), text)
+    value = quoted_value.strip().strip("\"'")
+    if not value:
+        raise _not_a_filter(text)
+    return Filter(include=not typed.startswith("-"), kind=kind, value=value)
 
 
 def parse_live(text: str) -> tuple[str, ...]:
-    """The kinds of event that one word asks to relay."""
+    """The kinds of event that one word asks to relay: each a `LiveKind`, or `commits:BRANCH`."""
     typed = text.strip()
     word, _, branch = typed.partition(":")
     word = word.lower()
-    if word == "live" and not branch:
-        return LIVE_KINDS
-    if word == "commits" and branch:
-        return (f"commits:{'*' if branch == 'all' else branch}",)
-    if word in LIVE_KINDS and not branch:
-        return (word,)
-    choices = f"Choose from live, {', '.join(LIVE_KINDS)} and commits:BRANCH."
+    if not branch:
+        if word == "live":
+            return LIVE_KINDS
+        if word in LIVE_KINDS:
+            return (word,)
+    elif word == "commits":
+        pattern = "*" if branch == "all" else branch
+        return (f"commits:{pattern}",)
+    raise _not_relayed(typed, word)
+
+
+def _filter_kind(word: str, text: str) -> FilterKind:
+    for kind in FILTER_KINDS:
+        if kind == word:
+            return kind
+    raise _not_a_filter(text, did_you_mean(word, FILTER_KINDS))
+
+
+def _not_a_filter(text: str, hint: str = "") -> Mistake:
+    return Mistake(
+        f'"{text}" is not a filter.{hint} Write +KIND:VALUE or -KIND:VALUE with '
+        f"{', '.join(FILTER_KINDS)}; or -drafts."
+    )
+
+
+def _not_relayed(typed: str, word: str) -> Mistake:
     if word in UNSUPPORTED_KINDS:
-        raise Mistake(f"Pullbrief does not relay {word}. {choices}")
+        return Mistake(f"Pullbrief does not relay {word}. {_LIVE_CHOICES}")
     hint = did_you_mean(word, ("live", "digest", *LIVE_KINDS))
-    raise Mistake(f'"{typed}" is not something to relay.{hint} {choices}')
+    return Mistake(f'"{typed}" is not something to relay.{hint} {_LIVE_CHOICES}')

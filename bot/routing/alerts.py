@@ -1,7 +1,7 @@
 """Whom a change in a thread concerns."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from bot.model.alerts import Alert, Change, Reason
@@ -11,11 +11,14 @@ from bot.model.threads import Item
 from bot.summary.bots import is_bot
 
 LARGEST_TEAM = 8
-_VERDICTS = ("APPROVED", "CHANGES_REQUESTED")
+"""Naming a team with more members than this alerts none of them."""
+_VERDICT_BUTTONS = ("APPROVED", "CHANGES_REQUESTED")
 
 
 @dataclass(frozen=True)
 class People:
+    """The Slack users behind GitHub's logins and teams."""
+
     users: Mapping[str, Sequence[str]]
     """Slack ids by login, in lower case."""
     teams: Mapping[str, Sequence[str]]
@@ -23,13 +26,31 @@ class People:
 
     def called(self, name: str) -> set[str]:
         """Everyone who answers to a login, or is in a team."""
-        if "/" not in name:
+        if not _is_team(name):
             return set(self.users.get(name.lower(), ()))
-        members = self.teams.get(name.lower(), ())
-        return {user for m in members for user in ([m] if m.isupper() else self.users.get(m, ()))}
+        found: set[str] = set()
+        for member in self.teams.get(name.lower(), ()):
+            is_slack_id = member.isupper()
+            if is_slack_id:
+                found.add(member)
+            else:
+                found.update(self.users.get(member, ()))
+        return found
 
     def is_crowd(self, name: str) -> bool:
+        """Whether a name is that of a team too large to alert."""
         return len(self.teams.get(name.lower(), ())) > LARGEST_TEAM
+
+
+@dataclass(frozen=True)
+class Concern:
+    """One reason for which an event concerns some people."""
+
+    reason: Reason
+    users: Set[str]
+    """Their Slack ids."""
+    name: str = ""
+    """The login or team by which it concerns them, in lower case."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +64,7 @@ class ThreadRouter:
     followers: frozenset[str] = frozenset()
 
     def alerts(self, change: Change, off: Mapping[str, Collection[Reason]]) -> list[Alert]:
-        """At most one for each person: the most pressing that they have not turned off."""
+        """The alerts for a change: for each person, the most pressing that is not turned off."""
         chosen: dict[str, Alert] = {}
         for alert in self._candidates(change):
             if alert.reason not in off.get(alert.user, ()):
@@ -51,89 +72,156 @@ class ThreadRouter:
         return list(chosen.values())
 
     def _candidates(self, change: Change) -> Iterator[Alert]:
-        thread, event = self.item.thread, self.events.get(change.event_id)
         if reason := self._state_reached(change):
-            for user in sorted(self.people.called(thread.author)):
-                yield Alert(user, thread.id, f"{reason}:{thread.head_sha}", reason, change.at)
-        elif event:
-            edited = change.what != "new"
-            concerns = self._mentions(event, change.mentions) if edited else self._concerns(event)
-            own = self.people.called(event.actor)
-            for reason, name, users in concerns:
-                cause = self._cause(reason, event, name)
-                for user in sorted(users - own):
-                    yield Alert(user, thread.id, cause, reason, change.at, event.id, name)
+            yield from self._state_alerts(change, reason)
+        elif event := self.events.get(change.event_id):
+            yield from self._event_alerts(change, event)
 
     def _state_reached(self, change: Change) -> Reason | None:
-        """Only while it still holds."""
+        """The state that a change brought the thread into, if that still holds."""
         thread = self.item.thread
         if change.what == "ready" and self.item.summary.turn.role == "merge":
             return "ready"
-        failing = thread.checks == "failing" and thread.is_open
-        return "failing" if change.what == "failing" and failing else None
+        if change.what == "failing" and thread.checks == "failing" and thread.is_open:
+            return "failing"
+        return None
 
-    def _concerns(self, event: Event) -> Iterator[tuple[Reason, str, set[str]]]:
+    def _state_alerts(self, change: Change, reason: Reason) -> Iterator[Alert]:
         thread = self.item.thread
-        authors = self.people.called(thread.author)
-        owners = set(self.followers) | (authors if thread.kind == "pull" else set())
-        by_person = not is_bot(event.actor, self.policy)
-        if event.kind == "review_requested" and self._still_asked(event):
-            for reason, name, users in self._named("review", event.subject):
-                yield reason, name, users - authors if "/" in name else users
-        elif event.kind == "assigned":
+        for user in sorted(self._authors):
+            yield Alert(user, thread.id, f"{reason}:{thread.head_sha}", reason, change.at)
+
+    def _event_alerts(self, change: Change, event: Event) -> Iterator[Alert]:
+        if change.what == "new":
+            concerns = self._concerns(event)
+        else:
+            concerns = self._mentions_of(change.mentions, event)
+        thread_id = self.item.thread.id
+        actors = self.people.called(event.actor)
+        for concern in concerns:
+            cause = self._cause(concern, event)
+            for user in sorted(concern.users - actors):
+                yield Alert(
+                    user, thread_id, cause, concern.reason, change.at, event.id, concern.name
+                )
+
+    def _cause(self, concern: Concern, event: Event) -> str:
+        """An alert's cause, by which ten commits after one request for changes are one alert."""
+        if concern.reason != "push":
+            return f"{concern.reason}:{event.id}"
+        verdicts = self.item.summary.verdicts
+        asked_at = max(each.at for each in verdicts if each.login.lower() == concern.name)
+        return f"push:{asked_at}"
+
+    def _concerns(self, event: Event) -> Iterator[Concern]:
+        """Whom a new event concerns, the most pressing reason first."""
+        rules = (
+            self._review_request,
+            self._assignment,
+            self._closing,
+            self._push_after_request_for_changes,
+            self._verdict,
+            self._mention,
+            self._reply,
+            self._comment,
+        )
+        for rule in rules:
+            yield from rule(event)
+
+    def _review_request(self, event: Event) -> Iterator[Concern]:
+        if event.kind != "review_requested" or self._was_taken_back(event):
+            return
+        for concern in self._named("review", event.subject):
+            if _is_team(concern.name):  # which may include the author
+                yield replace(concern, users=concern.users - self._authors)
+            else:
+                yield concern
+
+    def _assignment(self, event: Event) -> Iterator[Concern]:
+        if event.kind == "assigned":
             yield from self._named("assigned", event.subject)
-        elif event.kind == "merged" or (event.kind == "closed" and thread.state != "merged"):
-            yield "closed", "", owners
-        elif event.kind in PUSHES:
-            for verdict in self.item.summary.verdicts:
-                if verdict.stance == "changes_requested" and verdict.at <= event.at:
-                    yield from self._named("push", verdict.login)
-        if self._is_verdict(event):
-            yield "verdict", "", owners
-        yield from self._mentions(event, event.reading.mentions)
-        if event.kind in TALK and by_person and not event.is_wrapper:
+
+    def _closing(self, event: Event) -> Iterator[Concern]:
+        closed_unmerged = event.kind == "closed" and self.item.thread.state != "merged"
+        if event.kind == "merged" or closed_unmerged:
+            yield Concern("closed", self._owners)
+
+    def _push_after_request_for_changes(self, event: Event) -> Iterator[Concern]:
+        if event.kind not in PUSHES:
+            return
+        for verdict in self.item.summary.verdicts:
+            if verdict.stance == "changes_requested" and verdict.at <= event.at:
+                yield from self._named("push", verdict.login)
+
+    def _verdict(self, event: Event) -> Iterator[Concern]:
+        """A button is always a verdict. Words are one while they stand."""
+        if not event.stance:
+            return
+        if event.state in _VERDICT_BUTTONS or event.url in self._standing_verdict_urls:
+            yield Concern("verdict", self._owners)
+
+    def _mention(self, event: Event) -> Iterator[Concern]:
+        return self._mentions_of(event.reading.mentions, event)
+
+    def _reply(self, event: Event) -> Iterator[Concern]:
+        if self._is_human_talk(event):
             for login in self._earlier_in_conversation(event):
                 yield from self._named("reply", login)
-            yield "comment", "", owners
 
-    def _mentions(
-        self, event: Event, names: Sequence[str]
-    ) -> Iterator[tuple[Reason, str, set[str]]]:
-        if not is_bot(event.actor, self.policy):
-            for name in sorted(own_names(self.item, names), key=lambda name: "/" in name):
-                yield from self._named("mention", name)
+    def _comment(self, event: Event) -> Iterator[Concern]:
+        if self._is_human_talk(event):
+            yield Concern("comment", self._owners)
 
-    def _named(self, reason: Reason, name: str) -> Iterator[tuple[Reason, str, set[str]]]:
+    def _mentions_of(self, names: Sequence[str], event: Event) -> Iterator[Concern]:
+        if is_bot(event.actor, self.policy):
+            return
+        logins_before_teams = sorted(own_names(self.item, names), key=_is_team)
+        for name in logins_before_teams:
+            yield from self._named("mention", name)
+
+    def _named(self, reason: Reason, name: str) -> Iterator[Concern]:
+        """The concern of a login or a team; nothing for a crowd."""
         if not self.people.is_crowd(name):
-            yield reason, name.lower(), self.people.called(name)
+            yield Concern(reason, self.people.called(name), name.lower())
 
-    def _cause(self, reason: Reason, event: Event, name: str) -> str:
-        """Ten commits after one request for changes are one alert."""
-        if reason != "push":
-            return f"{reason}:{event.id}"
-        asked = (v.at for v in self.item.summary.verdicts if v.login.lower() == name)
-        return f"push:{max(asked)}"
+    def _is_human_talk(self, event: Event) -> bool:
+        return event.kind in TALK and not event.is_wrapper and not is_bot(event.actor, self.policy)
 
-    def _is_verdict(self, event: Event) -> bool:
-        """By button, or in words."""
-        worded = (v.url for v in self.item.summary.verdicts if v.stance != "concept")
-        return event.kind in TALK and (event.state in _VERDICTS or event.url in worded)
-
-    def _still_asked(self, request: Event) -> bool:
-        """Not where the request was taken back before we saw it."""
-        thread = self.item.thread
-        return request.subject in thread.requested or not any(
-            e.kind == "review_request_removed" and e.subject == request.subject
-            for e in self.events.values()
-            if e.at >= request.at
-        )
+    def _was_taken_back(self, request: Event) -> bool:
+        """Whether a request for a review was removed again before we saw it."""
+        if request.subject in self.item.thread.requested:
+            return False
+        removals = (each for each in self.events.values() if each.kind == "review_request_removed")
+        return any(each.subject == request.subject and each.at >= request.at for each in removals)
 
     def _earlier_in_conversation(self, event: Event) -> set[str]:
-        comments = self._conversations.get(event.root, ()) if event.root != event.id else ()
+        """The logins that wrote in a review thread up to this reply."""
+        if event.root == event.id:
+            return set()
+        comments = self._conversations.get(event.root, ())
         return {each.actor for each in comments if each.at <= event.at}
 
     @cached_property
+    def _authors(self) -> Set[str]:
+        """The Slack users who are linked to the thread's author."""
+        return self.people.called(self.item.thread.author)
+
+    @cached_property
+    def _owners(self) -> Set[str]:
+        """Those who hear of all talk: the followers, and the author of a pull request."""
+        if self.item.thread.kind == "pull":
+            return self.followers.union(self._authors)
+        return self.followers
+
+    @cached_property
+    def _standing_verdict_urls(self) -> set[str]:
+        """The links to reviewers' standing verdicts, apart from those that only like the idea."""
+        verdicts = self.item.summary.verdicts
+        return {verdict.url for verdict in verdicts if verdict.stance != "concept"}
+
+    @cached_property
     def _conversations(self) -> dict[str, list[Event]]:
+        """Inline comments by review thread."""
         grouped: dict[str, list[Event]] = {}
         for event in self.events.values():
             if event.root:
@@ -142,5 +230,13 @@ class ThreadRouter:
 
 
 def own_names(item: Item, names: Sequence[str]) -> list[str]:
-    """`@babel/core` is a package: only the repository owner's teams can be mentioned."""
-    return [n for n in names if "/" not in n or n.startswith(f"{item.repo.owner.lower()}/")]
+    """The logins among some names, and the teams of the repository's owner.
+
+    No other team can be mentioned: elsewhere, `@babel/core` is a package.
+    """
+    own_prefix = f"{item.repo.owner.lower()}/"
+    return [name for name in names if not _is_team(name) or name.startswith(own_prefix)]
+
+
+def _is_team(name: str) -> bool:
+    return "/" in name

@@ -1,24 +1,31 @@
 """Whether a thread passes a subscription's filters."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import assert_never
 
 from bot.globs import glob_matches
 from bot.model.threads import Thread
-from config.selection import Filter
+from config.selection import Filter, FilterKind
 
 Teams = Mapping[str, Sequence[str]]
 """Members' logins by team, in lower case."""
 
+_Matcher = Callable[[str, str], bool]
+"""Says whether a filter's pattern fits one of a thread's values."""
+
 
 def passes(thread: Thread, filters: Sequence[Filter], teams: Teams) -> bool:
-    """`+` filters of one kind are alternatives, kinds must all hold, and `-` wins."""
-    return all(
-        _passes_kind(thread, kind, [each for each in filters if each.kind == kind], teams)
-        for kind in {each.kind for each in filters}
-    )
+    """Whether filters let a thread through.
+
+    `+` filters of one kind are alternatives, kinds must all hold, and `-` wins.
+    """
+    by_kind: dict[FilterKind, list[Filter]] = {}
+    for each in filters:
+        by_kind.setdefault(each.kind, []).append(each)
+    return all(_passes_kind(thread, kind, alike, teams) for kind, alike in by_kind.items())
 
 
-def _passes_kind(thread: Thread, kind: str, filters: list[Filter], teams: Teams) -> bool:
+def _passes_kind(thread: Thread, kind: FilterKind, filters: list[Filter], teams: Teams) -> bool:
     match kind:
         case "drafts":
             return thread.state != "draft"
@@ -27,21 +34,47 @@ def _passes_kind(thread: Thread, kind: str, filters: list[Filter], teams: Teams)
         case "author":
             return _allowed([thread.author], filters, _is_author)
         case "team":
-            own = (name for name, members in teams.items() if thread.author.lower() in members)
-            return _allowed([*thread.teams_asked, *own], filters, _is_team)
+            return _allowed(_teams_of(thread, teams), filters, _is_team)
         case "base":
-            return thread.kind != "pull" or _allowed([thread.base], filters, glob_matches)
+            return _passes_base(thread, filters)
+        case "path":
+            return _passes_paths(thread, filters)
+    assert_never(kind)
+
+
+def _teams_of(thread: Thread, teams: Teams) -> list[str]:
+    """The teams that were asked for a review, and the author's own."""
+    author = thread.author.lower()
+    own = [name for name, members in teams.items() if author in members]
+    return [*thread.teams_asked, *own]
+
+
+def _passes_base(thread: Thread, filters: list[Filter]) -> bool:
+    if thread.kind != "pull":
+        return True  # only a pull request has a base
+    return _allowed([thread.base], filters, glob_matches)
+
+
+def _passes_paths(thread: Thread, filters: list[Filter]) -> bool:
+    if thread.kind != "pull":
+        return True  # only a pull request has files
     if not thread.files:
-        return thread.kind != "pull" or _allowed([], filters, _is_under)
+        return _allowed([], filters, _is_under)
     # File by file: touching the docs too does not hide a change to the source.
     return any(_allowed([path], filters, _is_under) for path in thread.files)
 
 
-def _allowed(
-    values: Iterable[str], filters: list[Filter], matches: Callable[[str, str], bool]
-) -> bool:
-    hit = {each.include for value in values for each in filters if matches(each.value, value)}
-    return False not in hit and (True in hit or not any(each.include for each in filters))
+def _allowed(values: Sequence[str], filters: list[Filter], matches: _Matcher) -> bool:
+    """Whether no `-` filter fits a value, and a `+` filter does if there are any."""
+    excluding = [each.value for each in filters if not each.include]
+    including = [each.value for each in filters if each.include]
+    if _any_fits(excluding, values, matches):
+        return False
+    return not including or _any_fits(including, values, matches)
+
+
+def _any_fits(patterns: list[str], values: Sequence[str], matches: _Matcher) -> bool:
+    return any(matches(pattern, value) for pattern in patterns for value in values)
 
 
 def _is_author(pattern: str, login: str) -> bool:
@@ -51,7 +84,9 @@ def _is_author(pattern: str, login: str) -> bool:
 
 def _is_team(pattern: str, team: str) -> bool:
     pattern = pattern.removeprefix("@")
-    return glob_matches(pattern if "/" in pattern else f"*/{pattern}", team)
+    if "/" not in pattern:
+        pattern = f"*/{pattern}"
+    return glob_matches(pattern, team)
 
 
 def _is_under(pattern: str, path: str) -> bool:

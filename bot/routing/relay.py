@@ -2,17 +2,29 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import assert_never
 
 from bot.globs import glob_matches
-from bot.model.events import Event
-from bot.model.repo_events import Release, RepoEvent
+from bot.model.events import TALK, Event, EventKind
+from bot.model.repo_events import Push, Release, RepoEvent
 from bot.model.subscriptions import Subscription
 from bot.model.summaries import Policy
-from bot.model.threads import Thread
+from bot.model.threads import Thread, ThreadKind
 from bot.routing.filters import Teams, passes
 from bot.summary.bots import is_bot
+from config.selection import LiveKind
 
-_MILESTONES = ("merged", "closed", "reopened", "ready_for_review")
+_MILESTONES: tuple[EventKind, ...] = ("merged", "closed", "reopened", "ready_for_review")
+
+_THREAD_WORDS: dict[ThreadKind, LiveKind] = {"pull": "pulls", "issue": "issues"}
+"""The live word that asks for each kind of thread."""
+
+_TALK_WORDS: dict[EventKind, tuple[LiveKind, ...]] = {
+    "comment": ("comments",),
+    "review": ("reviews",),
+    "review_comment": ("reviews", "comments"),
+}
+"""The live words that ask for each kind of talk. One of them is enough."""
 
 
 @dataclass(frozen=True)
@@ -32,53 +44,40 @@ def relay(
     teams: Teams,
     policy: Policy,
 ) -> Relay | None:
-    """For one channel's subscriptions, however many of them overlap."""
+    """What one channel is told of a thread's news, however many of its subscriptions overlap."""
     announced = False
-    replies: dict[str, None] = {}
-    milestones: dict[str, None] = {}
+    replies: list[str] = []
+    milestones: list[str] = []
     for subscription in subscriptions:
         if not passes(thread, subscription.filters, teams):
             continue
-        fresh = [event for event in news if event.at > (subscription.began or 0)]
-        if ("pulls" if thread.kind == "pull" else "issues") in subscription.live:
-            came_to_match = not passes(before(thread, fresh), subscription.filters, teams)
-            announced |= came_to_match or any(event.kind == "opened" for event in fresh)
-            milestones |= {e.id: None for e in fresh if _is_milestone(e, thread)}
-        for event in fresh:
-            if _is_relayed_talk(event, subscription) and not is_bot(event.actor, policy):
-                replies[event.review or event.id] = None
-    if not (announced or replies or milestones):
-        return None
-    return Relay(tuple(replies), tuple(milestones))
+        fresh = [event for event in news if _is_fresh(event, subscription)]
+        replies += _replies(fresh, subscription, policy)
+        if _wants(subscription, _THREAD_WORDS[thread.kind]):
+            milestones += _milestones(fresh, thread)
+            if _is_new_to(subscription, thread, fresh, teams):
+                announced = True
+    if announced or replies or milestones:
+        return Relay(_without_repeats(replies), _without_repeats(milestones))
+    return None
 
 
 def relays_repo_event(event: RepoEvent, subscription: Subscription) -> bool:
     """Whether a release or a push is relayed."""
-    live = subscription.live
-    if event.at <= (subscription.began or 0):
+    if not _is_fresh(event, subscription):
         return False
-    if isinstance(event, Release):
-        return "releases" in live
-    named = (word.partition(":")[2] for word in live if word.startswith("commits:"))
-    on_default = event.to_default_branch and "commits" in live
-    return on_default or any(glob_matches(branch, event.branch) for branch in named)
-
-
-def _is_milestone(event: Event, thread: Thread) -> bool:
-    return event.kind in _MILESTONES and (event.kind, thread.state) != ("closed", "merged")
-
-
-def _is_relayed_talk(event: Event, subscription: Subscription) -> bool:
-    if event.kind == "comment":
-        return "comments" in subscription.live
-    if event.kind == "review_comment":
-        return "reviews" in subscription.live or "comments" in subscription.live
-    return event.kind == "review" and not event.is_wrapper and "reviews" in subscription.live
+    match event:
+        case Release():
+            return _wants(subscription, "releases")
+        case Push():
+            return _wants_push(subscription, event)
+    assert_never(event)
 
 
 def before(thread: Thread, news: Sequence[Event]) -> Thread:
     """The thread as filters saw it before these events."""
-    labels, teams = set(thread.labels), set(thread.teams_asked)
+    labels = set(thread.labels)
+    teams = set(thread.teams_asked)
     for event in reversed(news):
         if event.kind == "labeled":
             labels.discard(event.subject)
@@ -87,3 +86,54 @@ def before(thread: Thread, news: Sequence[Event]) -> Thread:
         elif event.kind == "review_requested":
             teams.discard(event.subject)
     return replace(thread, labels=tuple(labels), teams_asked=tuple(teams))
+
+
+def _is_fresh(event: Event | RepoEvent, subscription: Subscription) -> bool:
+    return event.at > (subscription.began or 0)
+
+
+def _wants(subscription: Subscription, kind: LiveKind) -> bool:
+    return kind in subscription.live
+
+
+def _wants_push(subscription: Subscription, push: Push) -> bool:
+    if push.to_default_branch and _wants(subscription, "commits"):
+        return True
+    return any(glob_matches(branch, push.branch) for branch in subscription.branches)
+
+
+def _wants_talk(subscription: Subscription, event: Event) -> bool:
+    if event.kind not in TALK or event.is_wrapper:
+        return False
+    return any(_wants(subscription, word) for word in _TALK_WORDS[event.kind])
+
+
+def _is_new_to(
+    subscription: Subscription, thread: Thread, fresh: Sequence[Event], teams: Teams
+) -> bool:
+    """Whether these events opened the thread, or made it pass the filters."""
+    if any(event.kind == "opened" for event in fresh):
+        return True
+    return not passes(before(thread, fresh), subscription.filters, teams)
+
+
+def _replies(fresh: Sequence[Event], subscription: Subscription, policy: Policy) -> list[str]:
+    replies = []
+    for event in fresh:
+        if _wants_talk(subscription, event) and not is_bot(event.actor, policy):
+            replies.append(event.review or event.id)
+    return replies
+
+
+def _milestones(fresh: Sequence[Event], thread: Thread) -> list[str]:
+    return [event.id for event in fresh if _is_milestone(event, thread)]
+
+
+def _is_milestone(event: Event, thread: Thread) -> bool:
+    if event.kind == "closed" and thread.state == "merged":
+        return False  # the merge says it
+    return event.kind in _MILESTONES
+
+
+def _without_repeats(ids: Sequence[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(ids))
