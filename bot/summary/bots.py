@@ -23,16 +23,18 @@ _PROGRAM_WORD = re.compile(
 
 
 def is_bot(login: str, policy: Policy) -> bool:
-    name, looks_like_one = _judge(login)
+    """Whether an account is a program. The config's lists overrule what its login suggests."""
+    name = login.lower().removesuffix("[bot]")
     if name in policy.not_bots or f"{name}[bot]" in policy.not_bots:
         return False
-    return looks_like_one or name in policy.bots or f"{name}[bot]" in policy.bots
+    return _looks_like_a_bot(login) or name in policy.bots or f"{name}[bot]" in policy.bots
 
 
 @lru_cache(maxsize=8192)
-def _judge(login: str) -> tuple[str, bool]:
-    lowered = login.lower()
-    name = lowered.removesuffix("[bot]")
-    ends_in_bot = login.endswith("Bot") or (name.endswith("bot") and not name.endswith(_SURNAMES))
-    named_so = ends_in_bot or name in _SERVICES or bool(_PROGRAM_WORD.search(name))
-    return name, name != lowered or named_so
+def _looks_like_a_bot(login: str) -> bool:
+    name = login.lower()
+    if name.endswith("[bot]") or login.endswith("Bot"):
+        return True
+    if name.endswith("bot") and not name.endswith(_SURNAMES):
+        return True
+    return name in _SERVICES or bool(_PROGRAM_WORD.search(name))

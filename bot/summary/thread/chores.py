@@ -17,14 +17,20 @@ _BACKPORT = re.compile(
     """,
     re.X | re.I,
 )
-_RELEASE_BRANCH = re.compile(r"\d")
+_RELEASE_BRANCH = re.compile(r"\d|stable")
 
 
 def chore_of(thread: Thread) -> Literal["dependencies", "backport"] | None:
+    """The kind of routine work that a pull request is, if any."""
     if thread.kind != "pull":
         return None
     if thread.author.lower().startswith(_UPDATERS) or _BUMP.search(thread.title):
         return "dependencies"
     # On the main branch, "Backport the parser" and "[2.0] New parser" are work like any other.
-    to_release = not thread.base or _RELEASE_BRANCH.search(thread.base) or "stable" in thread.base
-    return "backport" if to_release and _BACKPORT.search(thread.title) else None
+    if _may_be_release_branch(thread.base) and _BACKPORT.search(thread.title):
+        return "backport"
+    return None
+
+
+def _may_be_release_branch(branch: str) -> bool:
+    return not branch or bool(_RELEASE_BRANCH.search(branch))

@@ -2,24 +2,29 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 from bot.model.events import PUSHES, TALK, Event
 from bot.model.summaries import AGAINST, Policy
 from bot.model.threads import Thread
 from bot.summary.bots import is_bot
+from bot.summary.thread.talk import dismissed_reviews, resolved_roots
 
 PRESSING = frozenset({"question", "request", "objection", "failure"})
 """Cues that call for an answer even on an approved pull request."""
 _ASKING = PRESSING | {"proposal", "advice"}
+"""Cues that make a reviewer's comment feedback."""
 _SETTLING = frozenset({"assent", "thanks", "withdrawal"})
+"""Cues by which a reviewer lets a point rest."""
 _SPEAKS_FOR_ALL = frozenset({"update", "ready", "question", "hedge", "nit"})
+"""Cues by which the author, in the main discussion, answers every review thread."""
 _LONG_COMMENT = 25
 """Words. Nobody writes this much to an author without expecting an answer."""
 
 
 @dataclass(slots=True)
 class Exchange:
-    """Built by `follow`, one event at a time."""
+    """Where author and reviewers stand with each other. `follow` builds it, event by event."""
 
     inline: dict[str, list[Event]] = field(default_factory=dict)
     """Unanswered feedback by review thread."""
@@ -32,17 +37,21 @@ class Exchange:
     answer: Event | None = None
     """The author's latest push or reply that answered feedback."""
     approvals: dict[str, Event] = field(default_factory=dict)
+    """Each reviewer's approval, unless they have objected since."""
     objectors: set[str] = field(default_factory=set)
+    """The reviewers who are against it, and have neither approved nor retracted since."""
     heard: dict[str, Event] = field(default_factory=dict)
     """Each reviewer's latest word."""
 
     @property
     def feedback(self) -> list[Event]:
-        """Oldest first, without what its writer has since approved or called optional."""
-        waiting = (event for events in (self.inline | self.general).values() for event in events)
-        return sorted((e for e in waiting if not self._is_waived(e)), key=lambda e: e.at)
+        """Unanswered feedback, oldest first, without what its writer has since waived."""
+        waiting = chain(*self.inline.values(), *self.general.values())
+        owed = [event for event in waiting if not self._is_waived(event)]
+        return sorted(owed, key=lambda event: event.at)
 
     def _is_waived(self, event: Event) -> bool:
+        """Whether its writer approved later, or approves and leaves this to the author."""
         approval = self.approvals.get(event.actor)
         if not approval:
             return False
@@ -52,31 +61,33 @@ class Exchange:
 
 
 def follow(thread: Thread, events: Sequence[Event], policy: Policy) -> Exchange:
-    exchange, author = Exchange(), thread.author.lower()
-    dismissed = {event.subject for event in events if event.kind == "review_dismissed"}
+    """The exchange as it stands after a thread's events, which are in time order."""
+    exchange = Exchange()
+    author = thread.author.lower()
+    dismissed = dismissed_reviews(events)
     for event in events:
-        is_author = event.actor.lower() == author
-        asks_again = event.kind == "review_requested" and is_author
-        if event.kind in PUSHES or event.kind == "ready_for_review" or asks_again:
+        if _hands_back(event, author):
             exchange.promise = None
             _answer(exchange, event, [*exchange.inline, *exchange.general])
-        elif event.kind not in TALK or event.state == "DISMISSED" or event.id in dismissed:
-            continue
-        elif is_author:
-            _hear_author(exchange, event)
-            if is_bot(event.actor, policy):
-                exchange.promise = None  # an agent's "I will address comments" is a greeting
-        elif not is_bot(event.actor, policy):
-            _hear_reviewer(exchange, event, author)
-    for conversation in thread.conversations:
-        if conversation.resolved:
-            exchange.inline.pop(conversation.root, None)
+        elif event.kind in TALK and event.id not in dismissed:
+            _hear(exchange, event, author, policy)
+    for root in resolved_roots(thread):
+        exchange.inline.pop(root, None)
     return exchange
 
 
+def _hands_back(event: Event, author: str) -> bool:
+    """Whether an event gives the work back to the reviewers, which answers all their feedback."""
+    if event.kind == "review_requested":
+        return event.actor.lower() == author
+    return event.kind in PUSHES or event.kind == "ready_for_review"
+
+
 def _answer(exchange: Exchange, answer: Event, topics: Sequence[str]) -> None:
+    """Count some topics as answered. A topic is a review thread's root, or a reviewer's login."""
     for topic in topics:
-        for event in exchange.inline.pop(topic, []) + exchange.general.pop(topic, []):
+        feedback = exchange.inline.pop(topic, []) + exchange.general.pop(topic, [])
+        for event in feedback:
             exchange.answered[event.actor] = None
             exchange.answer = answer
     # A push after a reply is the newer thing to look at; more pushes do not restart the wait.
@@ -84,25 +95,44 @@ def _answer(exchange: Exchange, answer: Event, topics: Sequence[str]) -> None:
         exchange.answer = answer
 
 
+def _hear(exchange: Exchange, event: Event, author: str, policy: Policy) -> None:
+    by_bot = is_bot(event.actor, policy)
+    if event.actor.lower() == author:
+        _hear_author(exchange, event)
+        if by_bot:
+            exchange.promise = None  # an agent's "I will address comments" is a greeting
+    elif not by_bot:
+        _hear_reviewer(exchange, event, author)
+
+
 def _hear_author(exchange: Exchange, event: Event) -> None:
-    cues = event.reading.cues
     if event.kind == "review" and not event.reading.words:
         return
-    on_topic = not event.root or (exchange.promise and event.root == exchange.promise.root)
-    if "promise" in cues and "update" not in cues:
-        exchange.promise = event
-    elif "ready" in cues or ("update" in cues and on_topic):
-        exchange.promise = None
+    _track_promise(exchange, event)
     if event.root:
         _answer(exchange, event, [event.root])
-    elif _SPEAKS_FOR_ALL.intersection(cues):
+    elif _SPEAKS_FOR_ALL.intersection(event.reading.cues):
         _answer(exchange, event, list(exchange.inline))
     if not event.root or not exchange.inline:
         _answer(exchange, event, list(exchange.general))
 
 
+def _track_promise(exchange: Exchange, event: Event) -> None:
+    cues = event.reading.cues
+    if "promise" in cues and "update" not in cues:
+        exchange.promise = event
+    elif exchange.promise and _keeps_promise(event, exchange.promise):
+        exchange.promise = None
+
+
+def _keeps_promise(event: Event, promise: Event) -> bool:
+    cues = event.reading.cues
+    on_topic = not event.root or event.root == promise.root
+    return "ready" in cues or ("update" in cues and on_topic)
+
+
 def _hear_reviewer(exchange: Exchange, event: Event, author: str) -> None:
-    stance, cues = event.stance, event.reading.cues
+    stance = event.stance
     if not (stance or event.root or event.reading.words):
         return
     exchange.answered.pop(event.actor, None)
@@ -111,38 +141,69 @@ def _hear_reviewer(exchange: Exchange, event: Event, author: str) -> None:
         exchange.approvals[event.actor] = event
         exchange.objectors.discard(event.actor)
         return
-    if stance in AGAINST:
+    _track_objection(exchange, event)
+    if "hedge" in event.reading.cues:  # "Leave it as is" releases the author from a promise
+        exchange.promise = None
+    _track_feedback(exchange, event, author)
+
+
+def _track_objection(exchange: Exchange, event: Event) -> None:
+    if event.stance in AGAINST:
         exchange.approvals.pop(event.actor, None)
         exchange.objectors.add(event.actor)
-    elif "retraction" in cues:
+    elif "retraction" in event.reading.cues:
         exchange.objectors.discard(event.actor)
         exchange.general.pop(event.actor, None)
-    if "hedge" in cues:  # "Leave it as is" releases the author from a promise
-        exchange.promise = None
-    topics = exchange.inline if event.root else exchange.general
-    topic = event.root or event.actor
-    insists = event.actor in exchange.objectors and not _SETTLING.intersection(cues)
-    if stance in AGAINST or insists or _asks(event, author):
-        topics.setdefault(topic, []).append(event)
-    elif event.root in topics and _SETTLING.intersection(cues):
-        _drop_own(topics, event)
 
 
-def _drop_own(topics: dict[str, list[Event]], reply: Event) -> None:
-    """A "never mind" ends a review thread if it comes from whoever raised it."""
-    if topics[reply.root][0].actor == reply.actor:
-        del topics[reply.root]
+def _track_feedback(exchange: Exchange, event: Event, author: str) -> None:
+    insists = event.actor in exchange.objectors and not _settles(event)
+    if event.stance in AGAINST or insists or _asks(event, author):
+        _add_feedback(exchange, event)
+    elif _settles(event):
+        _end_own_review_thread(exchange, event)
+
+
+def _add_feedback(exchange: Exchange, event: Event) -> None:
+    if event.root:
+        exchange.inline.setdefault(event.root, []).append(event)
+    else:
+        exchange.general.setdefault(event.actor, []).append(event)
+
+
+def _end_own_review_thread(exchange: Exchange, reply: Event) -> None:
+    """End the review thread of a "never mind", if that comes from whoever raised it."""
+    feedback = exchange.inline.get(reply.root)
+    if feedback and feedback[0].actor == reply.actor:
+        del exchange.inline[reply.root]
 
 
 def _asks(event: Event, author: str) -> bool:
+    """Whether a reviewer's comment expects an answer from the author."""
     reading = event.reading
-    if "withdrawal" in reading.cues or (reading.mentions and author not in reading.mentions):
-        return False
-    opens_thread = event.kind == "review_comment" and event.root in ("", event.id)
-    if "nit" in reading.cues and not opens_thread and not PRESSING.intersection(reading.cues):
+    if "withdrawal" in reading.cues or _is_for_others(event, author) or _is_passing_nit(event):
         return False
     if _ASKING.intersection(reading.cues) or reading.suggests:
         return True
     if event.kind == "review_comment":
-        return opens_thread or not _SETTLING.intersection(reading.cues)
-    return reading.words >= _LONG_COMMENT and not reading.stance and "assent" not in reading.cues
+        return _opens_review_thread(event) or not _settles(event)
+    return reading.words >= _LONG_COMMENT and not event.stance and "assent" not in reading.cues
+
+
+def _is_for_others(event: Event, author: str) -> bool:
+    mentions = event.reading.mentions
+    return bool(mentions) and author not in mentions
+
+
+def _is_passing_nit(event: Event) -> bool:
+    """Whether it is a nit that neither opens a review thread nor presses for an answer."""
+    cues = event.reading.cues
+    return "nit" in cues and not _opens_review_thread(event) and PRESSING.isdisjoint(cues)
+
+
+def _opens_review_thread(event: Event) -> bool:
+    return event.kind == "review_comment" and event.root in ("", event.id)
+
+
+def _settles(event: Event) -> bool:
+    return not _SETTLING.isdisjoint(event.reading.cues)

@@ -6,65 +6,93 @@ from bot.model.events import PUSHES, Event
 from bot.model.summaries import Policy, Verdict
 from bot.model.threads import Thread
 from bot.summary.bots import is_bot
+from bot.summary.thread.talk import dismissed_reviews
 
 NO_TIE = frozenset({"NONE", "FIRST_TIMER", "FIRST_TIME_CONTRIBUTOR", "MANNEQUIN"})
+"""GitHub's associations for an account with no tie to the project."""
+_SHORT_SHA = 6
+"""The digits by which a commit that someone names is told from the others."""
 
 
 def standing_verdicts(
     thread: Thread, events: Sequence[Event], policy: Policy
 ) -> tuple[Verdict, ...]:
+    """The verdict that each reviewer of a pull request still holds, oldest first."""
     if thread.kind != "pull":
         return ()
-    dismissed = {event.subject for event in events if event.kind == "review_dismissed"}
+    pushes = _Pushes(thread, events)
+    verdicts = []
+    for event in _standing_events(events):
+        if event.stance and _is_reviewer(event.actor, thread, policy):
+            verdict = Verdict(
+                login=event.actor,
+                stance=event.stance,
+                at=event.at,
+                url=event.url,
+                current=pushes.is_on_head(event),
+                outsider=event.association in NO_TIE,
+                commit=event.reading.commit,
+            )
+            verdicts.append(verdict)
+    return tuple(verdicts)
+
+
+def _standing_events(events: Sequence[Event]) -> list[Event]:
+    """The comment or review that gives each account's position, oldest first."""
+    dismissed = dismissed_reviews(events)
     standing: dict[str, Event] = {}
     for event in events:
-        login, stance = event.actor.lower(), event.stance
-        withdrawn = event.state == "DISMISSED" or event.id in dismissed
-        if withdrawn or (not stance and "retraction" in event.reading.cues):
+        login = event.actor.lower()
+        if event.id in dismissed or _only_retracts(event):
             standing.pop(login, None)
-        elif stance and _replaces(event, standing.get(login)):
+        elif event.stance and _replaces(event, standing.get(login)):
             standing[login] = event
-    pushes = [event for event in events if event.kind in PUSHES]
-    replaced = _replaced_commits(thread, pushes)
-    pushed_at = pushes[-1].at if pushes else 0
-    return tuple(
-        Verdict(
-            event.actor,
-            stance,
-            event.at,
-            event.url,
-            current=_is_current(event, thread, pushed_at, replaced),
-            outsider=event.association in NO_TIE,
-            commit=event.reading.commit,
-        )
-        for login, event in sorted(standing.items(), key=lambda entry: entry[1].at)
-        if (stance := event.stance)
-        and login != thread.author.lower()
-        and not is_bot(event.actor, policy)
-    )
+    return sorted(standing.values(), key=lambda event: event.at)
+
+
+def _only_retracts(event: Event) -> bool:
+    return "retraction" in event.reading.cues and not event.stance
 
 
 def _replaces(new: Event, old: Event | None) -> bool:
-    """Liking the idea neither cancels an approval nor lifts a request for changes."""
-    if not old or new.stance != "concept" or new.state == "APPROVED":
-        return True
-    return old.stance in ("concept", "objected")
+    """Whether a verdict takes the place of its writer's earlier one.
+
+    Liking the idea neither cancels an approval nor lifts a request for changes.
+    """
+    only_likes_the_idea = new.stance == "concept" and new.state != "APPROVED"
+    if old and only_likes_the_idea:
+        return old.stance in ("concept", "objected")
+    return True
+
+
+def _is_reviewer(login: str, thread: Thread, policy: Policy) -> bool:
+    return login.lower() != thread.author.lower() and not is_bot(login, policy)
+
+
+class _Pushes:
+    """What was pushed to a pull request, to tell which verdicts are out of date."""
+
+    def __init__(self, thread: Thread, events: Sequence[Event]) -> None:
+        pushes = [event for event in events if event.kind in PUSHES]
+        self._head_sha = thread.head_sha
+        self._latest = pushes[-1] if pushes else None
+        self._replaced = _replaced_commits(thread, pushes)
+
+    def is_on_head(self, verdict: Event) -> bool:
+        """Whether a verdict is on the latest commit, by its words, its review or its time."""
+        if named := verdict.reading.commit:
+            if self._head_sha.startswith(named):
+                return True
+            if named[:_SHORT_SHA] in self._replaced:
+                return False
+        if verdict.sha and self._head_sha:
+            return verdict.sha == self._head_sha
+        return self._latest is None or verdict.at >= self._latest.at
 
 
 def _replaced_commits(thread: Thread, pushes: Sequence[Event]) -> set[str]:
-    """A force push is listed after the commit it brought, so both may stand for the head."""
-    latest = {push.kind: push.sha for push in pushes}
-    return {push.sha[:6] for push in pushes} - {
-        sha[:6] for sha in (thread.head_sha, latest.get("commit", ""))
-    }
-
-
-def _is_current(event: Event, thread: Thread, pushed_at: int, replaced: set[str]) -> bool:
-    named = event.reading.commit
-    if named and thread.head_sha.startswith(named):
-        return True
-    if named and named[:6] in replaced:
-        return False
-    if event.sha and thread.head_sha:
-        return event.sha == thread.head_sha
-    return event.at >= pushed_at
+    """The short SHAs of the commits that are no longer the head."""
+    pushed = {push.sha[:_SHORT_SHA] for push in pushes}
+    # A force push is listed after the commit it brought, so both may stand for the head.
+    last_commit = next((push.sha for push in reversed(pushes) if push.kind == "commit"), "")
+    return pushed - {thread.head_sha[:_SHORT_SHA], last_commit[:_SHORT_SHA]}
