@@ -2,12 +2,15 @@ import json
 import subprocess
 import sys
 from dataclasses import asdict
+from typing import get_args
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bot.summary.comment.cues import CUES, Cue
 from bot.summary.comment.markdown import MOST_PARSED
+from bot.summary.comment.point import CUE_WORTH
 from bot.summary.comment.reading import plain, read, words_to
 from bot.text import QUOTE_WIDTH, width
 
@@ -67,6 +70,11 @@ def test_quotes(body, quote):
 )
 def test_nothing_is_better_than_a_worthless_quote(body):
     assert read(body).quote == ""
+
+
+def test_every_cue_has_phrases_and_a_worth():
+    assert set(CUES) | {"question"} == set(get_args(Cue))
+    assert set(CUE_WORTH) == set(get_args(Cue))
 
 
 def test_a_long_sentence_is_cut_at_a_clause_and_shorter_in_chinese():
@@ -176,7 +184,8 @@ def test_plain_is_bounded_by_lines_and_by_characters():
 
 
 def test_only_reading_loads_the_parser():
-    code = "import sys, bot.summary.thread.summary, bot.features.digest.sweeps; print('markdown_it' in sys.modules)"
+    modules = "bot.summary.thread.summary, bot.features.digest.sweeps"
+    code = f"import sys, {modules}; print('markdown_it' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
 
 
@@ -197,7 +206,7 @@ def test_any_body_gives_short_clean_lines(body):
     json.dumps(asdict(reading), ensure_ascii=False).encode()
     for line in (reading.quote, reading.gist, words_to(body, "bob")):
         assert width(line) <= QUOTE_WIDTH
-        assert not any(c < " " or c in "\x7f\u202e" for c in line)
+        assert not any(char < " " or char in "\x7f\u202e" for char in line)
 
 
 @seeded
@@ -206,7 +215,7 @@ def test_plain_never_passes_its_bounds(body, characters, lines):
     texts = [text for _, text in plain(body, characters, lines)]
     assert sum(map(len, texts)) <= characters
     assert sum(text.count("\n") + 1 for text in texts) <= lines
-    assert not any(c < " " and c != "\n" for c in "".join(texts))
+    assert not any(char < " " and char != "\n" for char in "".join(texts))
 
 
 @seeded

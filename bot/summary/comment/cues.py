@@ -6,8 +6,17 @@ apostrophes, and `^` ties one to the start of a sentence. Chinese and Japanese o
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from typing import Literal
 
-CUES = {
+Cue = Literal[
+    "decision", "objection", "cause", "reason", "failure", "proposal", "advice", "opinion",
+    "request", "promise", "hedge", "update", "ready", "solved", "tested", "overall", "nit",
+    "aside", "thanks", "assent", "answer", "withdrawal", "you", "echo", "question",
+]  # fmt: skip
+"""Something that a sentence does. Each has its phrases in `CUES`, except for "question"."""
+
+CUES: dict[Cue, str] = {
     "decision": """^closing, closing this, closing for, closing as, closing in, closing due,
         close this, can be closed, be closed, decided, lets go with, going with,
         going to merge, ^merging, will merge, superseded, in favor of, duplicate of, wontfix,
@@ -91,35 +100,58 @@ CUES = {
 
 _WORD = re.compile(r"[a-z0-9]+")
 _QUESTION = re.compile(r"\?(?![\w=])|？|[吗呢][。\s]*$|请问|怎么|有没有|ですか|ますか|でしょうか")
-_BY_FIRST_WORD: dict[str, list[tuple[str, str]]] = defaultdict(list)
-_CJK: list[tuple[str, str]] = []
-for _cue, _phrases in CUES.items():
-    for _phrase in map(str.strip, _phrases.split(",")):
-        if _phrase.isascii():
-            _spaced = f"^ {_phrase[1:]} " if _phrase[0] == "^" else f" {_phrase} "
-            _BY_FIRST_WORD[_phrase.lstrip("^").split()[0]].append((_spaced, _cue))
-        else:
-            _CJK.append((_phrase, _cue))
 
 
 def words_of(text: str) -> list[str]:
-    """Its words in Latin letters, as the phrases spell them."""
+    """A text's words in Latin letters, spelled as the phrases spell them."""
     return _WORD.findall(text.lower().replace("'", "").replace("’", ""))
 
 
-def cues_in(sentence: str) -> frozenset[str]:
-    words = words_of(sentence)
-    spaced = f"^ {' '.join(words)} "
-    found = {
-        cue
-        for word in _BY_FIRST_WORD.keys() & words
-        for phrase, cue in _BY_FIRST_WORD[word]
-        if phrase in spaced
-    }
+def cues_in(sentence: str) -> frozenset[Cue]:
+    """Everything that a sentence is doing."""
+    found = _english_cues(sentence)
     if not sentence.isascii():
-        found.update(cue for phrase, cue in _CJK if phrase in sentence)
+        found.update(cue for phrase, cue in _CJK_PHRASES if phrase in sentence)
     if _QUESTION.search(sentence):
         found.add("question")
     if "hedge" in found:  # "Will do if I have to push again" promises nothing
         found.discard("promise")
     return frozenset(found)
+
+
+def _english_cues(sentence: str) -> set[Cue]:
+    words = words_of(sentence)
+    padded = f"^ {' '.join(words)} "
+    found: set[Cue] = set()
+    for word in _ENGLISH_PHRASES.keys() & words:
+        for phrase, cue in _ENGLISH_PHRASES[word]:
+            if phrase in padded:
+                found.add(cue)
+    return found
+
+
+def _all_phrases() -> Iterator[tuple[str, Cue]]:
+    for cue, phrases in CUES.items():
+        for phrase in phrases.split(","):
+            yield phrase.strip(), cue
+
+
+def _english_phrases_by_first_word() -> dict[str, list[tuple[str, Cue]]]:
+    """An index, so that a sentence is searched only for the phrases that it may hold."""
+    index = defaultdict(list)
+    for phrase, cue in _all_phrases():
+        if phrase.isascii():
+            first_word = phrase.removeprefix("^").split()[0]
+            index[first_word].append((_padded(phrase), cue))
+    return dict(index)
+
+
+def _padded(phrase: str) -> str:
+    """A phrase between spaces, so that it matches whole words only."""
+    if phrase.startswith("^"):
+        return f"^ {phrase[1:]} "
+    return f" {phrase} "
+
+
+_ENGLISH_PHRASES = _english_phrases_by_first_word()
+_CJK_PHRASES = [(phrase, cue) for phrase, cue in _all_phrases() if not phrase.isascii()]

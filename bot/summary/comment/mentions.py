@@ -1,9 +1,10 @@
 """Who a body notifies."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from bot.summary.comment.markdown import MOST_PARSED, Block, prose
+from bot.summary.comment.blocks import Block, own_contents, prose
+from bot.summary.comment.markdown import MOST_PARSED
 
 _MENTION = re.compile(
     r"""(?<![A-Za-z0-9_@/`\\])  # not the middle of an address or a path
@@ -25,23 +26,32 @@ _NOT_PROSE = re.compile(
 )
 
 
-def names_in(text: str) -> list[str]:
-    if "@" not in text:
-        return []
-    return [name.lower().rstrip("-") for name in _MENTION.findall(_URL.sub(" ", text))]
-
-
 def mentions(body: str, blocks: Sequence[Block]) -> tuple[str, ...]:
+    """The logins and teams that a body mentions outside quotations and code, each once."""
     if "@" not in body:
         return ()
     # The cut may fall inside a name or a code span, so a long body is scanned whole instead.
     if len(body) > MOST_PARSED:
-        return tuple(dict.fromkeys(name for line in scanned(body) for name in names_in(line)))
-    own = (prose(b.marked) for b in blocks if b.kind not in ("quote", "code", "suggestion"))
-    return tuple(dict.fromkeys(name for text in own for name in names_in(text)))
+        return _distinct_names(lines_with_mentions(body))
+    return _distinct_names(map(prose, own_contents(blocks)))
 
 
-def scanned(body: str) -> Iterator[str]:
+def names_in(text: str) -> list[str]:
+    """The logins and teams that a plain text mentions, in lower case."""
+    if "@" not in text:
+        return []
+    names = _MENTION.findall(_URL.sub(" ", text))
+    return [name.lower().rstrip("-") for name in names]
+
+
+def lines_with_mentions(body: str) -> Iterator[str]:
     """The lines that may hold a mention, found in linear time in a body too long to parse."""
     text = _NOT_PROSE.sub(" ", body.replace("\r\n", "\n"))
     return (line for line in text.split("\n") if "@" in line)
+
+
+def _distinct_names(texts: Iterable[str]) -> tuple[str, ...]:
+    names = []
+    for text in texts:
+        names += names_in(text)
+    return tuple(dict.fromkeys(names))

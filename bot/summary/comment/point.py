@@ -1,104 +1,166 @@
 """The sentence or two of a comment that carry its point and stand alone."""
 
-import re
 from collections.abc import Sequence
 
-from bot.summary.comment.excerpt import excerpt, short
-from bot.summary.comment.sentences import Sentence
+from bot.summary.comment.cues import Cue
+from bot.summary.comment.excerpt import excerpt
+from bot.summary.comment.passages import adds_something, fits_in_quote, leans_back, passage_around
+from bot.summary.comment.sentences import COLONS, Sentence, cues_of, words_in
 from bot.text import QUOTE_WIDTH, width
 
-_WORTH = {
-    "decision": 3.0, "cause": 2.2, "objection": 1.8, "solved": 1.5, "proposal": 1.2,
-    "failure": 1.0, "ready": 1.0, "promise": 0.8, "opinion": 0.7, "request": 0.7, "advice": 0.7,
-    "question": 0.6, "reason": 0.5, "overall": 0.5, "tested": 0.4, "update": 0.3,
-    "nit": -1.0, "aside": -1.0, "thanks": -1.5,
-}  # fmt: skip
-_LEANS_BACK = re.compile(
-    r"(?:this(?! (?:pr|change|patch|pull))|that|these|those|it(?! (?:would|seems|looks))|they|so"
-    r"|but|and|or|also|then|otherwise|however|though|still|same|such|if (?:so|not)|in that case"
-    r"|for example|e\.g|i\.e|which|instead|alternatively)\b"
-    r"|[(（]|这|那|但|所以|另外|それ|これ|また",
-    re.I,
+CUE_WORTH: dict[Cue, float] = {
+    "decision": 3.0,
+    "cause": 2.2,
+    "objection": 1.8,
+    "solved": 1.5,
+    "proposal": 1.2,
+    "failure": 1.0,
+    "ready": 1.0,
+    "promise": 0.8,
+    "opinion": 0.7,
+    "request": 0.7,
+    "advice": 0.7,
+    "question": 0.6,
+    "reason": 0.5,
+    "overall": 0.5,
+    "tested": 0.4,
+    "update": 0.3,
+    "answer": 0.0,
+    "assent": 0.0,
+    "echo": 0.0,
+    "hedge": 0.0,
+    "withdrawal": 0.0,
+    "you": 0.0,
+    "nit": -1.0,
+    "aside": -1.0,
+    "thanks": -1.5,
+}
+"""How much each cue speaks for quoting a sentence."""
+
+# What else counts for or against a sentence, on the same scale.
+_WORTH_PER_WORD = 0.25
+_MOST_WORDS_COUNTED = 12
+_PENALTY_PER_PLACE = 0.2
+_MOST_PLACES_COUNTED = 8
+_TOO_WIDE = QUOTE_WIDTH + 20
+_TOO_WIDE_PENALTY = 0.8
+_LIST_ITEM_PENALTY = 0.6
+_BRACKETS_PENALTY = 1.0
+_LEANING_PENALTY = 0.5
+_LEANING_WITHOUT_ROOM_PENALTY = 1.2
+_COLON_PENALTY = 1.2
+_AFTER_VERDICT_BONUS = 0.6
+"""The reason for a verdict most often comes straight after it."""
+
+_ROUTINE: frozenset[Cue] = frozenset(
+    {"update", "thanks", "assent", "answer", "echo", "solved", "aside", "withdrawal"}
 )
-_POINTS_BACK = re.compile(r" (?:where this|changes it|(?:do|does|fix|fixes) (?:this|that|so))\b")
-_ROUTINE = {"update", "thanks", "assent", "answer", "echo", "solved", "aside", "withdrawal"}
 _LEAST_WORDS = 4
+_LEAST_WORDS_OF_OUTCOME = 2
+_LEAST_WORDS_OF_ROUTINE = 8
+_LEAST_WORDS_OF_REASON = 3
+_WORDS_OF_REASONED_VERDICT = 12
+"""A verdict of this length gives its own reason."""
 
 
 def point_of(said: Sequence[Sentence], verdict: int | None = None) -> str:
-    """Empty where nothing is worth quoting. `verdict` is the sentence that gives one."""
+    """The quote that carries a comment's point, or "" where nothing is worth quoting.
+
+    `verdict` is the number of the sentence that gives one.
+    """
     if verdict is not None:
-        return excerpt(_with_reason(said, verdict))
+        return excerpt(_verdict_with_reason(said, verdict))
     if not said:
         return ""
-    passage = passage_around(said, max(range(len(said)), key=lambda i: _worth(said, i)))
-    return excerpt(passage) if _says_something(passage) else ""
+    best = max(range(len(said)), key=lambda number: _worth(said, number))
+    passage = passage_around(said, best)
+    if words_in(passage) < _least_words(cues_of(passage)):
+        return ""
+    return excerpt(passage)
 
 
-def passage_around(said: Sequence[Sentence], best: int) -> list[Sentence]:
-    """A sentence with the one it leans on, or what follows it, as far as there is room."""
-    passage = [said[best]]
-    before = said[best - 1] if best and said[best - 1].block + 1 >= said[best].block else None
-    if before and leans_back(said[best]) and _adds(before) and _fits([before, *passage]):
-        passage.insert(0, before)
-    for after in said[best + 1 : best + 4]:
-        introduces = passage[-1].text.endswith((":", "："))
-        is_list = after.listed and (introduces or passage[-1].listed)
-        follows = after.block == passage[-1].block or (is_list and _adjoin(passage[-1], after))
-        wanted = len(passage) < 2 or is_list or sum(s.words for s in passage) < 12
-        if not (follows and wanted and _adds(after) and (introduces or _fits([*passage, after]))):
-            break
-        passage.append(after)
-    return passage
-
-
-def leans_back(sentence: Sentence) -> bool:
-    """It cannot be understood without the sentence before."""
-    return bool(_LEANS_BACK.match(sentence.text) or _POINTS_BACK.search(sentence.prose[:70]))
-
-
-def _adjoin(first: Sentence, second: Sentence) -> bool:
-    return second.block == first.block + 1
-
-
-def _with_reason(said: Sequence[Sentence], verdict: int) -> list[Sentence]:
-    others = [i for i in range(len(said)) if i != verdict and _could_be_reason(said[i])]
-    if not others or said[verdict].words >= 12:
+def _verdict_with_reason(said: Sequence[Sentence], verdict: int) -> list[Sentence]:
+    if said[verdict].words >= _WORDS_OF_REASONED_VERDICT:
         return [said[verdict]]
-    # The reason for a verdict most often comes straight after it.
-    best = max(others, key=lambda i: _worth(said, i) + 0.6 * (i == verdict + 1))
-    return [said[i] for i in sorted((verdict, best))]
+    reasons = [
+        sentence.number
+        for sentence in said
+        if sentence.number != verdict and _could_be_reason(sentence)
+    ]
+    if not reasons:
+        return [said[verdict]]
+    reason = max(reasons, key=lambda number: _worth_as_reason(said, number, verdict))
+    first, second = sorted((verdict, reason))
+    return [said[first], said[second]]
 
 
 def _could_be_reason(sentence: Sentence) -> bool:
-    return sentence.words >= 3 and _adds(sentence) and not sentence.text.startswith("(")
+    if sentence.words < _LEAST_WORDS_OF_REASON or sentence.text.startswith("("):
+        return False
+    return adds_something(sentence)
 
 
-def _worth(said: Sequence[Sentence], index: int) -> float:
-    sentence = said[index]
-    worths = sorted(_WORTH.get(cue, 0.0) for cue in sentence.cues)
-    # The strongest cue counts in full, so that a long sentence cannot win by piling them up.
-    worth = (sum(worths) + max(worths, default=0.0)) / 2 + min(sentence.words, 12) / 4
-    worth -= min(index, 8) * 0.2
-    worth -= 0.8 * (width(sentence.text) > QUOTE_WIDTH + 20)
-    worth -= 0.6 * sentence.listed + 1.0 * sentence.text.startswith(("(", "（"))
-    if index and leans_back(sentence):
-        worth -= 0.5 if _fits(said[index - 1 : index + 1]) else 1.2
-    return worth - 1.2 * sentence.text.endswith((":", "："))
+def _worth_as_reason(said: Sequence[Sentence], number: int, verdict: int) -> float:
+    worth = _worth(said, number)
+    if number == verdict + 1:
+        worth += _AFTER_VERDICT_BONUS
+    return worth
 
 
-def _adds(sentence: Sentence) -> bool:
-    is_courtesy = "thanks" in sentence.cues and sentence.words < 12
-    return sentence.words >= 2 and not is_courtesy and not sentence.text.endswith(":")
+def _worth(said: Sequence[Sentence], number: int) -> float:
+    """How well a sentence would serve as the quote.
+
+    Rounding settles near ties, so another order of these steps would change some quotes.
+    """
+    sentence = said[number]
+    worth = _worth_of_cues(sentence.cues)
+    worth += min(sentence.words, _MOST_WORDS_COUNTED) * _WORTH_PER_WORD
+    worth -= min(number, _MOST_PLACES_COUNTED) * _PENALTY_PER_PLACE
+    if width(sentence.text) > _TOO_WIDE:
+        worth -= _TOO_WIDE_PENALTY
+    worth -= _penalty_as_detail(sentence)
+    if number > 0 and leans_back(sentence):
+        worth -= _penalty_for_leaning(sentence, said[number - 1])
+    if sentence.text.endswith(COLONS):
+        worth -= _COLON_PENALTY
+    return worth
 
 
-def _fits(passage: Sequence[Sentence]) -> bool:
-    return sum(width(short(sentence.text)) + 2 for sentence in passage) <= QUOTE_WIDTH
+def _worth_of_cues(cues: frozenset[Cue]) -> float:
+    """The strongest cue in full and the others by half, so that piling them up does not win."""
+    if not cues:
+        return 0.0
+    # Sorted, because a set's order differs from run to run, and the sum's rounding with it.
+    worths = sorted(CUE_WORTH[cue] for cue in cues)
+    return (sum(worths) + max(worths)) / 2
 
 
-def _says_something(passage: Sequence[Sentence]) -> bool:
-    words = sum(sentence.words for sentence in passage)
-    cues = frozenset().union(*(sentence.cues for sentence in passage)) - {"you"}
-    if cues & {"decision", "cause"} or ("solved" in cues and "update" not in cues):
-        return words >= 2
-    return words >= (8 if cues and cues <= _ROUTINE else _LEAST_WORDS)
+def _penalty_as_detail(sentence: Sentence) -> float:
+    penalty = 0.0
+    if sentence.listed:
+        penalty += _LIST_ITEM_PENALTY
+    if sentence.text.startswith(("(", "（")):
+        penalty += _BRACKETS_PENALTY
+    return penalty
+
+
+def _penalty_for_leaning(sentence: Sentence, before: Sentence) -> float:
+    if fits_in_quote([before, sentence]):
+        return _LEANING_PENALTY
+    return _LEANING_WITHOUT_ROOM_PENALTY
+
+
+def _least_words(cues: set[Cue]) -> int:
+    """How many words a passage with these cues needs to be worth quoting."""
+    if _tells_outcome(cues):
+        return _LEAST_WORDS_OF_OUTCOME
+    telling = cues - {"you"}
+    if telling and telling <= _ROUTINE:
+        return _LEAST_WORDS_OF_ROUTINE
+    return _LEAST_WORDS
+
+
+def _tells_outcome(cues: set[Cue]) -> bool:
+    if "decision" in cues or "cause" in cues:
+        return True
+    return "solved" in cues and "update" not in cues

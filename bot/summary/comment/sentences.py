@@ -5,16 +5,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from bot.summary.comment.cues import cues_in
-from bot.summary.comment.markdown import Block, prose, shown
+from bot.summary.comment.blocks import Block, prose, shown
+from bot.summary.comment.cues import Cue, cues_in
 from bot.text import count_words, is_wide
 
 MOST_SENTENCES = 60
+"""No further line is read once a body has given this many sentences."""
+COLONS = (":", "：")
 
 _ABBREVIATIONS = ("e.g.", "i.e.", " eg.", " ie.", "cf.", "vs.", "approx.", "resp.", "w.r.t.", "..")
+_LONGEST_ABBREVIATION = max(map(len, _ABBREVIATIONS))
 _END = re.compile(r"[.!?][\"')”]?(?= )|[。！？]+(?![。！？」』）”])")
+"""Punctuation that may end a sentence."""
 _URL = re.compile(r"https?://[!-~]+")
 _NOT_A_WORD = re.compile(r"https?://[!-~]+|@[A-Za-z0-9/-]+|\b[0-9a-f]{7,40}\b|\ufffc|->|\s-\s")
+"""A link, a name, a commit, a code span, an arrow or a dash."""
 _MAIL_FOOTER = re.compile(
     r"Sent (?:from|with) |-{3,} ?(?:Original Message|原始邮件)|On .{10,120} wrote:|发自我的|—$"
 )
@@ -28,6 +33,7 @@ _LEAD_IN = re.compile(
         )+""",
     re.X,
 )
+"""What opens a line before it says anything."""
 _LOG = re.compile(
     r"""\d{2}:\d{2}:\d{2}  # a timestamp
     | ^(?:at\ \S+\ ?\(|File\ "|Traceback|\$\ |\#\d+\ +0x|ERROR\b|npm\ (?:ERR|WARN))
@@ -35,77 +41,132 @@ _LOG = re.compile(
     """,
     re.X,
 )
+"""A line of a log, of unfenced code or of a commit's trailers."""
 _EMOJI_NAME = re.compile(r" ?(?<![\w:]):(?!lgtm)(?:[a-z][a-z_]+|\+1|100):(?![\w:])")
+
+_WRAPPED_LENGTHS = range(60, 81)
+"""A line of such a length was probably wrapped by an editor."""
+_SHORTEST_REFERENCE = 7
+_LONGEST_QUOTATION = 100
+"""A corner bracket that is still open after this many characters is ignored."""
 
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
+    """One sentence that a body's author wrote."""
+
     text: str
+    """As a reader sees it."""
     prose: str
     """The same without code and link text."""
     number: int
+    """Its index among the body's own sentences."""
     block: int
+    """The index of its block."""
     listed: bool
-    cues: frozenset[str]
+    """Whether it stands in an item of a list."""
+    cues: frozenset[Cue]
     words: int
-    """Without links, names and commits."""
+    """How many it has, without links, names and commits."""
 
 
 def own_sentences(blocks: Sequence[Block]) -> list[Sentence]:
+    """The sentences of a body's paragraphs and lists, up to a mail's footer."""
     said: list[Sentence] = []
-    for index, block in enumerate(blocks):
-        if block.kind not in ("text", "item") or block.folded:
+    for index, line in _open_lines(blocks):
+        if _MAIL_FOOTER.match(line) or len(said) >= MOST_SENTENCES:
+            return said
+        if _LOG.search(prose(line)):
             continue
-        for line in unwrapped(block.marked):
-            if _MAIL_FOOTER.match(line) or len(said) >= MOST_SENTENCES:
-                return said
-            if not _LOG.search(prose(line)):
-                for part in islice(split(_without_lead_in(line)), MOST_SENTENCES):
-                    said.append(_sentence(part, len(said), index, block.kind == "item"))
+        listed = blocks[index].kind == "item"
+        for content in islice(split_sentences(_without_ornaments(line)), MOST_SENTENCES):
+            said.append(_sentence(content, len(said), index, listed))
     return said[:MOST_SENTENCES]
 
 
+def words_in(sentences: Sequence[Sentence]) -> int:
+    """How many words some sentences have together."""
+    return sum(sentence.words for sentence in sentences)
+
+
+def cues_of(sentences: Sequence[Sentence]) -> set[Cue]:
+    """The cues of some sentences together."""
+    cues: set[Cue] = set()
+    for sentence in sentences:
+        cues |= sentence.cues
+    return cues
+
+
 def unwrapped(text: str) -> list[str]:
-    """Lines, joined where a break only wraps a sentence, as in a commit message."""
-    lines: list[list[str]] = []
+    """A text's lines, joined where a break only wraps a sentence, as in a commit message."""
+    groups: list[list[str]] = []
     for line in text.split("\n"):
-        before = lines[-1][-1] if lines else "."
-        runs_on = line[:1].islower() or before[-1] == "," or 60 <= len(before) <= 80
-        ended = before[-1] in ".!?:;{}" or is_wide(before[-1]) or _ends_in_reference(before)
-        if runs_on and not ended:
-            lines[-1].append(line)
+        if groups and _is_wrapped(groups[-1][-1], line):
+            groups[-1].append(line)
         elif line:
-            lines.append([line])
-    return [" ".join(parts) for parts in lines]
+            groups.append([line])
+    return [" ".join(group) for group in groups]
 
 
-def _ends_in_reference(line: str) -> bool:
-    last = line.rpartition(" ")[2]
-    return len(last) >= 7 and bool(_NOT_A_WORD.fullmatch(last.strip("()")))
-
-
-def split(line: str) -> Iterator[str]:
+def split_sentences(line: str) -> Iterator[str]:
+    """The sentences of one line."""
     start = 0
-    for end in _END.finditer(line):
-        before = line[max(0, end.end() - 8) : end.end()].lower()
-        is_number = line[start : end.start()].strip().isdigit()
-        nearby = line[max(start, end.end() - 100) : end.end()]
-        is_quoted = nearby.rfind("「") > nearby.rfind("」")
-        if not (is_number or is_quoted or before.endswith(_ABBREVIATIONS)):
-            yield line[start : end.end()].strip()
-            start = end.end()
+    for stop in _END.finditer(line):
+        if _ends_sentence(line, start, stop):
+            yield line[start : stop.end()].strip()
+            start = stop.end()
     if rest := line[start:].strip():
         yield rest
 
 
-def _without_lead_in(line: str) -> str:
-    lead_in = _LEAD_IN.match(line)
-    line = line[lead_in.end() :] if lead_in else line
-    return _EMOJI_NAME.sub("", line) if ":" in line else line
+def _open_lines(blocks: Sequence[Block]) -> Iterator[tuple[int, str]]:
+    """The lines of the paragraphs and list items that are not folded, with their block's index."""
+    for index, block in enumerate(blocks):
+        if block.kind in ("text", "item") and not block.folded:
+            for line in unwrapped(block.content):
+                yield index, line
 
 
-def _sentence(marked: str, number: int, block: int, listed: bool) -> Sentence:
-    own = prose(marked)
+def _is_wrapped(line: str, next_line: str) -> bool:
+    """Whether the break between two lines falls inside a sentence."""
+    last = line[-1]
+    if last in ".!?:;{}" or is_wide(last) or _ends_in_reference(line):
+        return False
+    return next_line[:1].islower() or last == "," or len(line) in _WRAPPED_LENGTHS
+
+
+def _ends_in_reference(line: str) -> bool:
+    _, _, last_word = line.rpartition(" ")
+    if len(last_word) < _SHORTEST_REFERENCE:
+        return False
+    return bool(_NOT_A_WORD.fullmatch(last_word.strip("()")))
+
+
+def _ends_sentence(line: str, start: int, stop: re.Match[str]) -> bool:
+    """Whether the punctuation at `stop` ends the sentence that began at `start`."""
+    is_numbering = line[start : stop.start()].strip().isdigit()
+    if is_numbering:
+        return False
+    end = stop.end()
+    ending = line[max(0, end - _LONGEST_ABBREVIATION) : end]
+    if ending.lower().endswith(_ABBREVIATIONS):
+        return False
+    nearby = line[max(start, end - _LONGEST_QUOTATION) : end]
+    is_quoted = nearby.rfind("「") > nearby.rfind("」")
+    return not is_quoted
+
+
+def _without_ornaments(line: str) -> str:
+    """A line without its lead-in and the names of emoji."""
+    if lead_in := _LEAD_IN.match(line):
+        line = line[lead_in.end() :]
+    if ":" in line:
+        line = _EMOJI_NAME.sub("", line)
+    return line
+
+
+def _sentence(content: str, number: int, block: int, listed: bool) -> Sentence:
+    own = prose(content)
     words = count_words(_NOT_A_WORD.sub(" ", own).strip(" .,:()*[]"))
     cues = cues_in(_URL.sub("", own))
-    return Sentence(shown(marked), own, number, block, listed, cues, words)
+    return Sentence(shown(content), own, number, block, listed, cues, words)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from bot.model.summaries import Stance
 from bot.summary.comment.cues import words_of
-from bot.summary.comment.sentences import Sentence
+from bot.summary.comment.sentences import Sentence, words_in
 
 _VERDICT = re.compile(
     r"""(?P<objected> (?<![\w(/-])nack\b | ^-1(?=[.,!]|$|\ (?:from|on|for)\b) | ^/hold$
@@ -26,71 +26,125 @@ _RETRACTION = re.compile(
 )
 _CLAUSE_END = re.compile(r"[,;:，、]| --? ")
 _COMMIT = re.compile(r"\b(?=[a-f]*\d)[0-9a-f]{6,40}\b")
-# What may stand before "lgtm" in its clause. "The first commit lgtm" is about a part only.
 _QUALIFIERS = frozenset(
     words_of("""a also and anyway approach but changes code concept cr github great i it light
     lightly merge nice now ok otherwise overall post pr re review reviewed so still tested thanks
     the this yes change patch fix that then lgtm""")
 )
-# An ACK in capitals takes any adjective, but after one of these it is only being talked about.
+"""What may stand before "lgtm" in its clause. "The first commit lgtm" is about a part only."""
 _TALK = frozenset(
     words_of("""my your his her their the an any another no not never cant cannot dont wont
     wouldnt if when once will ill would id could can to for of with without what invalidates
     need needs you love send sends sent""")
 )
+"""An ACK in capitals takes any adjective, but after one of these it is only being talked about."""
+_MOST_WORDS_BEFORE_ACK = 7
+_AFTER_ORDINARY_ACK = frozenset(
+    {"packet", "packets", "message", "messages", "flag", "frame", "is", "was", "will"}
+)
+"""In "Ack, will fix" and "the ACK packet" the word is no verdict."""
 _CONDITIONS = frozenset({"if", "once", "after", "when", "assuming", "until", "before"})
 _PARTS = frozenset({"partial", "conditional"})
 _CASUAL_WORDS = 12
 """In a longer comment, "looks good to me" is usually followed by "but"."""
+_STRONGEST_FIRST: tuple[Stance, ...] = ("objected", "approved", "concept")
 
 
 @dataclass(frozen=True, slots=True)
-class Worded:
-    stance: Stance
-    commit: str
-    sentence: int
+class WordedVerdict:
+    """The verdict that a comment gives in words. Its fields are empty if it gives none."""
+
+    stance: Stance | None = None
+    sentence: int | None = None
+    """The number of the sentence that gives it."""
+    commit: str = ""
+    """The commit that an approval names."""
 
 
-def verdict_in(said: Sequence[Sentence]) -> Worded | None:
+_NO_VERDICT = WordedVerdict()
+
+
+@dataclass(frozen=True, slots=True)
+class _Phrase:
+    """Words that look like a verdict, and those around them."""
+
+    match: re.Match[str]
+    before: list[str]
+    """The words before it in its clause."""
+    after: list[str]
+    """The words after it in its sentence."""
+
+    @property
+    def text(self) -> str:
+        return self.match[0]
+
+    @property
+    def next_word(self) -> str:
+        return self.after[0] if self.after else ""
+
+
+def verdict_in(said: Sequence[Sentence]) -> WordedVerdict:
     """The strongest verdict: an objection, else an approval, else support for the idea."""
-    words = sum(sentence.words for sentence in said)
-    found = [worded for sentence in said if (worded := _worded(sentence, words))]
-    order = ("objected", "approved", "concept")
-    return min(found, key=lambda worded: order.index(worded.stance), default=None)
+    comment_words = words_in(said)
+    found = []
+    for sentence in said:
+        if verdict := _verdict_of(sentence, comment_words):
+            found.append(verdict)
+    if not found:
+        return _NO_VERDICT
+    return min(found, key=lambda verdict: _STRONGEST_FIRST.index(verdict.stance))
 
 
 def retracts(said: Sequence[Sentence]) -> bool:
+    """Whether a comment takes back an earlier verdict."""
     return any(_RETRACTION.search(sentence.prose) for sentence in said)
 
 
-def _worded(sentence: Sentence, words: int) -> Worded | None:
+def _verdict_of(sentence: Sentence, comment_words: int) -> WordedVerdict | None:
+    phrase = _phrase_in(sentence)
+    if not phrase or not _is_stated(phrase):
+        return None
+    if phrase.match["objected"]:
+        return WordedVerdict("objected", sentence.number)
+    if phrase.match["concept"] or _has_reservation(phrase):
+        return WordedVerdict("concept", sentence.number)
+    is_casual = phrase.text.lower().startswith("looks")
+    if is_casual and comment_words > _CASUAL_WORDS:
+        return None
+    return WordedVerdict("approved", sentence.number, _commit_in(sentence))
+
+
+def _phrase_in(sentence: Sentence) -> _Phrase | None:
+    """What looks like a verdict in a sentence, unless it is taken back or asked about."""
+    if sentence.listed and sentence.number > 0:  # a list counts only where it opens the comment
+        return None
     text = sentence.prose
     match = _VERDICT.search(text)
-    if not match or _RETRACTION.search(text) or text.endswith(f"{match[0]}?"):
+    if not match:
         return None
-    before = words_of(_CLAUSE_END.split(text[: match.start()])[-1])
-    after = words_of(text[match.end() :])
-    if not _is_stated(match[0], before, after) or (sentence.listed and sentence.number):
+    if _RETRACTION.search(text) or text.endswith(f"{match[0]}?"):
         return None
-    if match["objected"]:
-        return Worded("objected", "", sentence.number)
-    if match["concept"] or _CONDITIONS.intersection(after[:1]) or _PARTS.intersection(before):
-        return Worded("concept", "", sentence.number)
-    if match[0].lower().startswith("looks") and words > _CASUAL_WORDS:
-        return None
-    commit = _COMMIT.search(sentence.text)
-    return Worded("approved", commit[0] if commit else "", sentence.number)
+    clause = _CLAUSE_END.split(text[: match.start()])[-1]
+    return _Phrase(match, before=words_of(clause), after=words_of(text[match.end() :]))
 
 
-def _is_stated(verdict: str, before: list[str], after: list[str]) -> bool:
-    if _is_acknowledgement(verdict, after):
+def _is_stated(phrase: _Phrase) -> bool:
+    """Whether the author gives the verdict, rather than talks about one."""
+    if phrase.text.lower() in ("ack", "nack") and phrase.next_word in _AFTER_ORDINARY_ACK:
         return False
-    if "ACK" in verdict:
-        return (len(before) <= 7 and not _TALK.intersection(before)) or after[:2] == ["from", "me"]
-    return _QUALIFIERS.issuperset(before)
+    if "ACK" not in phrase.text:
+        return _QUALIFIERS.issuperset(phrase.before)
+    if phrase.after[:2] == ["from", "me"]:
+        return True
+    return len(phrase.before) <= _MOST_WORDS_BEFORE_ACK and _TALK.isdisjoint(phrase.before)
 
 
-def _is_acknowledgement(verdict: str, rest: list[str]) -> bool:
-    """In "Ack, will fix" and "the ACK packet" the word is no verdict."""
-    nouns = ("packet", "packets", "message", "messages", "flag", "frame", "is", "was", "will")
-    return verdict.lower() in ("ack", "nack") and bool(rest) and rest[0] in nouns
+def _has_reservation(phrase: _Phrase) -> bool:
+    """Whether an approval is conditional or partial, as in "LGTM once the tests pass"."""
+    return phrase.next_word in _CONDITIONS or not _PARTS.isdisjoint(phrase.before)
+
+
+def _commit_in(sentence: Sentence) -> str:
+    if commit := _COMMIT.search(sentence.text):
+        return commit[0]
+    return ""
