@@ -4,13 +4,16 @@ import os
 from dataclasses import dataclass, field, fields
 from io import StringIO
 from pathlib import Path
+from typing import Literal
 
 from dotenv import dotenv_values
 
 from config.errors import Mistake
 
 MOST_BYTES = 1_000_000
-_HOW_TO_GET = {
+
+Credential = Literal["github_token", "slack_bot_token", "slack_app_token", "github_app_private_key"]
+_HOW_TO_GET: dict[Credential, str] = {
     "github_token": "Create a read-only token at https://github.com/settings/tokens",
     "slack_bot_token": "Copy the xoxb- token from your Slack app's OAuth & Permissions page",
     "slack_app_token": "Generate an xapp- token on your Slack app's Basic Information page",
@@ -20,7 +23,10 @@ _HOW_TO_GET = {
 
 @dataclass(frozen=True)
 class Environment:
-    """Each field is the variable of that name in capitals. Secrets are those kept out of repr."""
+    """The variables that Pullbrief reads. Each field is the one of that name in capitals.
+
+    A field that is kept out of the repr is a secret.
+    """
 
     github_token: str = field(default="", repr=False)
     github_app_id: str = ""
@@ -36,24 +42,27 @@ class Environment:
     pullbrief_log: str = "text"
     pullbrief_prose_key: str = field(default="", repr=False)
 
-    def need(self, name: str) -> str:
+    def need(self, name: Credential) -> str:
+        """A credential's value. If it is missing or mangled, the error says what to do."""
         value: str = getattr(self, name)
         if not value:
             raise Mistake(
                 f"{name.upper()} is not set. {_HOW_TO_GET[name]} and put it in .env, "
                 "or run `pullbrief init`."
             )
-        if name.endswith("token") and not (value.isascii() and len(value.split()) == 1):
+        if name.endswith("token") and not _is_one_ascii_word(value):
             raise Mistake(f"{name.upper()} holds a space or a curly quote. Paste it again.")
         return value
 
     @property
     def secrets(self) -> list[str]:
+        """The values that must never be shown or logged."""
         values = (getattr(self, each.name) for each in fields(self) if not each.repr)
         return [value for value in values if value]
 
     @property
     def database(self) -> Path:
+        """The database's path: PULLBRIEF_DB, or else one in the user's data folder."""
         if self.pullbrief_db:
             return Path(self.pullbrief_db).expanduser()
         from platformdirs import user_data_path
@@ -62,21 +71,19 @@ class Environment:
 
 
 def load_environment(dotenv: Path = Path(".env")) -> Environment:
-    """The real environment wins over the file."""
-    saved = dotenv_values(stream=StringIO(read_text(dotenv))) if dotenv.is_file() else {}
-    known = {each.name for each in fields(Environment)}
-    values = {
-        name.lower(): value.strip()
-        for name, value in [*saved.items(), *((n, os.environ.get(n.upper())) for n in known)]
-        if name.lower() in known and value and value.strip()
-    }
-    for name in ("github_api_url", "slack_api_url"):
-        if not values.get(name, "https://").startswith(("http://", "https://")):
-            raise Mistake(f"{name.upper()} is not a web address. Begin it with https://.")
-    return Environment(**values)
+    """The variables of the real environment, with the file's for those that it lacks."""
+    names = [each.name for each in fields(Environment)]
+    saved = _filled_in(_read_dotenv(dotenv))
+    real = _filled_in({name: os.environ.get(name.upper()) for name in names})
+    values = saved | real
+    environment = Environment(**{name: values[name] for name in names if name in values})
+    _check_address("GITHUB_API_URL", environment.github_api_url)
+    _check_address("SLACK_API_URL", environment.slack_api_url)
+    return environment
 
 
 def read_text(path: Path) -> str:
+    """The text of a file that a person wrote, without the byte order mark that Windows adds."""
     try:
         if path.stat().st_size > MOST_BYTES:
             raise Mistake(f"{path} is larger than the limit of 1 MB. Is it the right file?")
@@ -85,3 +92,27 @@ def read_text(path: Path) -> str:
         raise Mistake(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
     except OSError as error:
         raise Mistake(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+
+
+def _read_dotenv(path: Path) -> dict[str, str | None]:
+    if not path.is_file():
+        return {}
+    return dotenv_values(stream=StringIO(read_text(path)))
+
+
+def _filled_in(variables: dict[str, str | None]) -> dict[str, str]:
+    """The variables that are not blank, by their names in lower case."""
+    filled = {}
+    for name, value in variables.items():
+        if value and value.strip():
+            filled[name.lower()] = value.strip()
+    return filled
+
+
+def _check_address(variable: str, value: str) -> None:
+    if not value.startswith(("http://", "https://")):
+        raise Mistake(f"{variable} is not a web address. Begin it with https://.")
+
+
+def _is_one_ascii_word(text: str) -> bool:
+    return text.isascii() and len(text.split()) == 1

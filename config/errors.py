@@ -17,10 +17,15 @@ class Mistake(Problem, ValueError):
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
-    return next(iter(get_close_matches(word.lower(), list(known), n=1)), None)
+    """The known word that is most like this one, if any is close."""
+    matches = get_close_matches(word.lower(), list(known), n=1)
+    if not matches:
+        return None
+    return matches[0]
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence to append, or nothing where no known word is close."""
-    match = nearest(word, known)
-    return f' Did you mean "{match}"?' if match else ""
+    if match := nearest(word, known):
+        return f' Did you mean "{match}"?'
+    return ""

@@ -20,13 +20,16 @@ SCOPES = {
     "users:read": "time zones, admins and guests",
     "users:read.email": "find people by email address",
 }
+"""The permissions that the bot asks for, each with what it is for."""
 
 
 def web_host(github_api_url: str) -> str:
+    """The host of GitHub's web pages, given the address of its API."""
     return (urlsplit(github_api_url).hostname or "").removeprefix("api.")
 
 
 def manifest(command: str, github_api_url: str) -> dict[str, Any]:
+    """The manifest to create the Slack app from, with this slash command."""
     return {
         "display_information": {
             "name": "Pullbrief",

@@ -18,29 +18,36 @@ def repo_pattern(text: str) -> str:
     typed = text.strip()
     match = _REPO.fullmatch(typed) or _REPO_URL.fullmatch(typed)
     if not match:
-        owner = typed if re.fullmatch(OWNER, typed, re.ASCII) else "owner"
-        raise Mistake(
-            f'"{typed}" is not a repository. Write owner/name, its URL, or {owner}/* for all.'
-        )
-    return f"{match[1]}/{match[2].removesuffix('.git')}".lower()
+        raise _not_a_repository(typed)
+    owner, name = match.groups()
+    return f"{owner}/{name.removesuffix('.git')}".lower()
 
 
 def wildcard_owner(pattern: str) -> str | None:
-    return pattern.removesuffix("/*") if pattern.endswith("/*") else None
+    """The owner in `owner/*`, or None for the name of one repository."""
+    if pattern.endswith("/*"):
+        return pattern.removesuffix("/*")
+    return None
 
 
 def by_owner(names: Iterable[str]) -> dict[str, list[str]]:
+    """Names of the form `owner/name`, grouped by their owner."""
     grouped: dict[str, list[str]] = {}
     for name in names:
-        grouped.setdefault(name.partition("/")[0], []).append(name)
+        owner = name.partition("/")[0]
+        grouped.setdefault(owner, []).append(name)
     return grouped
 
 
 def names_repo(pattern: str, repo: str) -> bool:
-    return pattern in (repo.lower(), f"{repo.lower().partition('/')[0]}/*")
+    """Whether a pattern stands for this repository, by its name or by `owner/*`."""
+    name = repo.lower()
+    owner = name.partition("/")[0]
+    return pattern in (name, f"{owner}/*")
 
 
 def login(text: str) -> str:
+    """A GitHub login in lower case, from the login, `@login` or a profile's URL."""
     typed = re.sub(rf"^(?:@|{HOST})", "", text.strip()).rstrip("/")
     if not re.fullmatch(rf"{OWNER}(?:\[bot\])?", typed, re.ASCII):
         raise Mistake(f'"{text}" is not a GitHub login. Write it as in github.com/LOGIN.')
@@ -48,6 +55,7 @@ def login(text: str) -> str:
 
 
 def team(text: str) -> str:
+    """A GitHub team as `org/team` in lower case."""
     typed = text.strip().removeprefix("@")
     if not re.fullmatch(rf"{OWNER}/{NAME}", typed, re.ASCII):
         raise Mistake(f'"{text}" is not a GitHub team. Write org/team.')
@@ -55,6 +63,7 @@ def team(text: str) -> str:
 
 
 def is_channel_id(text: str) -> bool:
+    """Whether a text is a Slack channel's id, rather than its name."""
     return bool(re.fullmatch(r"[CG](?=.*\d)[A-Z0-9]+", text))
 
 
@@ -79,10 +88,20 @@ def person(text: str) -> str:
 
 
 def user_group(text: str) -> str:
+    """A Slack user group's id."""
     return _slack_id(text.strip(), "S", "user group id", "the group's ⋯ menu")
 
 
+def _not_a_repository(typed: str) -> Mistake:
+    """The error for a wrong repository. A lone name may be meant as all of that owner's."""
+    owner = typed if re.fullmatch(OWNER, typed, re.ASCII) else "owner"
+    return Mistake(
+        f'"{typed}" is not a repository. Write owner/name, its URL, or {owner}/* for all.'
+    )
+
+
 def _slack_id(typed: str, initials: str, what: str, where: str) -> str:
+    """An id that begins with one of `initials`. The error says `what` it is and `where`."""
     candidate = typed.strip("<@>").upper()
     if not re.fullmatch(rf"[{initials}](?=.*\d)[A-Z0-9]+", candidate):
         raise Mistake(f'"{typed}" is not a Slack {what}. Copy the id from {where}.')

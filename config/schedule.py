@@ -3,54 +3,68 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo, available_timezones
 
 from config.errors import Mistake, did_you_mean
 
 DEFAULT = "weekdays 09:00"
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_GROUPS = {"daily": range(7), "weekdays": range(5), "weekends": range(5, 7), "weekly": range(1)}
-_ALIASES = {"day": "daily", "everyday": "daily", "weekday": "weekdays", "weekend": "weekends"}
-_CLOCK = r"(\d{1,2})(?:[:.h](\d\d))? ?(am|pm)?"
+"""The days' names, in the order of `date.weekday`."""
+
+_WEEKDAYS = frozenset(range(5))
+_DEFAULT_TIME = time(9)
+_GROUPS = {"daily": frozenset(range(7)), "weekdays": _WEEKDAYS, "weekends": frozenset({5, 6})}
+"""The sets of days that a schedule writes as one word."""
+_DAYS_BY_WORD = _GROUPS | {
+    "day": _GROUPS["daily"],
+    "everyday": _GROUPS["daily"],
+    "weekday": _GROUPS["weekdays"],
+    "weekend": _GROUPS["weekends"],
+    "weekly": frozenset({DAYS.index("monday")}),
+}
+_FILLER_WORDS = ("at", "on", "every", "and")
+_OFF_WORDS = ("off", "never", "none", "no", "false")
+_SHORT_NAME_LENGTH = 3
+_DAYS_AROUND = 8
+"""How far to look to each side of today: over a week, so that every weekday is met."""
+_CLOCK = r"(?P<hour>\d{1,2})(?:[:.h](?P<minute>\d\d))? ?(?P<half>am|pm)?"
 
 
 @dataclass(frozen=True)
 class Schedule:
+    """A time of day on some days of the week, of which Monday is 0."""
+
     days: frozenset[int]
     at: time
 
     def __str__(self) -> str:
-        group = next((name for name, days in _GROUPS.items() if set(days) == self.days), "weekly")
-        listed = ",".join(DAYS[day][:3] for day in sorted(self.days))
-        return f"{listed if group == 'weekly' else group} {self.at:%H:%M}"
+        return f"{_write_days(self.days)} {self.at:%H:%M}"
 
     def latest(self, now: float, zone: ZoneInfo) -> int:
+        """The last moment that was due, which may be this one, in seconds since the epoch."""
         return max(moment for moment in self._around(now, zone) if moment <= now)
 
     def next(self, now: float, zone: ZoneInfo) -> int:
+        """The first moment that is due after this one, in seconds since the epoch."""
         return min(moment for moment in self._around(now, zone) if moment > now)
 
     def _around(self, now: float, zone: ZoneInfo) -> Iterator[int]:
         """One moment per local date, so a clock change neither skips nor doubles one."""
         today = datetime.fromtimestamp(now, zone).date()
-        dates: list[date] = [today + timedelta(days=offset) for offset in range(-8, 9)]
-        for day in dates:
+        for offset in range(-_DAYS_AROUND, _DAYS_AROUND + 1):
+            day = today + timedelta(days=offset)
             if day.weekday() in self.days:
                 yield int(datetime.combine(day, self.at, zone).timestamp())
 
 
 def parse_schedule(text: str) -> Schedule | None:
-    """None means off."""
+    """The schedule that someone typed, or None if they turned it off."""
     typed = " ".join(text.lower().replace("–", "-").split())
-    if typed in ("off", "never", "none", "no", "false"):
+    if typed in _OFF_WORDS:
         return None
-    clock = re.search(rf"(?<![\d:.]){_CLOCK}$", typed)
     try:
-        days = _days(typed[: clock.start()] if clock else typed)
-        if not (days or clock):
-            raise Mistake("It is empty.")
-        return Schedule(days or frozenset(range(5)), parse_clock(clock[0] if clock else "9"))
+        return _parse_days_and_time(typed)
     except Mistake as why:
         raise Mistake(
             f'"{text}" is not a schedule. {why} '
@@ -59,38 +73,89 @@ def parse_schedule(text: str) -> Schedule | None:
 
 
 def parse_clock(text: str) -> time:
+    """A time of day, from a text such as "9", "17:30" or "5.30pm"."""
+    not_a_time = Mistake(f'"{text}" is not a time of day.')
     match = re.fullmatch(_CLOCK, text.strip().lower())
-    if not match or int(match[1]) > (12 if match[3] else 23) or int(match[2] or 0) > 59:
-        raise Mistake(f'"{text}" is not a time of day.')
-    hour = int(match[1]) % 12 + 12 * (match[3] == "pm") if match[3] else int(match[1])
-    return time(hour, int(match[2] or 0))
+    if not match:
+        raise not_a_time
+    try:
+        hour = _hour_of_day(int(match["hour"]), match["half"])
+        return time(hour, int(match["minute"] or 0))
+    except ValueError:
+        raise not_a_time from None
 
 
 def parse_zone(text: str) -> str:
+    """A time zone's name as the zone database spells it, whatever its case was."""
     zones = {name.lower(): name for name in available_timezones()}
     typed = text.strip().lower().replace(" ", "_")
-    if typed in zones:
-        return zones[typed]
-    cities = {name.rpartition("/")[2]: spelt for name, spelt in zones.items()}
-    city = cities.get(typed.partition("_time")[0])
-    hint = f' Did you mean "{city}"?' if city else did_you_mean(typed, zones.values())
-    raise Mistake(f'"{text}" is not a time zone.{hint or " Write one such as Europe/Berlin."}')
+    if typed not in zones:
+        raise Mistake(f'"{text}" is not a time zone.{_zone_hint(typed, zones)}')
+    return zones[typed]
 
 
-def _days(text: str) -> frozenset[int]:
+def _zone_hint(typed: str, zones: dict[str, str]) -> str:
+    """A sentence that suggests a zone. People often give only its city, as in "Tokyo time"."""
+    by_city = {name.rpartition("/")[2]: spelt for name, spelt in zones.items()}
+    city = typed.partition("_time")[0]
+    if city in by_city:
+        return f' Did you mean "{by_city[city]}"?'
+    return did_you_mean(typed, zones.values()) or " Write one such as Europe/Berlin."
+
+
+def _hour_of_day(hour: int, half: str | None) -> int:
+    """The hour on a 24-hour clock, given the "am" or "pm" that followed it, if any."""
+    if not half:
+        return hour
+    if hour > 12:
+        raise ValueError(f"{hour}{half} is not an hour")
+    if half == "pm":
+        return hour % 12 + 12
+    return hour % 12
+
+
+def _parse_days_and_time(typed: str) -> Schedule:
+    """Days followed by a time of day. Either may be left out, but not both."""
+    if clock := re.search(rf"(?<![\d:.]){_CLOCK}$", typed):
+        days = _parse_days(typed[: clock.start()])
+        return Schedule(days or _WEEKDAYS, parse_clock(clock[0]))
+    days = _parse_days(typed)
+    if not days:
+        raise Mistake("It is empty.")
+    return Schedule(days, _DEFAULT_TIME)
+
+
+def _parse_days(text: str) -> frozenset[int]:
+    with_tight_ranges = re.sub(r" ?- ?| to ", "-", text)
     days: set[int] = set()
-    for word in re.findall(r"[^\s,&]+", re.sub(r" ?- ?| to ", "-", text)):
-        if group := _GROUPS.get(_ALIASES.get(word, word)):
-            days.update(group)
-        elif word not in ("at", "on", "every", "and"):
-            first, _, last = word.partition("-")
-            start = _day(first)
-            days.update((start + n) % 7 for n in range((_day(last or first) - start) % 7 + 1))
+    for word in re.findall(r"[^\s,&]+", with_tight_ranges):
+        if word in _DAYS_BY_WORD:
+            days.update(_DAYS_BY_WORD[word])
+        elif word not in _FILLER_WORDS:
+            days.update(_parse_day_range(word))
     return frozenset(days)
 
 
-def _day(word: str) -> int:
+def _parse_day_range(word: str) -> list[int]:
+    """One day, or a range, which may pass the end of the week as "sun-thu" does."""
+    first_name, _, last_name = word.partition("-")
+    first = _parse_day(first_name)
+    last = _parse_day(last_name or first_name)
+    if last < first:
+        last += len(DAYS)
+    return [day % len(DAYS) for day in range(first, last + 1)]
+
+
+def _parse_day(word: str) -> int:
+    """A day's number, from anything between "mon" and "mondays"."""
     for number, name in enumerate(DAYS):
-        if len(word) >= 3 and f"{name}s".startswith(word):
+        if len(word) >= _SHORT_NAME_LENGTH and f"{name}s".startswith(word):
             return number
     raise Mistake(f'"{word}" is not a day.')
+
+
+def _write_days(days: frozenset[int]) -> str:
+    for name, group in _GROUPS.items():
+        if group == days:
+            return name
+    return ",".join(DAYS[day][:_SHORT_NAME_LENGTH] for day in sorted(days))
