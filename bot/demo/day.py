@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, time
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
 from bot.core import Bot
-from bot.demo.script import Script, moment
+from bot.demo.script import Script, Table, moment
 from bot.features.digest.gathering import news_between
 from bot.features.digest.scope import Scope
 from bot.features.lookup.cards import card_for
-from bot.model.alerts import Change, QuotedAlert
+from bot.model.alerts import Alert, Change, QuotedAlert
 from bot.model.audiences import Operator
-from bot.model.news import News
+from bot.model.events import Event
+from bot.model.news import News, Story
 from bot.model.repo_events import Release
-from bot.model.syncing import Position, Snapshot
+from bot.model.syncing import EPOCH, Position, Snapshot
 from bot.model.threads import Item, Repo
 from bot.render.alerts import alert_page
 from bot.render.card import full_card
@@ -25,82 +25,101 @@ from bot.render.document import Page
 from bot.routing.alerts import People, ThreadRouter
 from bot.store import events, repo_events, repos, saving, threads
 from bot.summary.comment.reading import words_to
-from bot.times import DAY
+from bot.times import DAY, GitHubTime
 from config.environment import Environment
 from config.settings import Settings
 
 
 @dataclass(frozen=True)
 class Showing:
+    """What the demo shows: the day's news, one thread's card, and one reader's DM."""
+
     news: News
     context: RenderContext
     item: Item
+    """The thread that the card is of."""
     card: Page
     reader: str
     alert: Page
 
 
 class _BotThatDay(Bot):
-    def __init__(self, database: Path, evening: int) -> None:
-        super().__init__(Environment(pullbrief_db=str(database)), Settings(timezone="UTC"))
-        self._evening = evening
+    """A bot whose clock stands at the end of the fictional day."""
 
-    def now(self) -> int:
-        return self._evening
+    def __init__(self, database: Path, end_of_day: GitHubTime) -> None:
+        super().__init__(Environment(pullbrief_db=str(database)), Settings(timezone="UTC"))
+        self._end_of_day = end_of_day
+
+    def now(self) -> GitHubTime:
+        return self._end_of_day
 
 
 def play_the_day(database: Path) -> Showing:
+    """Store the fictional day in a new database, and read back what the demo shows."""
     day = tomllib.loads((files("bot.demo") / "day.toml").read_text(encoding="utf-8"))
-    midnight = int(datetime.combine(day["date"], time(), UTC).timestamp())
-    bot = _BotThatDay(database, midnight + DAY)
+    midnight = GitHubTime(int(datetime.combine(day["date"], time(), UTC).timestamp()))
+    bot = _BotThatDay(database, GitHubTime(midnight + DAY))
     repo = Repo("demo", day["repo"], f"https://github.example/{day['repo']}", private=False)
-    with bot.store.transaction():
-        _store(bot, repo, day, midnight)
+    _store_day(bot, repo, day, midnight)
+
     news = news_between(bot, Scope([repo], ()), midnight, bot.now())
     item = threads.numbered(bot.store, [repo.id], day["lookup"])[0]
     card = full_card(card_for(bot, item, Operator()), bot.context())
-    showing = Showing(
-        news, bot.context(), item, card, day["reader"], _alert(bot, news, day["reader"])
-    )
+    alert = _first_dm(bot, news, day["reader"])
     bot.store.close()
-    return showing
+    return Showing(news, bot.context(), item, card, day["reader"], alert)
 
 
-def _store(bot: Bot, repo: Repo, day: dict[str, Any], midnight: int) -> None:
+def _store_day(bot: Bot, repo: Repo, day: Table, midnight: GitHubTime) -> None:
+    """Write what a sync at the end of the day would have."""
     store = bot.store
-    for written in day["threads"]:
-        for revision, (thread, happened) in enumerate(Script(repo, written, midnight).play()):
-            saving.save_snapshot(
-                store, Snapshot(repo, thread, bot.now(), revision, happened), bot.policy
-            )
-    releases = [
-        Release(
-            r["name"],
-            r["by"],
-            moment(r["at"], midnight),
-            f"{repo.url}/releases",
-            r["name"],
-            r["notes"],
-        )
-        for r in day["releases"]
-    ]
-    repo_events.save(store, repo.id, releases)
-    repos.save_position(store, repo.id, Position(floor=0, cursor=bot.now()))
-    repos.record_outcome(store, (), {}, [repo.id])
+    releases = [_release(repo, written, midnight) for written in day["releases"]]
+    with store.transaction():
+        for written in day["threads"]:
+            _store_thread(bot, repo, Script(repo, written, midnight))
+        repo_events.save(store, repo.id, releases)
+        repos.save_position(store, repo.id, Position(floor=EPOCH, cursor=bot.now()))
+        repos.record_outcome(store, (), {}, [repo.id])
 
 
-def _alert(bot: Bot, news: News, reader: str) -> Page:
-    """The DM about the new pull request that concerns the reader."""
-    people = People({reader: [reader]}, {})
-    for story in (story for story in news.stories if "opened" in story.kinds):
-        id = story.item.thread.id
-        stored = {event.id: event for event in events.of_thread(bot.store, id, texts=True)}
-        audience = ThreadRouter(story.item, stored, people, bot.policy)
-        changes = (Change(id, "new", event.at, event.id) for event in story.events)
-        if found := [alert for change in changes for alert in audience.alerts(change, {})]:
-            told = [
-                QuotedAlert(a, stored[a.event_id], words_to(stored[a.event_id].body, a.name))
-                for a in found
-            ]
-            return alert_page(story.item, told, bot.context(), muted=False)
+def _store_thread(bot: Bot, repo: Repo, script: Script) -> None:
+    for revision, (thread, happened) in enumerate(script.play()):
+        snapshot = Snapshot(repo, thread, bot.now(), revision, happened)
+        saving.save_snapshot(bot.store, snapshot, bot.policy)
+
+
+def _release(repo: Repo, written: Table, midnight: GitHubTime) -> Release:
+    return Release(
+        id=written["name"],
+        actor=written["by"],
+        at=moment(written["at"], midnight),
+        url=f"{repo.url}/releases",
+        name=written["name"],
+        notes=written["notes"],
+    )
+
+
+def _first_dm(bot: Bot, news: News, reader: str) -> Page:
+    """The DM about the first new pull request that concerns the reader."""
+    for story in news.stories:
+        if "opened" not in story.kinds:
+            continue
+        if quoted := _quoted_alerts(bot, story, reader):
+            return alert_page(story.item, quoted, bot.context(), muted=False)
     raise ValueError(f"day.toml has no new pull request for {reader}")
+
+
+def _quoted_alerts(bot: Bot, story: Story, reader: str) -> list[QuotedAlert]:
+    """The alerts that a story's events cause for the reader."""
+    thread_id = story.item.thread.id
+    stored = {event.id: event for event in events.of_thread(bot.store, thread_id, texts=True)}
+    router = ThreadRouter(story.item, stored, People({reader: [reader]}, {}), bot.policy)
+    alerts: list[Alert] = []
+    for event in story.events:
+        alerts += router.alerts(Change(thread_id, "new", event.at, event.id), {})
+    return [_quote(alert, stored[alert.event_id]) for alert in alerts]
+
+
+def _quote(alert: Alert, event: Event) -> QuotedAlert:
+    """An alert with the words that its event addresses to the reader, if there are any."""
+    return QuotedAlert(alert, event, words_to(event.body, alert.name))
