@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from benchmarks import answering, parsing, peers, polling
+from benchmarks.stage import Figure
 
 BENCHMARKS = {
     "peers": peers.measure,
@@ -18,15 +19,32 @@ BENCHMARKS = {
     "scaling": answering.scaling,
 }
 
-parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
-parser.add_argument("shared", type=Path, help="the folder that holds ground/ and histories/")
-parser.add_argument("names", nargs="*", help=f"some of {', '.join(BENCHMARKS)}; default: all")
-arguments = parser.parse_args()
-if unknown := set(arguments.names) - BENCHMARKS.keys():
-    parser.error(f"there is no benchmark {', '.join(sorted(unknown))}")
 
-print("| Work | Measured | Target |\n|---|---|---|")
-for name in arguments.names or BENCHMARKS:
-    for figure in BENCHMARKS[name](arguments.shared.resolve()):
-        target = figure.target + ("" if figure.met else " (missed)")
-        print(f"| {figure.work} | {figure.measured} | {target} |", flush=True)
+def main() -> None:
+    """Run the benchmarks that are named, or all, and print a row for each figure."""
+    arguments = _parse_arguments()
+    print("| Work | Measured | Target |\n|---|---|---|")
+    for name in arguments.names or BENCHMARKS:
+        for figure in BENCHMARKS[name](arguments.shared.resolve()):
+            print(_row(figure), flush=True)
+
+
+def _parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("shared", type=Path, help="the folder that holds ground/ and histories/")
+    parser.add_argument("names", nargs="*", help=f"some of {', '.join(BENCHMARKS)}; default: all")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.names) - BENCHMARKS.keys():
+        parser.error(f"there is no benchmark {', '.join(sorted(unknown))}")
+    return arguments
+
+
+def _row(figure: Figure) -> str:
+    target = figure.target
+    if not figure.met:
+        target += " (missed)"
+    return f"| {figure.work} | {figure.measured} | {target} |"
+
+
+if __name__ == "__main__":
+    main()

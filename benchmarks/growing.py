@@ -1,46 +1,68 @@
 """Makes a large store from a small one, since no stand-in holds a million events."""
 
+import math
 from pathlib import Path
 
 from bot.store import search
 from bot.store.database import Store
+from bot.times import DAY
 
 NUMBER_STEP = 100_000
+"""How far each copy of a thread is numbered above the one before."""
+
+# What a copy has in place of its original's values, in SQL. Its other columns are the same.
+_THREAD_CHANGES = {
+    "id": "id || '~' || :offset",
+    "number": "number + :offset",
+    "is_open": "0",
+    "updated_at": "updated_at - :age",
+    "settle_at": "NULL",
+    "revision": "1",
+    "thread": """json_set(
+        thread, '$.id', id || '~' || :offset, '$.number', number + :offset, '$.state', 'closed'
+    )""",
+}
+_EVENT_CHANGES = {"seq": "NULL", "thread_id": "thread_id || '~' || :offset", "at": "at - :age"}
+_INDEX_COPIES = """
+    INSERT INTO search (rowid, title, text)
+    SELECT seq, indexed(subject), indexed(body) FROM events
+    WHERE seq > ? AND kind IN ('opened', 'comment', 'review', 'review_comment')
+"""
 
 
 def grow(database: Path, events: int, *, spread_days: int) -> int:
-    """Add closed copies of every thread, each set `spread_days` older. Gives the event count."""
+    """Add closed copies of every thread until there are `events`, and give the count of events.
+
+    Each set of copies is `spread_days` older than the one before.
+    """
     store = Store(database)
     store.db.register_function(search.indexed, deterministic=True)
-    seq, rowid = (store.value(f"SELECT max(rowid) FROM {name}") for name in ("events", "threads"))
-    original = store.value("SELECT count(*) FROM events")
+    last_thread = store.value("SELECT max(rowid) FROM threads")
+    last_event = store.value("SELECT max(rowid) FROM events")
+    copy_threads = _copying_sql(store, "threads", _THREAD_CHANGES, last_thread)
+    copy_events = _copying_sql(store, "events", _EVENT_CHANGES, last_event)
+    sets = math.ceil(events / count_events(store))
     with store.transaction():
-        for copy in range(1, -(-events // original)):
-            shift = copy * spread_days * 86400
-            store.run(
-                "INSERT INTO threads SELECT id || '~' || ?1, repo_id, number + ?1, kind, 0,"
-                " author, updated_at - ?2, fetched_at, NULL, pulsed_at, 1,"
-                " json_set(thread, '$.id', id || '~' || ?1, '$.number', number + ?1,"
-                " '$.state', 'closed'), summary FROM threads WHERE rowid <= ?3",
-                *(copy * NUMBER_STEP, shift, rowid),
-            )
-            columns = [
-                c.name
-                for c in store.db["events"].columns
-                if c.name not in ("seq", "thread_id", "at")
-            ]
-            store.run(
-                f"INSERT INTO events (thread_id, at, {', '.join(columns)})"
-                f" SELECT thread_id || '~' || ?, at - ?, {', '.join(columns)} FROM events"
-                " WHERE seq <= ? AND thread_id != repo_id",
-                *(copy * NUMBER_STEP, shift, seq),
-            )
-        store.run(
-            "INSERT INTO search (rowid, title, text) SELECT seq, indexed(subject), indexed(body)"
-            " FROM events WHERE seq > ?"
-            " AND kind IN ('opened', 'comment', 'review', 'review_comment')",
-            seq,
-        )
-    total = int(store.value("SELECT count(*) FROM events"))
-    store.db.close()
+        for copy in range(1, sets):
+            shift = {"offset": copy * NUMBER_STEP, "age": copy * spread_days * DAY}
+            store.db.execute(copy_threads, shift)
+            store.db.execute(copy_events, shift)
+        store.run(_INDEX_COPIES, last_event)
+    total = count_events(store)
+    store.close()
     return total
+
+
+def count_events(store: Store) -> int:
+    """How many events of threads a store holds."""
+    return int(store.value("SELECT count(*) FROM events"))
+
+
+def _copying_sql(store: Store, table: str, changes: dict[str, str], last_row: int) -> str:
+    """A statement that copies a table's rows up to `last_row`, with these changes."""
+    columns = [column.name for column in store.db[table].columns]
+    values = [changes.get(column, column) for column in columns]
+    return (
+        f"INSERT INTO {table} ({', '.join(columns)})"
+        f" SELECT {', '.join(values)} FROM {table} WHERE rowid <= {last_row}"
+    )

@@ -19,12 +19,12 @@ REPEATED = (
 
 
 def worst_markdown(_: Path) -> Iterator[Figure]:
+    """The longest that any of some bodies, each made to be slow to parse, takes to handle."""
     bodies = [f"@bob {piece * LONGEST_BODY}"[:LONGEST_BODY] for piece in REPEATED]
     bodies.append("@bob " + "> " * 5000 + "[" * 20_000 + "*a " * 10_000)
     worst = max(map(_seconds_for_everything, bodies))
-    work = (
-        f"Reading, indexing and relaying the worst of {len(bodies)} crafted 65,536-character bodies"
-    )
+    crafted = f"{len(bodies)} crafted {LONGEST_BODY:,}-character bodies"
+    work = f"Reading, indexing and relaying the worst of {crafted}"
     yield Figure(work, f"{worst:.2f} s", "1 s", worst < 1)
 
 

@@ -17,7 +17,7 @@ from typing import Any, get_args
 from bot.model.events import PUSHES, Event, EventKind
 from bot.model.threads import GHOST, State, Thread
 from bot.summary.comment.reading import read
-from bot.times import DAY
+from bot.times import DAY, GitHubTime
 
 Record = dict[str, Any]
 _KINDS = frozenset(get_args(EventKind))
@@ -25,6 +25,8 @@ _STATE_AFTER: dict[str, State] = {
     "merged": "merged", "closed": "closed", "reopened": "open",
     "ready_for_review": "open", "convert_to_draft": "draft",
 }  # fmt: skip
+_SUBJECT_KEYS = ("reviewer", "label", "assignee", "title", "target")
+_ENDS_A_REQUEST = ("review", "review_comment", "review_request_removed")
 _read = cache(read)
 
 
@@ -38,12 +40,20 @@ class Day:
     """All of the thread's, up to the day's end."""
 
     @property
+    def history(self) -> str:
+        """The name of the history that the thread is from."""
+        return str(self.label["history"])
+
+    @property
     def window(self) -> list[Event]:
-        return [event for event in self.events if event.at >= seconds(self.label["day"])]
+        """The events of the day itself."""
+        start = parse_moment(self.label["day"])
+        return [event for event in self.events if event.at >= start]
 
 
-def seconds(text: str) -> int:
-    return int(datetime.fromisoformat(text).replace(tzinfo=UTC).timestamp())
+def parse_moment(text: str) -> GitHubTime:
+    """The moment of an ISO date or time, in UTC."""
+    return GitHubTime(int(datetime.fromisoformat(text).replace(tzinfo=UTC).timestamp()))
 
 
 @cache
@@ -53,32 +63,46 @@ def load(path: Path) -> dict[int, list[Record]]:
     with gzip.open(path, "rt") as lines:
         for record in map(json.loads, lines):
             if "number" in record:
-                threads[record["number"]].append(record | {"at": seconds(record["at"])})
+                threads[record["number"]].append(record | {"at": parse_moment(record["at"])})
     return threads
 
 
 def labelled_days(labels: Path, histories: Path) -> Iterator[Day]:
+    """The days of a file of labels, each replayed from its history."""
     for label in map(json.loads, labels.read_text().splitlines()):
         records = load(histories / f"{label['history']}.jsonl.gz")[label["number"]]
-        yield Day(label, *replay(records, seconds(label["day"]) + DAY))
+        end_of_day = GitHubTime(parse_moment(label["day"]) + DAY)
+        thread, events = replay(records, end_of_day)
+        yield Day(label, thread, events)
 
 
-def replay(records: list[Record], until: int) -> tuple[Thread, list[Event]]:
+def replay(records: list[Record], until: GitHubTime) -> tuple[Thread, list[Event]]:
     """The thread as it stood just before `until`, with its events."""
-    thread = _opened(records[0])
+    opening = records[0]
+    thread = _opened(opening)
     events: dict[str, Event] = {}
-    for record in (record for record in records if record["at"] < until):
-        target = str(record.get("target", records[0]["id"]))
-        if record["type"] == "edit" and target in events:
-            body = record["body"]
-            events[target] = replace(events[target], body=body, reading=_read(body))
-        elif record["type"] == "delete":
-            events.pop(target, None)
-        elif record["type"] in _KINDS:
+    for record in records:
+        if record["at"] >= until:
+            continue
+        if record["type"] in _KINDS:
             event = _event(record, thread, events)
             events[event.id] = event
             thread = _after(thread, event, record)
+        else:
+            target = str(record.get("target", opening["id"]))
+            _revise(events, target, record)
     return thread, list(events.values())
+
+
+def _revise(events: dict[str, Event], target: str, record: Record) -> None:
+    """Apply a record to the event that it is about, if it is an edit or a deletion."""
+    if target not in events:
+        return
+    if record["type"] == "edit":
+        body = record["body"]
+        events[target] = replace(events[target], body=body, reading=_read(body))
+    elif record["type"] == "delete":
+        del events[target]
 
 
 def _opened(record: Record) -> Thread:
@@ -100,40 +124,92 @@ def _opened(record: Record) -> Thread:
 
 
 def _event(record: Record, thread: Thread, earlier: dict[str, Event]) -> Event:
-    kind, body, id = record["type"], record.get("body") or "", str(record["id"])
-    parent = earlier.get(str(record.get("reply_to")))
-    subjects = (record.get(key) for key in ("reviewer", "label", "assignee", "title", "target"))
+    event_id = str(record["id"])
+    body = record.get("body") or ""
     return Event(
-        id=id,
-        kind=kind,
+        id=event_id,
+        kind=record["type"],
         actor=record.get("actor") or GHOST,
         at=record["at"],
-        url=id,
+        url=event_id,
         body=body,
-        subject=str(next(filter(None, subjects), "")),
+        subject=_subject(record),
         state=record.get("state", ""),
         association=record.get("association", "CONTRIBUTOR"),
-        sha=record.get("sha", id if kind in PUSHES else thread.head_sha * (kind == "review")),
+        sha=record.get("sha", _implied_sha(record, thread)),
         path=record.get("path", ""),
         review=str(record.get("review") or ""),
-        root=parent.root if parent else id * (kind == "review_comment"),
+        root=_root(record, earlier),
         reading=_read(body),
     )
 
 
-def _after(thread: Thread, event: Event, record: Record) -> Thread:
-    def toggled(values: tuple[str, ...], value: str, on: bool) -> tuple[str, ...]:
-        return tuple(other for other in values if other != value) + (value,) * on
+def _subject(record: Record) -> str:
+    for key in _SUBJECT_KEYS:
+        if record.get(key):
+            return str(record[key])
+    return ""
 
-    kind = event.kind
-    if kind in _STATE_AFTER and thread.state != "merged":
-        closed_at = event.at if kind in ("merged", "closed") else None
-        return replace(thread, state=_STATE_AFTER[kind], closed_at=closed_at)
-    if kind in PUSHES:
+
+def _implied_sha(record: Record, thread: Thread) -> str:
+    """The commit of a record that names none: a push is a new one, and a review is of the head."""
+    if record["type"] in PUSHES:
+        return str(record["id"])
+    if record["type"] == "review":
+        return thread.head_sha
+    return ""
+
+
+def _root(record: Record, earlier: dict[str, Event]) -> str:
+    """The id of the first comment in an inline comment's review thread."""
+    if parent := earlier.get(str(record.get("reply_to"))):
+        return parent.root
+    if record["type"] == "review_comment":
+        return str(record["id"])
+    return ""
+
+
+def _after(thread: Thread, event: Event, record: Record) -> Thread:
+    """A thread as an event leaves it."""
+    if event.kind in _STATE_AFTER:
+        return _with_state(thread, event)
+    if event.kind in PUSHES:
         return replace(thread, head_sha=event.sha)
-    if kind in ("review", "review_comment", "review_requested", "review_request_removed"):
-        who = event.subject or event.actor
-        return replace(thread, requested=toggled(thread.requested, who, kind == "review_requested"))
-    if kind in ("labeled", "unlabeled"):
-        return replace(thread, labels=toggled(thread.labels, event.subject, kind == "labeled"))
-    return replace(thread, title=record["title"]) if kind == "renamed" else thread
+    if event.kind == "renamed":
+        return replace(thread, title=record["title"])
+    requested = _requested_after(thread.requested, event)
+    labels = _labels_after(thread.labels, event)
+    return replace(thread, requested=requested, labels=labels)
+
+
+def _with_state(thread: Thread, event: Event) -> Thread:
+    if thread.state == "merged":
+        return thread
+    closed_at = event.at if event.kind in ("merged", "closed") else None
+    return replace(thread, state=_STATE_AFTER[event.kind], closed_at=closed_at)
+
+
+def _requested_after(requested: tuple[str, ...], event: Event) -> tuple[str, ...]:
+    reviewer = event.subject or event.actor
+    if event.kind == "review_requested":
+        return _with_last(requested, reviewer)
+    if event.kind in _ENDS_A_REQUEST:
+        return _without(requested, reviewer)
+    return requested
+
+
+def _labels_after(labels: tuple[str, ...], event: Event) -> tuple[str, ...]:
+    if event.kind == "labeled":
+        return _with_last(labels, event.subject)
+    if event.kind == "unlabeled":
+        return _without(labels, event.subject)
+    return labels
+
+
+def _without(names: tuple[str, ...], name: str) -> tuple[str, ...]:
+    return tuple(other for other in names if other != name)
+
+
+def _with_last(names: tuple[str, ...], name: str) -> tuple[str, ...]:
+    others = _without(names, name)
+    return (*others, name)

@@ -1,15 +1,14 @@
 """Score first quotes and turns against labelled days.
 
-uv run python benchmarks/summaries/score.py HISTORIES LABELS [--also-fit LABELS]
+uv run python -m benchmarks.summaries.score HISTORIES LABELS [--also-fit LABELS]
 """
 
 import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from fit import choice_of, fit
-from histories import Day, labelled_days
-
+from benchmarks.summaries.fit import choice_of, fit
+from benchmarks.summaries.histories import Day, labelled_days
 from bot.model.events import TALK
 from bot.model.summaries import Policy
 from bot.summary.bots import is_bot
@@ -17,51 +16,73 @@ from bot.summary.thread.quotes import pick_quotes, score
 from bot.summary.thread.summary import summarize
 
 POLICY = Policy()
-
-
-def quote_is_good(day: Day) -> bool:
-    quotes = [quote for quote in pick_quotes(day.thread, day.window, POLICY) if quote.verbatim]
-    return bool(quotes) and int(quotes[0].url) in day.label["good"]
-
-
-def longest_is_good(day: Day) -> bool:
-    talk = [e for e in day.window if e.kind in TALK and not is_bot(e.actor, POLICY)]
-    return int(max(talk, key=lambda event: event.reading.words).id) in day.label["good"]
-
-
-def turn_is_right(day: Day) -> bool:
-    return bool(summarize(day.thread, day.events, POLICY).turn.role == day.label["waiting_on"])
-
-
-def left_out(history: str, days: Sequence[Day], others: Sequence[Day]) -> list[bool]:
-    """Quotes on one history's days, by weights fitted without any of its days."""
-    weights = fit([choice_of(day) for day in (*days, *others) if day.label["history"] != history])
-    choices = [choice_of(day) for day in days if day.label["history"] == history]
-    return [bool(c) and max(c, key=lambda pair: score(pair[0], weights))[1] > 0 for c in choices]
-
-
-def report(name: str, hits: Sequence[bool]) -> None:
-    print(f"{name:<44}{sum(hits):>4} of {len(hits):<4}{sum(hits) / max(len(hits), 1):.0%}")
+SCORED_TURNS = ("author", "reviewers", "merge")
 
 
 def main() -> None:
+    """Print how often the turn and the first quote agree with the labels."""
+    arguments = _parse_arguments()
+    days = list(labelled_days(arguments.labels, arguments.histories))
+    fitting_days = list(days)
+    if arguments.also_fit:
+        fitting_days += labelled_days(arguments.also_fit, arguments.histories)
+    waiting = [day for day in days if day.label["waiting_on"] in SCORED_TURNS]
+    _report("turn", [_turn_is_right(day) for day in waiting])
+    _report("first quote, shipped weights", [_quote_is_good(day) for day in days])
+    _report("first quote, the longest comment", [_longest_is_good(day) for day in days])
+    _report_each_left_out(days, fitting_days)
+
+
+def _parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description="Score first quotes and turns.")
     parser.add_argument("histories", type=Path)
     parser.add_argument("labels", type=Path)
     parser.add_argument("--also-fit", type=Path, help="more labels to fit on, but not to score")
-    arguments = parser.parse_args()
-    days = list(labelled_days(arguments.labels, arguments.histories))
-    more = arguments.also_fit
-    others = list(labelled_days(more, arguments.histories)) if more else []
-    waiting = [day for day in days if day.label["waiting_on"] in ("author", "reviewers", "merge")]
-    report("turn", [turn_is_right(day) for day in waiting])
-    report("first quote, shipped weights", [quote_is_good(day) for day in days])
-    report("first quote, the longest comment", [longest_is_good(day) for day in days])
-    hits: list[bool] = []
-    for history in sorted({day.label["history"] for day in days}):
-        report(f"first quote, fitted without {history}", own := left_out(history, days, others))
-        hits += own
-    report("first quote, each history left out in turn", hits)
+    return parser.parse_args()
+
+
+def _turn_is_right(day: Day) -> bool:
+    turn = summarize(day.thread, day.events, POLICY).turn
+    return bool(turn.role == day.label["waiting_on"])
+
+
+def _quote_is_good(day: Day) -> bool:
+    for quote in pick_quotes(day.thread, day.window, POLICY):
+        if quote.verbatim:
+            return int(quote.url) in day.label["good"]  # a replayed event's URL is its id
+    return False
+
+
+def _longest_is_good(day: Day) -> bool:
+    talk = [event for event in day.window if event.kind in TALK]
+    by_people = [event for event in talk if not is_bot(event.actor, POLICY)]
+    longest = max(by_people, key=lambda event: event.reading.words)
+    return int(longest.id) in day.label["good"]
+
+
+def _report_each_left_out(days: Sequence[Day], fitting_days: Sequence[Day]) -> None:
+    """Score each history's quotes by weights that were fitted without any of its days."""
+    all_hits: list[bool] = []
+    for history in sorted({day.history for day in days}):
+        weights = fit([choice_of(day) for day in fitting_days if day.history != history])
+        hits = [_top_scorer_is_good(day, weights) for day in days if day.history == history]
+        _report(f"first quote, fitted without {history}", hits)
+        all_hits += hits
+    _report("first quote, each history left out in turn", all_hits)
+
+
+def _top_scorer_is_good(day: Day, weights: dict[str, float]) -> bool:
+    choice = choice_of(day)
+    if not choice:
+        return False
+    top = max(choice, key=lambda candidate: score(candidate.traits, weights))
+    return top.merit > 0
+
+
+def _report(name: str, hits: Sequence[bool]) -> None:
+    right = hits.count(True)
+    share = right / max(len(hits), 1)
+    print(f"{name:<44}{right:>4} of {len(hits):<4}{share:.0%}")
 
 
 if __name__ == "__main__":

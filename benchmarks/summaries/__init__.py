@@ -1,0 +1,1 @@
+"""Scores the summarizer against labelled days, and fits its weights. See docs/summaries.md."""
