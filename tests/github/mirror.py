@@ -80,7 +80,7 @@ class Mirror:
                 found[item.thread.id] = item.thread, self._by_id(item.thread.id)
         return found
 
-    def _by_id(self, id):
-        stored = events.of_thread(self.store, id, texts=True)
+    def _by_id(self, thread_id):
+        stored = events.of_thread(self.store, thread_id, texts=True)
         # GitHub forgets the commits that a force push dropped, and never says when one was pushed.
         return {event.id: event for event in stored if event.kind != "commit"}

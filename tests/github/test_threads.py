@@ -133,7 +133,8 @@ def test_a_deleted_thread_is_removed_with_its_text(github, mirror, closed_first)
         issue.close()
     mirror.settle()
     issue.delete(quietly=True)
-    github.advance(HOUR * closed_first)
+    if closed_first:
+        github.advance(HOUR)
     mirror.sync()
     assert (mirror.thread(issue), mirror.events(issue)) == (None, [])
 

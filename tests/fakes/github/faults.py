@@ -15,14 +15,24 @@ class Reply:
 
 
 def as_json(status, body, **headers):
-    return Reply(status, json.dumps(body), {k.replace("_", "-"): v for k, v in headers.items()})
+    dashed = {name.replace("_", "-"): value for name, value in headers.items()}
+    return Reply(status, json.dumps(body), dashed)
+
+
+def _cut(answer):
+    text = answer().body
+    return Reply(200, text[: len(text) // 2])
+
+
+def _error_page(status):
+    return lambda answer: Reply(status, "<html>Unicorn!</html>")
 
 
 KINDS = {
     "drop": lambda answer: None,
     "hang": lambda answer: None,
     "empty": lambda answer: Reply(200, ""),
-    "cut": lambda answer: Reply(200, (text := answer().body)[: len(text) // 2]),
+    "cut": _cut,
     "short": lambda answer: Reply(200, "{", {"Content-Length": 999, "Connection": "close"}),
     "timeout": lambda answer: as_json(
         200, {"data": None, "errors": [{"message": "Something went wrong. It may be a timeout."}]}
@@ -32,10 +42,10 @@ KINDS = {
         200, {"errors": [{"type": "RATE_LIMITED", "message": _SECONDARY}]}, retry_after=2
     ),
     429: lambda answer: as_json(429, {"message": "Too many requests"}, retry_after=2),
-    **{
-        status: lambda answer, status=status: Reply(status, "<html>Unicorn!</html>")
-        for status in (500, 502, 503, 504)
-    },
+    500: _error_page(500),
+    502: _error_page(502),
+    503: _error_page(503),
+    504: _error_page(504),
 }
 """Each is given a function that makes the true answer. None closes the connection."""
 
@@ -51,6 +61,8 @@ class Fault:
     def strikes(self, request):
         if self.times <= 0 or not self.when(request):
             return False
-        self.after -= 1
-        self.times -= self.after < 0
-        return self.after < 0
+        if self.after > 0:
+            self.after -= 1
+            return False
+        self.times -= 1
+        return True

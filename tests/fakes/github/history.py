@@ -27,7 +27,9 @@ SENTENCES = (
 
 class History:
     def __init__(self, github, repos, seed, *, only_adding=False):
-        self.github, self.repos, self.random = github, repos, Random(seed)
+        self.github = github
+        self.repos = repos
+        self.random = Random(seed)
         self._actions = _ADDING if only_adding else _ADDING + _CHANGING
 
     def step(self):
@@ -56,14 +58,16 @@ class History:
         return [t for t in self.threads() if isinstance(t, Pull) and t.state == "OPEN"]
 
     def reviews(self, *states):
-        return [r for pull in self.pulls() for r in existing(pull.reviews) if r.state in states]
+        reviews = [review for pull in self.pulls() for review in existing(pull.reviews)]
+        return [review for review in reviews if review.state in states]
 
     def inline(self):
         reviews = self.reviews("COMMENTED", "APPROVED", "CHANGES_REQUESTED", "DISMISSED")
         return [comment for review in reviews for comment in existing(review.inline)]
 
     def comments(self):
-        return [*(c for t in self.threads() for c in existing(t.comments)), *self.inline()]
+        comments = [comment for thread in self.threads() for comment in existing(thread.comments)]
+        return comments + self.inline()
 
 
 def _on(candidates, act):
@@ -91,20 +95,46 @@ def _review(history, pull):
 
 
 def _toggle(history, thread):
-    if thread.state != "MERGED":
-        (thread.close if thread.state == "OPEN" else thread.reopen)(history.person())
+    if thread.state == "OPEN":
+        thread.close(history.person())
+    elif thread.state == "CLOSED":
+        thread.reopen(history.person())
+
+
+def _toggle_draft(history, pull):
+    if pull.draft:
+        pull.ready()
+    else:
+        pull.to_draft()
 
 
 def _label(history, thread):
     name = history.pick(["bug", "wip"])
-    (thread.unlabel if name in thread.labels else thread.label)(name)
+    if name in thread.labels:
+        thread.unlabel(name)
+    else:
+        thread.label(name)
 
 
 def _assign(history, thread):
     name = history.person()
-    (thread.unassign if name in thread.assignees else thread.assign)(name)
+    if name in thread.assignees:
+        thread.unassign(name)
+    else:
+        thread.assign(name)
 
 
+def _merge(history, pull):
+    if len(pull.reviews) > 1:
+        pull.merge(history.person())
+
+
+def _delete(history, thread):
+    if len(history.threads()) > 3:
+        thread.delete()
+
+
+# An action is listed more than once to make it more frequent.
 _ADDING = [
     *[_on(_repos, lambda h, repo: repo.pull(h.words(), h.person(), h.words()))] * 2,
     *[_on(History.threads, lambda h, thread: thread.comment(h.person(), h.words()))] * 4,
@@ -116,8 +146,8 @@ _ADDING = [
     _on(lambda h: h.reviews("PENDING"), lambda h, review: review.submit()),
     _on(History.pulls, lambda h, pull: pull.request_review(h.person(but=pull.author))),
     _on(History.pulls, lambda h, pull: pull.push(h.words())),
-    _on(History.pulls, lambda h, pull: pull.ready() if pull.draft else pull.to_draft()),
-    _on(History.pulls, lambda h, pull: len(pull.reviews) > 1 and pull.merge(h.person())),
+    _on(History.pulls, _toggle_draft),
+    _on(History.pulls, _merge),
     _on(History.threads, _toggle),
     _on(History.threads, _label),
     _on(History.threads, _assign),
@@ -127,7 +157,7 @@ _CHANGING = [
     *[_on(History.comments, lambda h, comment: comment.delete())] * 2,
     _on(History.threads, lambda h, thread: thread.edit(h.words())),
     _on(History.threads, lambda h, thread: thread.rename(h.words())),
-    _on(History.threads, lambda h, thread: len(h.threads()) > 3 and thread.delete()),
+    _on(History.threads, _delete),
     _on(History.inline, lambda h, comment: comment.resolve(not comment.conversation.resolved)),
     _on(History.pulls, lambda h, pull: pull.push(h.words(), force=True)),
     _on(History.pulls, lambda h, pull: pull.set_checks(h.pick(["SUCCESS", "FAILURE", "PENDING"]))),

@@ -4,7 +4,9 @@ from datetime import UTC, datetime
 
 
 def iso(at):
-    return None if at is None else f"{datetime.fromtimestamp(at, UTC):%Y-%m-%dT%H:%M:%SZ}"
+    if at is None:
+        return None
+    return f"{datetime.fromtimestamp(at, UTC):%Y-%m-%dT%H:%M:%SZ}"
 
 
 def actor(name):
@@ -18,9 +20,10 @@ def actor(name):
 
 
 def ordered(items, orderBy):
-    """By the key that their cursors are made of."""
-    sign = -1 if orderBy and orderBy["direction"] == "DESC" else 1
-    time = "updated_at" if orderBy and orderBy["field"] == "UPDATED_AT" else "created_at"
+    """The items, each under a key that sorts as asked. Cursors are made of these keys."""
+    order = orderBy or {"field": "CREATED_AT", "direction": "ASC"}
+    sign = {"ASC": 1, "DESC": -1}[order["direction"]]
+    time = {"CREATED_AT": "created_at", "UPDATED_AT": "updated_at"}[order["field"]]
     return {sign * (getattr(each, time) * 10**6 + each.serial): each for each in items}
 
 
@@ -28,7 +31,8 @@ class Node:
     typename = ""
 
     def __init__(self, world, parent=None, at=None):
-        self.world, self.parent = world, parent
+        self.world = world
+        self.parent = parent
         self.serial = len(world.nodes) + 1
         self.id = f"{self.typename}_{self.serial}"
         self.created_at = self.updated_at = world.now if at is None else at
@@ -53,7 +57,9 @@ class Words(Node):
 
     def __init__(self, world, parent, author, body, at=None, association="MEMBER"):
         super().__init__(world, parent, at)
-        self.author, self.body, self.association = author, body, association
+        self.author = author
+        self.body = body
+        self.association = association
         self.edited_at = None
 
     def edit(self, body, *, quietly=False):

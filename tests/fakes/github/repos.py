@@ -9,7 +9,10 @@ WEB = "https://github.example"
 
 class World:
     def __init__(self, now):
-        self.now, self.nodes, self.repos, self.teams = now, {}, [], {}
+        self.now = now
+        self.nodes = {}
+        self.repos = []
+        self.teams = {}
         self.names = {}
         """Former names too, since GitHub follows a rename."""
 
@@ -19,8 +22,12 @@ class Release(Node):
 
     def __init__(self, repo, tag, name, notes, author, prerelease):
         super().__init__(repo.world, repo)
-        self.tag, self.name, self.notes, self.author = tag, name, notes, author
-        self.prerelease, self.published_at = prerelease, None
+        self.tag = tag
+        self.name = name
+        self.notes = notes
+        self.author = author
+        self.prerelease = prerelease
+        self.published_at = None
 
     def publish(self):
         self.published_at = self.world.now
@@ -46,8 +53,14 @@ class Repo(Node):
 
     def __init__(self, world, name, private=False, fork=False, archived=False):
         super().__init__(world)
-        self.private, self.fork, self.archived, self.hidden = private, fork, archived, False
-        self.threads, self.releases, self.branches, self.pushed_at = [], [], {}, None
+        self.private = private
+        self.fork = fork
+        self.archived = archived
+        self.hidden = False
+        self.threads = []
+        self.releases = []
+        self.branches = {}
+        self.pushed_at = None
         world.repos.append(self)
         self.rename(name)
 
@@ -72,8 +85,11 @@ class Repo(Node):
         return self.threads[-1]
 
     def release(self, tag, name=None, notes="", author="carol", draft=False, prerelease=False):
-        self.releases.append(Release(self, tag, name, notes, author, prerelease))
-        return self.releases[-1] if draft else self.releases[-1].publish()
+        release = Release(self, tag, name, notes, author, prerelease)
+        self.releases.append(release)
+        if not draft:
+            release.publish()
+        return release
 
     def push(self, message="Fix a typo", author="carol", branch="main", at=None, pull=None):
         """`at` is when it was committed. A new branch starts from `main`."""

@@ -7,13 +7,15 @@ from pathlib import Path
 import graphql
 from graphql import FieldNode, FragmentDefinitionNode, FragmentSpreadNode, GraphQLError
 
+_PAGING = ("first", "after", "last", "before")
+
 
 class Refusal(Exception):
     """An error on one field, beside whatever else the query gives."""
 
-    def __init__(self, type, message):
+    def __init__(self, kind, message):
         super().__init__(message)
-        self.type = type
+        self.kind = kind
 
 
 def not_found(what):
@@ -46,11 +48,11 @@ def _invalid(error):
     undefined = re.match(r"Cannot query field '(\w+)' on type '(\w+)'", error.message)
     if not undefined:
         return {"message": error.message}
-    field, type = undefined.groups()
+    field, typename = undefined.groups()
     return {
         "path": ["query", field],
-        "extensions": {"code": "undefinedField", "typeName": type, "fieldName": field},
-        "message": f"Field '{field}' doesn't exist on type '{type}'",
+        "extensions": {"code": "undefinedField", "typeName": typename, "fieldName": field},
+        "message": f"Field '{field}' doesn't exist on type '{typename}'",
     }
 
 
@@ -68,10 +70,7 @@ def price(document, variables):
         if not node.selection_set:
             return 0
         inside = sum(map(connections, node.selection_set.selections))
-        arguments = (node.arguments or ()) if isinstance(node, FieldNode) else ()
-        given = {
-            a.name.value: graphql.value_from_ast_untyped(a.value, variables) for a in arguments
-        }
+        given = _arguments(node, variables)
         if size := given.get("first") or given.get("last"):
             return 1 + size * inside
         return len(given.get("ids", [None])) * inside
@@ -79,55 +78,91 @@ def price(document, variables):
     return max(1, round(connections(document.definitions[0]) / 100))
 
 
+def _arguments(node, variables):
+    if not isinstance(node, FieldNode):
+        return {}
+    return {
+        argument.name.value: graphql.value_from_ast_untyped(argument.value, variables)
+        for argument in node.arguments or ()
+    }
+
+
 def run(document, variables, root, viewer, without):
     result = graphql.execute_sync(
         _schema(without), document, root, viewer, variables, field_resolver=_resolve
     )
-    errors = [_explained(error) for error in result.errors or ()]
-    return {"data": result.data, **({"errors": errors} if errors else {})}
+    reply = {"data": result.data}
+    if result.errors:
+        reply["errors"] = [_explained(error) for error in result.errors]
+    return reply
 
 
 def _explained(error: GraphQLError):
     if not isinstance(error.original_error, Refusal):
         raise error  # a fault of the fake or of the query, which no test should put up with
-    type = {"type": error.original_error.type} if error.original_error.type else {}
-    return {**type, "path": error.path, "message": error.message}
+    return {"type": error.original_error.kind, "path": error.path, "message": error.message}
 
 
 def _resolve(source, info, **arguments):
     """A value is plain, a function of the arguments, or a builder that has a `view`."""
     viewer = info.context
     viewer.guard(source, info.field_name)
+    paging = {name: arguments.pop(name) for name in _PAGING if name in arguments}
     value = source[info.field_name]
+    if callable(value):
+        value = value(**arguments)
     if str(info.return_type).rstrip("!").endswith("Connection"):
-        paging = {
-            k: arguments.pop(k) for k in ("first", "after", "last", "before") if k in arguments
-        }
-        return _page(value(**arguments) if callable(value) else value, **paging)
-    value = value(**arguments) if callable(value) else value
-    return [_view(each) for each in value] if isinstance(value, list) else _view(value)
+        return _page(value, **paging)
+    if isinstance(value, list):
+        return [_view(each) for each in value]
+    return _view(value)
 
 
 def _view(value):
     return value.view() if hasattr(value, "view") else value
 
 
-def _page(items, first=None, after=None, last=None, before=None):
-    """Cursors are keys, as on GitHub, so removing an item shifts no page."""
-    if not 1 <= (first or last or 0) <= 100:
-        raise ValueError("A connection needs `first` or `last`, from 1 to 100.")
+def _page(items, **paging):
+    """One page of a list. Cursors are keys, as on GitHub, so removing an item shifts no page."""
     if not isinstance(items, dict):
         items = {getattr(each, "serial", index): each for index, each in enumerate(items)}
     keys = sorted(items)
-    within = [k for k in keys if (not after or k > int(after)) and (not before or k < int(before))]
-    shown = within[:first] if first else within[-last:]
+    shown = _take(_between(keys, paging.get("after"), paging.get("before")), paging)
     return {
         "totalCount": len(items),
         "nodes": [items[key] for key in shown],
-        "pageInfo": {
-            "hasNextPage": bool(shown) and shown[-1] != keys[-1],
-            "hasPreviousPage": bool(shown) and shown[0] != keys[0],
-            "startCursor": str(shown[0]) if shown else None,
-            "endCursor": str(shown[-1]) if shown else None,
-        },
+        "pageInfo": _page_info(keys, shown),
+    }
+
+
+def _between(keys, after, before):
+    if after:
+        keys = [key for key in keys if key > int(after)]
+    if before:
+        keys = [key for key in keys if key < int(before)]
+    return keys
+
+
+def _take(keys, paging):
+    size = paging.get("first") or paging.get("last") or 0
+    if not 1 <= size <= 100:
+        raise ValueError("A connection needs `first` or `last`, from 1 to 100.")
+    if paging.get("first"):
+        return keys[:size]
+    return keys[-size:]
+
+
+def _page_info(keys, shown):
+    if not shown:
+        return {
+            "hasNextPage": False,
+            "hasPreviousPage": False,
+            "startCursor": None,
+            "endCursor": None,
+        }
+    return {
+        "hasNextPage": shown[-1] != keys[-1],
+        "hasPreviousPage": shown[0] != keys[0],
+        "startCursor": str(shown[0]),
+        "endCursor": str(shown[-1]),
     }

@@ -28,7 +28,8 @@ class Request:
 
     @property
     def ids(self):
-        return [id for ids in self.variables.values() if isinstance(ids, list) for id in ids]
+        lists = [value for value in self.variables.values() if isinstance(value, list)]
+        return [node_id for ids in lists for node_id in ids]
 
     @property
     def page_size(self):
@@ -44,7 +45,9 @@ class GitHub:
     def __init__(self, now=None):
         self.world = World(int(time.time()) if now is None else now)
         self.requests = []
-        self.limit, self.remaining, self.reset = 5000, 5000, self.now + HOUR
+        self.limit = 5000
+        self.remaining = 5000
+        self.reset = self.now + HOUR
         """Without a limit there are no rate-limit headers, as on Enterprise Server."""
         self.scopes = "repo, read:org"
         """None for a fine-grained token."""
@@ -57,7 +60,9 @@ class GitHub:
         self.installations = []
         """The owners that a GitHub App is installed on."""
         self.crashes = []
-        self._faults, self._lock, self._closing = [], threading.Lock(), threading.Event()
+        self._faults = []
+        self._lock = threading.Lock()
+        self._closing = threading.Event()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.github = self
         self.url = f"http://127.0.0.1:{self._server.server_port}/api/v3"
@@ -78,12 +83,14 @@ class GitHub:
 
     @now.setter
     def now(self, at):
-        self.world.now, self.reset = at, at + HOUR
+        self.world.now = at
+        self.reset = at + HOUR
 
     def advance(self, seconds):
         self.world.now += seconds
         if self.now >= self.reset:
-            self.remaining, self.reset = self.limit, self.now + HOUR
+            self.remaining = self.limit
+            self.reset = self.now + HOUR
 
     def repo(self, name="acme/api", **traits):
         """Takes private, fork and archived."""
@@ -102,7 +109,12 @@ class GitHub:
 
     def meanwhile(self, action, **which):
         """Change something just before a request is answered."""
-        self.fail(lambda answer: (action(), answer())[1], **which)
+
+        def act_then_answer(answer):
+            action()
+            return answer()
+
+        self.fail(act_then_answer, **which)
 
     def replica(self):
         """A fault for `fail` that answers from the world as it is now."""
@@ -130,7 +142,9 @@ class GitHub:
         if self.limit:
             quota = {"Limit": self.limit, "Remaining": self.remaining, "Reset": self.reset}
             headers |= {f"X-RateLimit-{name}": value for name, value in quota.items()}
-        return headers | ({} if self.scopes is None else {"X-OAuth-Scopes": self.scopes})
+        if self.scopes is not None:
+            headers["X-OAuth-Scopes"] = self.scopes
+        return headers
 
     def _answer(self, request, world):
         if request.path.startswith("/api/v3/app/installations") and request.token.count(".") == 2:
@@ -162,7 +176,8 @@ class GitHub:
             token = f"ghs_for_{self.installations[int(match[1]) - 1]}"
             return as_json(201, {"token": token, "expires_at": iso(int(time.time()) + HOUR)})
         accounts = [{"login": owner, "type": "Organization"} for owner in self.installations]
-        return as_json(200, [{"id": id, "account": each} for id, each in enumerate(accounts, 1)])
+        listed = [{"id": number, "account": each} for number, each in enumerate(accounts, 1)]
+        return as_json(200, listed)
 
 
 class _Handler(BaseHTTPRequestHandler):

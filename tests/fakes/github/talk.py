@@ -22,8 +22,11 @@ class Review(Words):
 
     def __init__(self, pull, author, body, **more):
         super().__init__(pull.world, pull, author, body, **more)
-        self.thread, self.commit = pull, pull.head_commit
-        self.state, self.submitted_at, self.inline = "PENDING", None, []
+        self.thread = pull
+        self.commit = pull.head_commit
+        self.state = "PENDING"
+        self.submitted_at = None
+        self.inline = []
 
     @property
     def url(self):
@@ -36,7 +39,8 @@ class Review(Words):
         return Inline(self, conversation, body)
 
     def submit(self, state="COMMENTED", at=None):
-        self.state, self.submitted_at = state, self.world.now if at is None else at
+        self.state = state
+        self.submitted_at = self.world.now if at is None else at
         if self.author in self.thread.requested:
             self.thread.requested.remove(self.author)
         self.thread.touch(at)
@@ -60,7 +64,9 @@ class Conversation(Node):
 
     def __init__(self, pull, path, line):
         super().__init__(pull.world, pull)
-        self.path, self.line, self.comments = path, line, []
+        self.path = path
+        self.line = line
+        self.comments = []
         self.resolved = self.outdated = False
 
     @property
@@ -80,7 +86,9 @@ class Inline(Words):
 
     def __init__(self, review, conversation, body):
         super().__init__(review.world, review, review.author, body, review.created_at)
-        self.review, self.conversation, self.thread = review, conversation, review.thread
+        self.review = review
+        self.conversation = conversation
+        self.thread = review.thread
         self.association = review.association
         review.inline.append(self)
         conversation.comments.append(self)
@@ -100,9 +108,8 @@ class Inline(Words):
         """A review that only carried it goes with it."""
         super().delete(quietly=quietly)
         review = self.review
-        review.deleted = review.state == "COMMENTED" and not (
-            review.body or existing(review.inline)
-        )
+        is_empty = not review.body and not existing(review.inline)
+        review.deleted = review.state == "COMMENTED" and is_empty
 
     def resolve(self, resolved=True):
         """Moves no timestamp."""

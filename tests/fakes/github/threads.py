@@ -11,7 +11,9 @@ class Happening(Node):
     """An item of the timeline."""
 
     def __init__(self, thread, typename, by, at, details):
-        self.typename, self.by, self.details = typename, by, details
+        self.typename = typename
+        self.by = by
+        self.details = details
         super().__init__(thread.world, thread, at)
 
     @property
@@ -32,7 +34,9 @@ class Commit(Node):
 
     def __init__(self, repo, author, message, at=None, email=None, pull=None):
         super().__init__(repo.world, repo, at)
-        self.author, self.message, self.pull = author, message, pull
+        self.author = author
+        self.message = message
+        self.pull = pull
         self.email = email or f"{author}@example.com"
         self.oid = sha1(self.id.encode()).hexdigest()
 
@@ -48,13 +52,20 @@ class Commit(Node):
 
 
 class Issue(Words):
-    typename, folder = "Issue", "issues"
+    typename = "Issue"
+    folder = "issues"
 
     def __init__(self, repo, number, title, author, body, labels=(), **more):
         super().__init__(repo.world, repo, author, body, **more)
-        self.thread, self.number, self.title = self, number, title
-        self.state, self.closed_at = "OPEN", None
-        self.labels, self.assignees, self.comments, self.timeline = [], [], [], []
+        self.thread = self
+        self.number = number
+        self.title = title
+        self.state = "OPEN"
+        self.closed_at = None
+        self.labels = []
+        self.assignees = []
+        self.comments = []
+        self.timeline = []
         for name in labels:
             self.label(name, author, self.created_at)
 
@@ -97,11 +108,13 @@ class Issue(Words):
         return self.happen("RenamedTitleEvent", by, currentTitle=title)
 
     def close(self, by="carol", reason=None):
-        self.state, self.closed_at = "CLOSED", self.world.now
+        self.state = "CLOSED"
+        self.closed_at = self.world.now
         return self.happen("ClosedEvent", by, stateReason=reason)
 
     def reopen(self, by="carol"):
-        self.state, self.closed_at = "OPEN", None
+        self.state = "OPEN"
+        self.closed_at = None
         return self.happen("ReopenedEvent", by)
 
     def fields(self):
@@ -124,16 +137,24 @@ class Issue(Words):
 class Pull(Issue):
     """Set `mergeable`, `review_decision`, `files` and `closes` directly: they move no timestamp."""
 
-    typename, folder = "PullRequest", "pull"
+    typename = "PullRequest"
+    folder = "pull"
 
     def __init__(
         self, *basics, draft=False, base="main", head="", files=("src/app.py",), closes=(), **more
     ):
         super().__init__(*basics, **more)
-        self.draft, self.base, self.head = draft, base, head or f"change-{self.number}"
-        self.files, self.closes = list(files), list(closes)
-        self.requested, self.reviews, self.conversations = [], [], []
-        self.checks, self.mergeable, self.review_decision = None, "MERGEABLE", None
+        self.draft = draft
+        self.base = base
+        self.head = head or f"change-{self.number}"
+        self.files = list(files)
+        self.closes = list(closes)
+        self.requested = []
+        self.reviews = []
+        self.conversations = []
+        self.checks = None
+        self.mergeable = "MERGEABLE"
+        self.review_decision = None
         self._commit(self.title, self.author, self.created_at)
 
     def review(self, author="bob", state="COMMENTED", body="", inline=(), **more):
@@ -142,7 +163,9 @@ class Pull(Issue):
         self.reviews.append(review)
         for each in inline:
             review.add(*each)
-        return review if state == "PENDING" else review.submit(state, more.get("at"))
+        if state != "PENDING":
+            review.submit(state, more.get("at"))
+        return review
 
     def approve(self, author="bob", body="", **more):
         return self.review(author, "APPROVED", body, **more)
@@ -162,8 +185,8 @@ class Pull(Issue):
 
     def push(self, message="Address the review", by=None, *, force=False, at=None, email=None):
         """`at` is when it was committed. A force push drops the earlier commits."""
-        for item in self.timeline if force else ():
-            item.deleted |= item.typename == "PullRequestCommit"
+        if force:
+            self._drop_commits()
         self._commit(message, by or self.author, at, email)
         if force:
             self.happen("HeadRefForcePushedEvent", by or self.author, afterCommit=self.head_commit)
@@ -193,9 +216,16 @@ class Pull(Issue):
         self.head_commit = Commit(self.repo, by, message, at, email, self)
         self.happen("PullRequestCommit", by, at, commit=self.head_commit)
 
+    def _drop_commits(self):
+        for item in self.timeline:
+            if item.typename == "PullRequestCommit":
+                item.deleted = True
+
     def _comment_count(self):
-        reviews = [review for review in self.reviews if review.state != "PENDING"]
-        said = [*self.comments, *(c for r in reviews for c in [*r.inline, r] if c.body)]
+        said = list(self.comments)
+        for review in self.reviews:
+            if review.state != "PENDING":
+                said += [each for each in [*review.inline, review] if each.body]
         return len(existing(said))
 
     def fields(self):

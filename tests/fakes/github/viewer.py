@@ -6,13 +6,15 @@ from tests.fakes.github.schema import Refusal, not_found
 
 class Viewer:
     def __init__(self, world, installed_on, denied, broken):
-        self.world, self.installed_on = world, installed_on
-        self.denied, self.broken = denied, broken
+        self.world = world
+        self.installed_on = installed_on
+        self.denied = denied
+        self.broken = broken
 
     def root(self):
         return {
-            "node": lambda id: self._node(id),
-            "nodes": lambda ids: [self._node(id) for id in ids],
+            "node": lambda **arguments: self._node(arguments["id"]),
+            "nodes": lambda ids: [self._node(node_id) for node_id in ids],
             "organization": self._organization,
             "repository": self._repository,
             "repositoryOwner": self._owner,
@@ -28,12 +30,12 @@ class Viewer:
         permitted = not repo.private or self.installed_on in (None, repo.owner)
         return repo.exists and not repo.hidden and permitted
 
-    def _node(self, id):
+    def _node(self, node_id):
         """An error stands in for a value, so that it does not fail the rest of a list."""
-        node = self.world.nodes.get(id)
+        node = self.world.nodes.get(node_id)
         if node and node.exists and self._sees(node.repo):
             return node
-        return not_found(f"a node with the global id of '{id}'")
+        return not_found(f"a node with the global id of '{node_id}'")
 
     def _repository(self, owner, name):
         repo = self.world.names.get(f"{owner}/{name}".lower())
@@ -59,4 +61,6 @@ class Viewer:
 
     def _team(self, name):
         members = self.world.teams.get(name)
-        return None if members is None else actor(name) | {"members": list(map(actor, members))}
+        if members is None:
+            return None
+        return actor(name) | {"members": list(map(actor, members))}
