@@ -12,50 +12,71 @@ from requests.adapters import Retry
 
 from bot.github.client import TIMEOUT_SECONDS, Client, Refused, Unavailable
 from bot.github.meter import Meter
+from bot.times import GitHubTime
 from config.environment import Environment, read_text
 from config.errors import Mistake, Problem
 
 APP = "GITHUB_APP_ID or GITHUB_APP_PRIVATE_KEY"
 INSTALLATIONS_SECONDS = 60
+"""How long a listing of the App's installations serves."""
+_NO_INSTALLATION = 0
+"""Stands for an installation's id where a token is used."""
 _RETRY = Retry(total=2, backoff_factor=0.25, status_forcelist=(500, 502, 503, 504))
 
 
 class NotInstalled(Problem):
-    pass
+    """The GitHub App is not installed on an owner."""
+
+
+class _ThreadClients(threading.local):
+    """The calling thread's own clients."""
+
+    def __init__(self) -> None:
+        self.by_installation: dict[int, Client] = {}
 
 
 class Access:
-    """Hands each thread its own clients."""
+    """The credentials, and a client for each owner. Each thread gets its own clients."""
 
     def __init__(self, environment: Environment) -> None:
         self.base_url = _api_url(environment.github_api_url)
-        self._app = _app_auth(environment) if environment.github_app_id else None
-        self._token = "" if self._app else environment.need("github_token")
-        self._local = threading.local()
+        self._app: Auth.AppAuth | None = None
+        self._token = ""
+        if environment.github_app_id:
+            self._app = _app_auth(environment)
+        else:
+            self._token = environment.need("github_token")
+        self._clients = _ThreadClients()
         self._installations: dict[str, int] = {}
         self._listed_at = float("-inf")
         self.meters: dict[int, Meter] = defaultdict(Meter)
+        """By installation, since each has a quota of its own."""
 
     def client(self, owner: str) -> Client:
-        installation = self._installation(owner.lower()) if self._app else 0
-        clients: dict[int, Client] = vars(self._local).setdefault("clients", {})
+        """The client that reads this owner's repositories."""
+        installation = self._installation(owner.lower())
+        clients = self._clients.by_installation
         if installation not in clients:
-            app, meter = self._app, self.meters[installation]
-            auth = app.get_installation_auth(installation) if app else Auth.Token(self._token)
+            meter = self.meters[installation]
+            auth = self._auth(installation)
             clients[installation] = Client(auth, self.base_url, self.credential, meter)
         return clients[installation]
 
     @property
     def credential(self) -> str:
+        """The environment variables to name when GitHub refuses them."""
         return APP if self._app else "GITHUB_TOKEN"
 
-    def now(self) -> int | None:
+    def now(self) -> GitHubTime | None:
         """GitHub's clock, once it has answered."""
         meters = [meter for meter in list(self.meters.values()) if meter.now]
-        latest = max(meters, key=lambda meter: meter.heard, default=None)
-        return latest.now + int(time.monotonic() - latest.heard) if latest else None
+        if not meters:
+            return None
+        latest = max(meters, key=lambda meter: meter.heard)
+        return GitHubTime(latest.now + int(time.monotonic() - latest.heard))
 
     def installed_on(self) -> list[str]:
+        """The owners that the App is installed on, in lower case."""
         if time.monotonic() - self._listed_at > INSTALLATIONS_SECONDS:
             try:
                 self._installations = self._list_installations()
@@ -65,7 +86,14 @@ class Access:
             self._listed_at = time.monotonic()
         return sorted(self._installations)
 
+    def _auth(self, installation: int) -> Auth.Auth:
+        if self._app:
+            return self._app.get_installation_auth(installation)
+        return Auth.Token(self._token)
+
     def _installation(self, owner: str) -> int:
+        if not self._app:
+            return _NO_INSTALLATION
         if owner not in self.installed_on():
             raise NotInstalled(f"The GitHub App is not installed on {owner}. Install it there.")
         return self._installations[owner]
@@ -79,32 +107,48 @@ class Access:
             retry=_RETRY,
         )
         try:
-            found = [
-                (each.raw_data["account"], each.id) for each in integration.get_installations()
-            ]
+            accounts = {
+                each.id: each.raw_data["account"] for each in integration.get_installations()
+            }
         except (GithubException, requests.RequestException, RuntimeError, ValueError) as error:
-            if isinstance(error, GithubException) and error.status in (401, 404):
-                raise Refused(f"GitHub refused {APP}. Check that they belong together.") from None
-            raise Unavailable("GitHub did not list the App's installations.") from None
-        # An installation on an enterprise has no login, and no repositories.
-        return {owner["login"].lower(): id for owner, id in found if owner and "login" in owner}
+            raise _listing_problem(error) from None
+        installations = {}
+        for installation, account in accounts.items():
+            # An installation on an enterprise has no login, and no repositories.
+            if account and "login" in account:
+                installations[account["login"].lower()] = installation
+        return installations
+
+
+def _listing_problem(error: Exception) -> Problem:
+    if isinstance(error, GithubException) and error.status in (401, 404):
+        return Refused(f"GitHub refused {APP}. Check that they belong together.")
+    return Unavailable("GitHub did not list the App's installations.")
 
 
 def _api_url(typed: str) -> str:
-    """Takes an Enterprise Server's home page or GraphQL address too."""
+    """The API's address. An Enterprise Server's home page or GraphQL address is taken too."""
     url = typed.rstrip("/").removesuffix("/graphql")
-    try:
-        parts = urlsplit(url)
-        usable = parts.hostname and parts.port != 0
-    except ValueError:
-        usable = False
-    if not usable:
+    host = _host(url)
+    if not host:
         raise Mistake("GITHUB_API_URL is not a web address. Write https://HOST/api/v3.")
-    if parts.hostname in ("github.com", "www.github.com"):
+    if host in ("github.com", "www.github.com"):
         return "https://api.github.com"
-    if parts.path in ("", "/api") and not (parts.hostname or "").startswith("api."):
+    parts = urlsplit(url)
+    if parts.path in ("", "/api") and not host.startswith("api."):
         return f"{parts.scheme}://{parts.netloc}/api/v3"
     return url
+
+
+def _host(url: str) -> str | None:
+    """An address's host, or None where it or its port is unusable."""
+    try:
+        parts = urlsplit(url)
+        if parts.port == 0:
+            return None
+    except ValueError:
+        return None
+    return parts.hostname
 
 
 def _app_auth(environment: Environment) -> Auth.AppAuth:

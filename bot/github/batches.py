@@ -4,10 +4,13 @@ import logging
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any, Generic, TypeVar
 
-from bot.github import operations, replies
+from bot.github import replies
 from bot.github.client import Client, Unavailable
+from bot.github.library import Operation, library
+from bot.github.merging import merge
 from bot.github.pacing import Pacer
 from bot.github.tasks import Ask, Task
 from config.errors import Problem
@@ -17,6 +20,7 @@ MOST_CONNECTIONS = 149
 MOST_STRIKES = 8
 """Enough for one question to get from pages of 100 down to pages of 1."""
 HASTY_STRIKES = 3
+"""How often a question may fail while someone is waiting."""
 
 log = logging.getLogger(__name__)
 K = TypeVar("K")
@@ -25,6 +29,8 @@ T = TypeVar("T")
 
 @dataclass
 class _Job:
+    """A running task, and the answers that it has so far to its latest questions."""
+
     key: Any
     task: Task[Any]
     answers: list[Any] = field(default_factory=list)
@@ -34,15 +40,22 @@ class _Job:
 
 @dataclass(eq=False)
 class _Question:
+    """One ask of a job. A strike is a try that failed."""
+
     job: _Job
     index: int
     ask: Ask
     strikes: int = 0
 
+    @property
+    def operation(self) -> Operation:
+        return library().operations[self.ask.operation]
+
 
 class Batches(Generic[K, T]):
-    """Iterating yields, request by request, the tasks that ended: each with a result or a Problem.
+    """A run of many tasks, each under a key of the caller's.
 
+    Iterating yields, request by request, the tasks that ended: each with a result or a Problem.
     It raises a Problem where GitHub as a whole cannot be used. Tasks start only when a request has
     room for them, so memory does not grow with their number.
     """
@@ -63,28 +76,41 @@ class Batches(Generic[K, T]):
         self._ended: list[tuple[K, T | Problem]] = []
 
     def __iter__(self) -> Iterator[list[tuple[K, T | Problem]]]:
-        while (batch := self._fill()) or self._ended:
+        while True:
+            batch = self._fill()
             if batch:
                 self._send(batch)
-            ended, self._ended = self._ended, []
+            elif not self._ended:
+                return
+            ended = self._ended
+            self._ended = []
             yield ended
 
     def _fill(self) -> list[_Question]:
+        """Take as many questions as fit into one request, and at least one if any is left."""
         batch: list[_Question] = []
-        connections = milliseconds = 0
-        while self._queue or self._start_next():
-            if self._queue[0].job.failed:
-                self._queue.popleft()
-                continue
-            price = operations.operation(self._queue[0].ask.operation)
-            connections += price.connections
-            milliseconds += price.milliseconds
-            if batch and (connections > MOST_CONNECTIONS or milliseconds > self._meter.batch_ms):
+        connections = 0
+        milliseconds = 0
+        while question := self._peek():
+            operation = question.operation
+            connections += operation.connections
+            milliseconds += operation.milliseconds
+            is_too_much = connections > MOST_CONNECTIONS or milliseconds > self._meter.batch_ms
+            if batch and is_too_much:
                 break
             batch.append(self._queue.popleft())
         return batch
 
+    def _peek(self) -> _Question | None:
+        """The next question worth asking, which is left at the front of the queue."""
+        while self._queue or self._start_next():
+            if not self._queue[0].job.failed:
+                return self._queue[0]
+            self._queue.popleft()
+        return None
+
     def _start_next(self) -> bool:
+        """Start tasks until one has a question. False where none is left."""
         for key, task in self._unstarted:
             self._advance(_Job(key, task), None)
             if self._queue:
@@ -102,8 +128,12 @@ class Batches(Generic[K, T]):
             log.debug("Unexpected answer", exc_info=True)
             self._fail(job, Problem(f"GitHub's answer had an unexpected shape ({error!r})."))
         else:
-            job.answers, job.missing = [None] * len(asks), len(asks)
-            self._queue.extendleft(_Question(job, *each) for each in reversed([*enumerate(asks)]))
+            job.answers = [None] * len(asks)
+            job.missing = len(asks)
+            self._put_first([_Question(job, index, ask) for index, ask in enumerate(asks)])
+
+    def _put_first(self, questions: list[_Question]) -> None:
+        self._queue.extendleft(reversed(questions))
 
     def _fail(self, job: _Job, problem: Problem) -> None:
         if not job.failed:
@@ -112,21 +142,25 @@ class Batches(Generic[K, T]):
 
     def _send(self, batch: list[_Question]) -> None:
         meter = self._meter
-        request = operations.merge([q.ask for q in batch], meter.left_out, meter.largest_page)
+        asks = [question.ask for question in batch]
+        request = merge(asks, meter.left_out, meter.largest_page)
         try:
             reply = self._pacer.post(request.query, request.variables)
             answers = replies.answers(reply, request.places, meter)
         except replies.AskAgain:
-            self._queue.extendleft(reversed(batch))
+            self._put_first(batch)
         except Unavailable as problem:
             self._recover(batch, problem)
         else:
-            self._pacer.succeeded()
-            meter.ask_for_more()
-            for question, answer in zip(batch, answers, strict=True):
-                self._deliver(question, answer)
-            if self._queue and self._queue[0] in batch and self._queue[0].strikes > 1:
-                self._shrink(batch)  # a part keeps failing, perhaps for the size of the whole
+            self._accept(batch, answers)
+
+    def _accept(self, batch: list[_Question], answers: list[Any]) -> None:
+        self._pacer.succeeded()
+        self._meter.ask_for_more()
+        for question, answer in zip(batch, answers, strict=True):
+            self._deliver(question, answer)
+        if self._queue and self._queue[0] in batch and self._queue[0].strikes > 1:
+            self._shrink(batch)  # a part keeps failing, perhaps for the size of the whole
 
     def _deliver(self, question: _Question, answer: Any) -> None:
         job = question.job
@@ -154,20 +188,21 @@ class Batches(Generic[K, T]):
         if len(batch) == 1:
             self._strike(batch[0], problem)
         else:
-            self._queue.extendleft(reversed(batch))
+            self._put_first(batch)
 
     def _shrink(self, batch: list[_Question]) -> None:
         if len(batch) == 1:
-            self._meter.largest_page = max(1, self._meter.largest_page // 2)
+            self._meter.ask_for_smaller_pages()
         else:
-            spent = sum(operations.operation(q.ask.operation).milliseconds for q in batch)
+            spent = sum(question.operation.milliseconds for question in batch)
             self._meter.batch_ms = spent / 2
 
 
 def run_one(client: Client, task: Task[T]) -> T:
-    """For someone who is waiting: fails soon rather than late."""
+    """The result of one task, for someone who is waiting: it fails soon rather than late."""
     batches: Batches[None, T] = Batches(client, [(None, task)], patient=False)
-    ((_, result),) = [ended for step in batches for ended in step]
+    (ended,) = chain.from_iterable(batches)
+    _, result = ended
     if isinstance(result, Problem):
         raise result
     return result

@@ -11,6 +11,7 @@ from github import Auth, Github, GithubException
 
 from bot.github.meter import Meter
 from bot.github.tasks import Json
+from bot.times import MINUTE
 from config.errors import Problem
 
 TIMEOUT_SECONDS = 15
@@ -27,15 +28,19 @@ class Refused(Problem):
 
 
 class Throttled(Problem):
+    """A rate limit is reached, and lifts in so many seconds."""
+
     def __init__(self, seconds: float, why: str = "GitHub's rate limit is reached") -> None:
-        wait = f"in {ceil(seconds / 60)} minutes" if seconds > 60 else "within a minute"
+        wait = "within a minute"
+        if seconds > MINUTE:
+            wait = f"in {ceil(seconds / MINUTE)} minutes"
         super().__init__(f"{why}; it lifts {wait}. Try again then.")
         self.seconds = seconds
 
 
 @dataclass(eq=False)
 class Client:
-    """Not thread-safe, like the PyGithub client inside it."""
+    """One token's connection to GitHub. Not thread-safe, like the PyGithub client inside it."""
 
     auth: Auth.Auth
     base_url: str
@@ -55,11 +60,13 @@ class Client:
         ).requester
 
     def post(self, query: str, variables: Json) -> Json:
-        """The reply, which may hold errors beside its data."""
-        if (wait := self.meter.quiet_until - time.monotonic()) > 0:
+        """GitHub's reply, which may hold errors beside its data."""
+        wait = self.meter.quiet_until - time.monotonic()
+        if wait > 0:
             raise Throttled(wait)
         try:
-            token, started = self._token(), time.monotonic()
+            token = self._token()
+            started = time.monotonic()
             status, headers, text = self._requester.requestJson(
                 "POST", self._requester.graphql_url, input={"query": query, "variables": variables}
             )
@@ -71,11 +78,11 @@ class Client:
         return self._interpret(status, headers, _parse(text, token))
 
     def ping(self) -> None:
-        """The cheapest question. Its answer tells the meter the time, the quota and the scopes."""
+        """Ask the cheapest question, which tells the meter the time, the quota and the scopes."""
         self.post(PING, {})
 
     def _token(self) -> str:
-        """For an App, PyGithub asks GitHub for a new one when the last is about to expire."""
+        """The token to send. For an App, PyGithub gets a new one before the last expires."""
         try:
             token = self.auth.token
         except GithubException as error:
@@ -90,7 +97,7 @@ class Client:
         return token
 
     def _interpret(self, status: int, headers: dict[str, Any], body: Json) -> Json:
-        if status == 429 or _is_limited(body) or (status == 403 and "retry-after" in headers):
+        if _is_limited(status, headers, body):
             raise self._throttled(headers)
         if status in (401, 403):
             said = body.get("message", f"HTTP {status}")
@@ -104,34 +111,52 @@ class Client:
         return body
 
     def _throttled(self, headers: dict[str, Any]) -> Throttled:
+        seconds = max(1, self._seconds_to_wait(headers))
+        self.meter.quiet_until = time.monotonic() + seconds
+        return Throttled(seconds)
+
+    def _seconds_to_wait(self, headers: dict[str, Any]) -> float:
         if headers.get("retry-after", "").isdigit():
-            seconds = float(headers["retry-after"])
-        elif self.meter.limit and not self.meter.remaining:
-            seconds = self.meter.seconds_to_reset + 1
-        else:
-            seconds = 60
-        self.meter.quiet_until = time.monotonic() + max(1, seconds)
-        return Throttled(max(1, seconds))
+            return float(headers["retry-after"])
+        if self.meter.limit and not self.meter.remaining:
+            return self.meter.seconds_to_reset + 1
+        return MINUTE
 
 
 def _parse(text: str, token: str) -> Json:
-    """A proxy's complaint may quote what it was sent, and complaints are stored and posted."""
+    """A reply's body, with a list of `errors`; empty where it is no JSON object."""
     try:
         body = json.loads(text)
     except ValueError:
         return {}
     if not isinstance(body, dict):
         return {}
-    body["errors"] = [error for error in body.get("errors") or () if isinstance(error, dict)]
-    for complaint in (body, *body["errors"]):
-        if "message" in complaint:
-            complaint["message"] = str(complaint["message"]).replace(token, "[secret]")
+    errors = body.get("errors") or ()
+    body["errors"] = [error for error in errors if isinstance(error, dict)]
+    _hide_token(body, token)
     return body
 
 
-def _is_limited(body: Json) -> bool:
-    """An error about one field quotes what was asked for, which may be named `rate_limit`."""
+def _hide_token(body: Json, token: str) -> None:
+    """A proxy's complaint may quote what it was sent, and complaints are stored and posted."""
+    for complaint in (body, *body["errors"]):
+        if "message" in complaint:
+            complaint["message"] = str(complaint["message"]).replace(token, "[secret]")
+
+
+def _is_limited(status: int, headers: dict[str, Any], body: Json) -> bool:
+    if status == 429:
+        return True
+    if status == 403 and "retry-after" in headers:
+        return True
+    return _speaks_of_rate_limit(body)
+
+
+def _speaks_of_rate_limit(body: Json) -> bool:
     said = [body.get("message")]
     for error in body.get("errors", ()):
-        said += [error.get("type"), None if error.get("path") else error.get("message")]
+        said.append(error.get("type"))
+        # An error about one field quotes what was asked for, which may be named `rate_limit`.
+        if not error.get("path"):
+            said.append(error.get("message"))
     return any("rate limit" in str(each).lower().replace("_", " ") for each in said)

@@ -3,12 +3,14 @@
 from dataclasses import replace
 
 from bot.github import payloads
-from bot.github.comments import Discussion
+from bot.github.comments import CommentReader
 from bot.github.meter import Meter
 from bot.github.tasks import PAGE, Json, Pages, Task, ask, dig, together
+from bot.github.thread_kinds import QUERIES
 from bot.model.events import Event
-from bot.model.syncing import OVERLAP, Known, Snapshot
-from bot.model.threads import ThreadKind
+from bot.model.syncing import EPOCH, OVERLAP, Known, Snapshot
+from bot.model.threads import Thread, ThreadKind
+from bot.times import GitHubTime
 
 RECENT = 30
 """How many of a stored thread's latest comments, reviews and events come with its first request."""
@@ -20,52 +22,68 @@ _LISTS = {
     "files": "MoreFiles",
     "closingIssuesReferences": "MoreCloses",
 }
+"""The lists that are always read whole, each with the query for its further pages."""
 
 
-def fetch(id: str, kind: ThreadKind, known: Known | None, meter: Meter) -> Task[Snapshot | None]:
-    """None where the thread was deleted or transferred."""
-    operation = "Pull" if kind == "pull" else "Issue"
-    discussion = Discussion(id, operation, known)
-    node = yield from ask(operation, id, first=PAGE, recent=RECENT if known else PAGE)
+def fetch(
+    thread_id: str, kind: ThreadKind, known: Known | None, meter: Meter
+) -> Task[Snapshot | None]:
+    """A thread as it stands, or None where it was deleted or transferred."""
+    recent = RECENT if known else PAGE
+    node = yield from ask(QUERIES[kind].thread, thread_id, first=PAGE, recent=recent)
     if node is None:
         return None
     fetched_at = meter.asked_at
-    stored = known.events if known else {}
-    names = [name for name in _LISTS if name in node]
-    timeline = Pages(f"More{operation}Events", "timelineItems", {"id": id})
-    timeline.starting_with(node["timelineItems"])
-    *lists, items, _ = yield from together(
-        *(Pages(_LISTS[n], n, {"id": id}).starting_with(node[n]).read() for n in names),
-        timeline.read(lambda pages: pages.last_page[0]["id"] in stored),
-        discussion.read(node),
+    comments = CommentReader(thread_id, kind, known)
+    lists, items, _ = yield from together(
+        _read_lists(thread_id, node),
+        _read_timeline(thread_id, kind, node, known),
+        comments.read(node),
     )
-    thread = payloads.thread(node, dict(zip(names, lists, strict=True)))
+    thread = payloads.thread(node, kind, lists)
     happened = _new_events(items, node, known)
     if kind == "pull":
-        everything = [*stored.values(), *happened]
-        teams = {e.subject for e in everything if e.kind == "review_requested" and "/" in e.subject}
-        thread = replace(
-            payloads.with_vitals(thread, node, bool(known and known.thread.conflicts)),
-            conversations=discussion.conversations,
-            teams_asked=tuple(sorted(teams)),
-        )
-    authors = (dig(item, "commit.author") for item in items)
+        thread = _with_pull_state(thread, node, known, happened)
     return Snapshot(
         repo=payloads.repo(node["repository"]),
-        thread=thread,
+        thread=replace(thread, conversations=comments.conversations),
         fetched_at=fetched_at,
         based_on=known.revision if known else 0,
-        events=(payloads.opened(node), *discussion.events.values(), *happened),
-        deleted=frozenset(discussion.deleted),
-        emails={a["user"]["login"]: a["email"] for a in authors if a and a["user"] and a["email"]},
+        events=(payloads.opened(node), *comments.events.values(), *happened),
+        deleted=frozenset(comments.deleted),
+        emails=_commit_emails(items),
     )
+
+
+def _read_lists(thread_id: str, node: Json) -> Task[dict[str, list[Json]]]:
+    readings = {}
+    for name, operation in _LISTS.items():
+        if name in node:
+            pages = Pages(operation, name, {"id": thread_id}).starting_with(node[name])
+            readings[name] = pages.read()
+    lists = yield from together(*readings.values())
+    return dict(zip(readings, lists, strict=True))
+
+
+def _read_timeline(
+    thread_id: str, kind: ThreadKind, node: Json, known: Known | None
+) -> Task[list[Json]]:
+    """The timeline's items, from its end back to one that is stored."""
+
+    def reaches_stored(read: Pages) -> bool:
+        return known is not None and read.last_page[0]["id"] in known.events
+
+    pages = Pages(QUERIES[kind].more_events, "timelineItems", {"id": thread_id})
+    return pages.starting_with(node["timelineItems"]).read(until=reaches_stored)
 
 
 def _new_events(items: list[Json], node: Json, known: Known | None) -> list[Event]:
     events = []
     for item in items:
         event = payloads.timeline_event(item, node["url"])
-        if event is None or (known and event.id in known.events):
+        if event is None:
+            continue
+        if known and event.id in known.events:
             continue
         if event.kind == "commit":
             event = replace(event, at=_pushed_at(event.at, node, known))
@@ -73,8 +91,38 @@ def _new_events(items: list[Json], node: Json, known: Known | None) -> list[Even
     return events
 
 
-def _pushed_at(committed_at: int, node: Json, known: Known | None) -> int:
-    """GitHub dates a commit by its author's clock, and does not say when it was pushed."""
-    earliest = max(known.thread.updated_at, known.fetched_at - OVERLAP) if known else 0
+def _pushed_at(committed_at: GitHubTime, node: Json, known: Known | None) -> GitHubTime:
+    """When a commit was probably pushed. GitHub gives only its date by its author's clock."""
+    earliest: int = EPOCH
+    if known:
+        earliest = max(known.thread.updated_at, known.fetched_at - OVERLAP)
     latest = payloads.seconds(node["updatedAt"])
-    return committed_at if earliest <= committed_at <= latest else latest
+    if earliest <= committed_at <= latest:
+        return committed_at
+    return latest
+
+
+def _with_pull_state(
+    thread: Thread, node: Json, known: Known | None, happened: list[Event]
+) -> Thread:
+    had_conflicts = False
+    events = happened
+    if known:
+        had_conflicts = known.thread.conflicts
+        events = [*known.events.values(), *happened]
+    thread = payloads.with_vitals(thread, node, had_conflicts)
+    return replace(thread, teams_asked=_teams_asked(events))
+
+
+def _teams_asked(events: list[Event]) -> tuple[str, ...]:
+    asked = {event.subject for event in events if event.kind == "review_requested"}
+    return tuple(sorted(name for name in asked if "/" in name))
+
+
+def _commit_emails(items: list[Json]) -> dict[str, str]:
+    emails = {}
+    for item in items:
+        author = dig(item, "commit.author")
+        if author and author["user"] and author["email"]:
+            emails[author["user"]["login"]] = author["email"]
+    return emails

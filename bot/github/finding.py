@@ -2,31 +2,35 @@
 
 from bot.github import payloads
 from bot.github.tasks import Pages, Task, ask
-from bot.model.syncing import Sighting
+from bot.github.thread_kinds import KIND_OF_TYPENAME
+from bot.model.syncing import EPOCH, Sighting
 from bot.model.threads import Repo
 
 
 def find_repo(name: str) -> Task[Repo | None]:
-    owner, _, short = name.partition("/")
-    node = yield from ask("FindRepo", owner=owner, name=short)
-    return payloads.repo(node) if node else None
+    """The repository `owner/name`, or None where the token sees none."""
+    owner, _, short_name = name.partition("/")
+    node = yield from ask("FindRepo", owner=owner, name=short_name)
+    if node is None:
+        return None
+    return payloads.repo(node)
 
 
 def find_thread(name: str, number: int) -> Task[tuple[Repo | None, Sighting | None]]:
-    owner, _, short = name.partition("/")
-    node = yield from ask("FindThread", owner=owner, name=short, number=number)
+    """A repository and its thread of this number, each None where there is no such thing."""
+    owner, _, short_name = name.partition("/")
+    node = yield from ask("FindThread", owner=owner, name=short_name, number=number)
     if node is None:
         return None, None
+    repo = payloads.repo(node)
     found = node["issueOrPullRequest"]
-    sighting = (
-        Sighting(found["id"], "pull" if found["__typename"] == "PullRequest" else "issue", 0)
-        if found
-        else None
-    )
-    return payloads.repo(node), sighting
+    if not found:
+        return repo, None
+    return repo, Sighting(found["id"], KIND_OF_TYPENAME[found["__typename"]], EPOCH)
 
 
 def team_members(team: str) -> Task[list[str]]:
+    """The logins of the members of `org/slug`, in lower case."""
     owner, _, slug = team.partition("/")
     nodes = yield from Pages("Members", "team.members", {"owner": owner, "slug": slug}).read()
     return [node["login"].lower() for node in nodes]

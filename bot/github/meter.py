@@ -3,65 +3,85 @@
 import time
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
-from typing import Any
+from typing import Any, Literal
 
 from bot.github.tasks import PAGE
+from bot.model.syncing import EPOCH
+from bot.times import GitHubTime
+
+Feature = Literal["checks", "counts", "links", "teams"]
+"""Something that not every token or server gives, and that Pullbrief works without."""
 
 FULL_BATCH_MS = 4000
+"""How much of GitHub's time one request may take, by the queries' own estimates."""
 RESERVE = 1 / 5
 """The share of the quota that polling leaves to the token's other users."""
 
 
 @dataclass
 class Meter:
-    """A token's clients in all threads share this."""
+    """The state of one token, which its clients in all threads share."""
 
-    now: int = 0
+    now: GitHubTime = EPOCH
     """GitHub's clock at its latest reply."""
-    asked_at: int = 0
+    asked_at: GitHubTime = EPOCH
     """The earliest moment that the latest reply can have been read at."""
     heard: float = 0
+    """When the latest reply came, by the monotonic clock."""
     limit: int = 0
+    """The quota in points an hour; 0 where the server has none."""
     remaining: int = 0
-    reset: int = 0
+    reset: GitHubTime = EPOCH
     requests: int = 0
     quiet_until: float = 0
+    """When a rate limit lifts, by the monotonic clock."""
     scopes: str | None = None
-    lacking: frozenset[str] = frozenset()
+    lacking: frozenset[Feature] = frozenset()
     """What the token or the server did not give, in one repository or in all."""
-    left_out: frozenset[str] = frozenset()
+    left_out: frozenset[Feature] = frozenset()
     """What fails a whole query by being named in it."""
     batch_ms: float = FULL_BATCH_MS
     largest_page: int = PAGE
 
     @property
     def seconds_to_reset(self) -> float:
+        """How long it is until the quota is full again."""
         return self.reset - self.now - (time.monotonic() - self.heard)
 
     @property
     def spare(self) -> float:
+        """The points that polling may still use."""
         return self.remaining - self.limit * RESERVE
 
     def pause(self, points: int) -> float:
         """How long polls of this price must be apart, once half of the quota is gone."""
         if not self.limit or self.remaining > self.limit / 2:
             return 0
-        return max(0, self.seconds_to_reset) * min(1, points / max(self.spare, 1))
+        share_of_spare = min(1, points / max(self.spare, 1))
+        return max(0, self.seconds_to_reset) * share_of_spare
 
     def note(self, headers: dict[str, Any], started: float) -> None:
+        """Learn from the headers of a reply, whose request was sent at `started`."""
         self.requests += 1
         self.heard = time.monotonic()
         if "date" in headers:
-            self.now = int(parsedate_to_datetime(headers["date"]).timestamp())
-            self.asked_at = self.now - int(self.heard - started)
+            self.now = GitHubTime(int(parsedate_to_datetime(headers["date"]).timestamp()))
+            self.asked_at = GitHubTime(self.now - int(self.heard - started))
         if "x-ratelimit-reset" in headers:
-            self.limit, self.remaining, self.reset = (
-                int(float(headers.get(f"x-ratelimit-{name}", 0)))
-                for name in ("limit", "remaining", "reset")
-            )
+            self.limit = _number(headers, "x-ratelimit-limit")
+            self.remaining = _number(headers, "x-ratelimit-remaining")
+            self.reset = GitHubTime(_number(headers, "x-ratelimit-reset"))
         self.scopes = headers.get("x-oauth-scopes", self.scopes)
 
     def ask_for_more(self) -> None:
-        """Slowly back to full size, after failures have made requests smaller."""
+        """Let requests grow slowly back to full size, after failures have made them smaller."""
         self.batch_ms = min(FULL_BATCH_MS, self.batch_ms * 1.25 + 10)
         self.largest_page = min(PAGE, self.largest_page * 9 // 8 + 1)
+
+    def ask_for_smaller_pages(self) -> None:
+        """Halve the pages, after even a single question has failed."""
+        self.largest_page = max(1, self.largest_page // 2)
+
+
+def _number(headers: dict[str, Any], name: str) -> int:
+    return int(float(headers.get(name, 0)))

@@ -4,10 +4,12 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
+from bot.github.library import library
 from bot.github.tasks import Json, dig
 from bot.model.events import Event, EventKind
 from bot.model.repo_events import Push, Release
-from bot.model.threads import GHOST, Checks, Link, Repo, State, Thread
+from bot.model.threads import GHOST, Checks, Conversation, Link, Repo, State, Thread, ThreadKind
+from bot.times import GitHubTime
 
 _CHECKS: dict[str, Checks] = {
     "SUCCESS": "passing",
@@ -16,31 +18,19 @@ _CHECKS: dict[str, Checks] = {
     "PENDING": "pending",
     "EXPECTED": "pending",
 }
-_KINDS: dict[str, EventKind] = {
-    "AssignedEvent": "assigned",
-    "ClosedEvent": "closed",
-    "ConvertToDraftEvent": "convert_to_draft",
-    "HeadRefForcePushedEvent": "force_push",
-    "LabeledEvent": "labeled",
-    "MergedEvent": "merged",
-    "ReadyForReviewEvent": "ready_for_review",
-    "RenamedTitleEvent": "renamed",
-    "ReopenedEvent": "reopened",
-    "ReviewDismissedEvent": "review_dismissed",
-    "ReviewRequestRemovedEvent": "review_request_removed",
-    "ReviewRequestedEvent": "review_requested",
-    "UnassignedEvent": "unassigned",
-    "UnlabeledEvent": "unlabeled",
-}
 _STATES: dict[str, State] = {"OPEN": "open", "MERGED": "merged", "CLOSED": "closed"}
 
 
-def seconds(text: str) -> int:
-    return int(datetime.fromisoformat(text).timestamp())
+def seconds(text: str) -> GitHubTime:
+    """The moment that one of GitHub's timestamps names."""
+    return GitHubTime(int(datetime.fromisoformat(text).timestamp()))
 
 
-def seconds_or_none(text: str | None) -> int | None:
-    return seconds(text) if text else None
+def seconds_or_none(text: str | None) -> GitHubTime | None:
+    """The same, for a timestamp that may be null."""
+    if not text:
+        return None
+    return seconds(text)
 
 
 def who(actor: Json | None) -> str:
@@ -48,31 +38,33 @@ def who(actor: Json | None) -> str:
     if not actor:
         return GHOST
     name: str = actor.get("login") or actor.get("combinedSlug") or GHOST
-    return f"{name.removesuffix('[bot]')}[bot]" if actor.get("__typename") == "Bot" else name
+    if actor.get("__typename") == "Bot":
+        return f"{name.removesuffix('[bot]')}[bot]"
+    return name
 
 
 def repo(node: Json) -> Repo:
+    """A repository, from the fragment `Repo`."""
     return Repo(node["id"], node["nameWithOwner"], node["url"], node["isPrivate"])
 
 
-def thread(node: Json, lists: dict[str, list[Json]]) -> Thread:
-    state = _STATES[node["state"]]
-    reviewers = (who(request["requestedReviewer"]) for request in lists.get("reviewRequests", ()))
+def thread(node: Json, kind: ThreadKind, lists: dict[str, list[Json]]) -> Thread:
+    """A thread, from its node and the whole of each of its lists, by field name."""
     return Thread(
         id=node["id"],
         repo_id=node["repository"]["id"],
         number=node["number"],
-        kind="pull" if "isDraft" in node else "issue",
+        kind=kind,
         title=node["title"],
         url=node["url"],
         author=who(node["author"]),
-        state="draft" if state == "open" and node.get("isDraft") else state,
+        state=_state(node),
         created_at=seconds(node["createdAt"]),
         updated_at=seconds(node["updatedAt"]),
-        closed_at=None if state == "open" else seconds_or_none(node["closedAt"]),
+        closed_at=_closed_at(node),
         labels=tuple(label["name"] for label in lists["labels"]),
         assignees=tuple(map(who, lists["assignees"])),
-        requested=tuple(name for name in reviewers if name != GHOST),
+        requested=_reviewers(lists.get("reviewRequests", [])),
         base=node.get("baseRefName", ""),
         head=node.get("headRefName", ""),
         additions=node.get("additions", 0),
@@ -84,8 +76,26 @@ def thread(node: Json, lists: dict[str, list[Json]]) -> Thread:
     )
 
 
+def _state(node: Json) -> State:
+    state = _STATES[node["state"]]
+    if state == "open" and node.get("isDraft"):
+        return "draft"
+    return state
+
+
+def _closed_at(node: Json) -> GitHubTime | None:
+    if node["state"] == "OPEN":
+        return None
+    return seconds_or_none(node["closedAt"])
+
+
+def _reviewers(requests: list[Json]) -> tuple[str, ...]:
+    names = [who(request["requestedReviewer"]) for request in requests]
+    return tuple(name for name in names if name != GHOST)
+
+
 def with_vitals(thread: Thread, node: Json, had_conflicts: bool) -> Thread:
-    """Add what changes without moving `updatedAt`."""
+    """A pull request with what changes without moving its `updatedAt`."""
     # GitHub says UNKNOWN while it works that out.
     conflicts = {"CONFLICTING": True, "MERGEABLE": False}.get(node["mergeable"], had_conflicts)
     return replace(
@@ -98,69 +108,100 @@ def with_vitals(thread: Thread, node: Json, had_conflicts: bool) -> Thread:
     )
 
 
+def conversations(nodes: list[Json], roots: dict[str, str]) -> tuple[Conversation, ...]:
+    """The review threads whose first comment is in `roots`. The others are still drafts."""
+    return tuple(
+        Conversation(node["id"], roots[node["id"]], node["isResolved"], node["isOutdated"])
+        for node in nodes
+        if node["id"] in roots
+    )
+
+
 def opened(node: Json) -> Event:
+    """A thread's opening, with its description as the body."""
     return _words(node, "opened", node["createdAt"], subject=node["title"])
 
 
 def comment(node: Json) -> Event:
+    """A comment on the thread as a whole."""
     return _words(node, "comment", node["createdAt"])
 
 
 def review(node: Json) -> Event:
+    """A submitted review, without its inline comments."""
     sha = dig(node, "commit.oid") or ""
     return _words(node, "review", node["submittedAt"], state=node["state"], sha=sha)
 
 
 def inline(node: Json) -> Event:
-    """Dated by its review, since it may have been drafted days before anyone could see it."""
+    """An inline comment, dated by its review: it may have been drafted days before it showed."""
     root = dig(node, "replyTo.id") or node["id"]
+    hunk = node["diffHunk"] if root == node["id"] else ""
     return _words(
         node,
         "review_comment",
         dig(node, "pullRequestReview.submittedAt") or node["createdAt"],
         path=node["path"],
         line=node["line"] or node["originalLine"],
-        hunk=node["diffHunk"] if root == node["id"] else "",
+        hunk=hunk,
         review=dig(node, "pullRequestReview.id") or "",
         root=root,
     )
 
 
 def talk(node: Json) -> Event:
-    parsers = {"IssueComment": comment, "PullRequestReview": review}
-    return parsers.get(node["__typename"], inline)(node)
+    """A comment, review or inline comment, whichever the node says it is."""
+    parsers = {
+        "IssueComment": comment,
+        "PullRequestReview": review,
+        "PullRequestReviewComment": inline,
+    }
+    return parsers[node["__typename"]](node)
 
 
 def timeline_event(node: Json, thread_url: str) -> Event | None:
-    """None for a type that Pullbrief does not keep."""
-    if node["__typename"] == "PullRequestCommit":
-        return _commit(node)
-    if node["__typename"] not in _KINDS:
+    """An item of a timeline, or None for a type that `timeline.graphql` does not declare."""
+    kind = library().event_kinds.get(node["__typename"])
+    if kind is None:
         return None
-    person = next((who(node[key]) for key in ("requestedReviewer", "assignee") if key in node), "")
-    about = dig(node, "label.name") or node.get("currentTitle") or dig(node, "review.id")
+    if kind == "commit":
+        return _commit(node)
     return Event(
         id=node["id"],
-        kind=_KINDS[node["__typename"]],
+        kind=kind,
         actor=who(node["actor"]),
         at=seconds(node["createdAt"]),
         url=node.get("url") or thread_url,
         body=node.get("dismissalMessage") or "",
-        subject=person or about or "",
+        subject=_subject(node),
         state=node.get("stateReason") or "",
         sha=dig(node, "afterCommit.oid") or "",
     )
 
 
+def _subject(node: Json) -> str:
+    """Whom or what a timeline event is about."""
+    for key in ("requestedReviewer", "assignee"):
+        if key in node:
+            return who(node[key])
+    return dig(node, "label.name") or node.get("currentTitle") or dig(node, "review.id") or ""
+
+
 def _commit(item: Json) -> Event:
-    node = item["commit"]
-    actor, at = who(dig(node, "author.user")), seconds(node["committedDate"])
+    commit = item["commit"]
     return Event(
-        item["id"], "commit", actor, at, item["url"], body=node["messageHeadline"], sha=node["oid"]
+        id=item["id"],
+        kind="commit",
+        actor=who(dig(commit, "author.user")),
+        at=seconds(commit["committedDate"]),
+        url=item["url"],
+        body=commit["messageHeadline"],
+        sha=commit["oid"],
     )
 
 
 def push(node: Json, branch: str, default_branch: str | None) -> Push:
+    """A commit on a branch, dated by its author's clock."""
     return Push(
         id=f"{node['id']}:{branch}",
         actor=who(dig(node, "author.user")),
@@ -174,12 +215,19 @@ def push(node: Json, branch: str, default_branch: str | None) -> Push:
 
 
 def release(node: Json) -> Release:
-    at, notes = seconds(node["publishedAt"]), node["description"] or ""
-    name = node["name"] or node["tagName"]
-    return Release(node["id"], who(node["author"]), at, node["url"], name, notes)
+    """A published release. One without a name goes by its tag."""
+    return Release(
+        id=node["id"],
+        actor=who(node["author"]),
+        at=seconds(node["publishedAt"]),
+        url=node["url"],
+        name=node["name"] or node["tagName"],
+        notes=node["description"] or "",
+    )
 
 
 def _words(node: Json, kind: EventKind, at: str, **more: Any) -> Event:
+    """An event that has an author and a text."""
     return Event(
         id=node["id"],
         kind=kind,

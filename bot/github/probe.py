@@ -9,51 +9,35 @@ from bot.github.repo_events import read_repo_events
 from bot.github.tasks import PAGE, Json, Pages, Task, ask, together
 from bot.model.syncing import OVERLAP, Position, Probe, Sighting
 from bot.model.threads import Repo, ThreadKind
-from bot.times import DAY
+from bot.times import DAY, GitHubTime
 
 FIRST_REACH = 14 * DAY
+"""How far back a repository's first sync reads, unless it is told."""
 
 
 def probe(
     name: str,
     position_of: Callable[[str], Position | None],
     meter: Meter,
-    since: int | None,
+    since: GitHubTime | None,
     page: int,
     branches: Collection[str],
 ) -> Task[Probe | None]:
-    """None where GitHub knows no such repository."""
-    owner, _, short = name.partition("/")
-    node = yield from ask("Probe", owner=owner, name=short, first=page)
+    """What has changed in a repository, or None where GitHub knows no such repository."""
+    owner, _, short_name = name.partition("/")
+    node = yield from ask("Probe", owner=owner, name=short_name, first=page)
     if node is None:
         return None
-    now, known = meter.asked_at, position_of(node["id"])
-    asked = min(now, now - FIRST_REACH if since is None else since)
-    floor = min(known.floor, known.floor if since is None else asked) if known else asked
-    reach = known.cursor - OVERLAP if known and floor == known.floor else floor
-
-    def far_enough(pages: Pages) -> bool:
-        return payloads.seconds(pages.last_page[-1]["updatedAt"]) < reach
-
-    where = {"id": node["id"]}
-    pulls = Pages("RecentPulls", "pullRequests", where).starting_with(node["pullRequests"])
-    issues = Pages("RecentIssues", "issues", where).starting_with(node["issues"])
-    still_open = Pages("OpenPulls", "pullRequests", where, more=not known and pulls.more)
-    *_, (position, events) = yield from together(
-        pulls.read(far_enough),
-        issues.read(far_enough),
-        still_open.read(),
+    now = meter.asked_at
+    known = position_of(node["id"])
+    floor = _floor(known, since, now)
+    sightings, (position, events) = yield from together(
+        _read_sightings(node, known, floor),
         read_repo_events(node, known, Position(floor, now), branches),
     )
-    sightings = (
-        sighting
-        for nodes, kind in ((pulls.nodes + still_open.nodes, "pull"), (issues.nodes, "issue"))
-        for each in nodes
-        if (sighting := _sighting(each, kind)).updated_at >= floor
-        or (kind == "pull" and not each["closed"])
-    )
-    position = replace(position, cursor=max(now, known.cursor if known else 0))
-    return Probe(payloads.repo(node), position, tuple(sightings), events)
+    if known and known.cursor > now:
+        position = replace(position, cursor=known.cursor)  # a cursor never moves back
+    return Probe(payloads.repo(node), position, sightings, events)
 
 
 def list_owned(owner: str) -> Task[list[Repo] | None]:
@@ -66,5 +50,53 @@ def list_owned(owner: str) -> Task[list[Repo] | None]:
     return [payloads.repo(each) for each in nodes if not (each["isFork"] or each["isArchived"])]
 
 
+def _floor(known: Position | None, since: GitHubTime | None, now: GitHubTime) -> GitHubTime:
+    """The moment that threads will be stored from. It only ever moves back."""
+    if since is None:
+        return known.floor if known else GitHubTime(now - FIRST_REACH)
+    if known:
+        return min(known.floor, since, now)
+    return min(since, now)
+
+
+def _reach(known: Position | None, floor: GitHubTime) -> GitHubTime:
+    """The moment that this probe must read back to."""
+    if known and floor == known.floor:
+        return GitHubTime(known.cursor - OVERLAP)
+    return floor
+
+
+def _read_sightings(
+    node: Json, known: Position | None, floor: GitHubTime
+) -> Task[tuple[Sighting, ...]]:
+    """The threads that changed lately, and on a first probe every open pull request."""
+    reach = _reach(known, floor)
+
+    def far_enough(pages: Pages) -> bool:
+        return _updated_at(pages.last_page[-1]) < reach
+
+    where = {"id": node["id"]}
+    pulls = Pages("RecentPulls", "pullRequests", where).starting_with(node["pullRequests"])
+    issues = Pages("RecentIssues", "issues", where).starting_with(node["issues"])
+    still_open = Pages("OpenPulls", "pullRequests", where, more=known is None and pulls.more)
+    yield from together(pulls.read(far_enough), issues.read(far_enough), still_open.read())
+    return _sightings(pulls.nodes + still_open.nodes, issues.nodes, floor)
+
+
+def _sightings(pulls: list[Json], issues: list[Json], floor: GitHubTime) -> tuple[Sighting, ...]:
+    sightings = []
+    for pull in pulls:
+        if _updated_at(pull) >= floor or not pull["closed"]:
+            sightings.append(_sighting(pull, "pull"))
+    for issue in issues:
+        if _updated_at(issue) >= floor:
+            sightings.append(_sighting(issue, "issue"))
+    return tuple(sightings)
+
+
 def _sighting(node: Json, kind: ThreadKind) -> Sighting:
-    return Sighting(node["id"], kind, payloads.seconds(node["updatedAt"]))
+    return Sighting(node["id"], kind, _updated_at(node))
+
+
+def _updated_at(node: Json) -> GitHubTime:
+    return payloads.seconds(node["updatedAt"])

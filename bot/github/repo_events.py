@@ -4,12 +4,12 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from bot.github import payloads
-from bot.github.pushes import Pushes
+from bot.github.pushes import PushReader
 from bot.github.tasks import Json, Pages, Task, dig, together
 from bot.globs import glob_matches
 from bot.model.repo_events import Release, RepoEvent
 from bot.model.syncing import Position
-from bot.times import DAY, HOUR
+from bot.times import DAY, HOUR, GitHubTime
 
 RELEASES_PAGE = 20
 LONGEST_DRAFT = 30 * DAY
@@ -19,38 +19,57 @@ LONGEST_DRAFT = 30 * DAY
 def read_repo_events(
     node: Json, known: Position | None, position: Position, branches: Collection[str]
 ) -> Task[tuple[Position, tuple[RepoEvent, ...]]]:
-    """`node` is the probe's answer, whose signature says whether there is anything to read."""
-    head = dig(node, "defaultBranchRef.target.oid")
-    signature = " ".join(
-        map(str, [node["pushedAt"], dig(node, "latestRelease.id"), head, *branches])
-    )
+    """The position reached, and the releases and pushes since the known one.
+
+    `node` is the probe's answer, whose signature says whether there is anything to read.
+    """
+    signature = _signature(node, branches)
     if known and known.floor > position.floor:
         known = None  # reaching further back is a first reading again
-    # A pre-release of an existing tag does not change it, so look once an hour anyway.
-    if known and known.signature == signature and position.cursor - known.signature_at < HOUR:
+    if known and _is_current(known, signature, position.cursor):
         return replace(known, cursor=position.cursor), ()
-    heads = yield from _heads(node, branches)
-    pushes = Pushes(node, known, position)
+    heads = yield from _read_heads(node, branches)
+    pushes = PushReader(node, known, position)
     releases, reached = yield from together(
-        _releases(node["id"], known.signature_at if known else position.floor, position.floor),
-        pushes.read(heads),
+        _read_releases(node["id"], known, position.floor), pushes.read(heads)
     )
-    # A lagging replica's history may end short of a head: the next poll goes on from there.
-    signature = signature if reached == heads else ""
+    if reached != heads:
+        signature = ""  # a lagging replica's history ended short: the next poll goes on from there
     position = replace(position, signature=signature, signature_at=position.cursor, heads=reached)
     return position, (*releases, *pushes.events)
 
 
-def _heads(node: Json, branches: Collection[str]) -> Task[dict[str, str]]:
-    refs = (yield from Pages("Branches", "refs", {"id": node["id"]}).read()) if branches else []
-    wanted = [ref for ref in refs if any(glob_matches(b, ref["name"]) for b in branches)]
-    return {ref["name"]: ref["target"]["oid"] for ref in [node["defaultBranchRef"], *wanted] if ref}
+def _signature(node: Json, branches: Collection[str]) -> str:
+    release = dig(node, "latestRelease.id")
+    head = dig(node, "defaultBranchRef.target.oid")
+    return " ".join(map(str, [node["pushedAt"], release, head, *branches]))
 
 
-def _releases(repo_id: str, since: int, floor: int) -> Task[list[Release]]:
+def _is_current(known: Position, signature: str, now: GitHubTime) -> bool:
+    # A pre-release of an existing tag does not change the signature, so look once an hour anyway.
+    return known.signature == signature and now - known.signature_at < HOUR
+
+
+def _read_heads(node: Json, branches: Collection[str]) -> Task[dict[str, str]]:
+    """The head of the default branch, and of each branch that matches one of these globs."""
+    refs = [node["defaultBranchRef"]]
+    if branches:
+        listed = yield from Pages("Branches", "refs", {"id": node["id"]}).read()
+        refs += [ref for ref in listed if _matches_any(branches, ref["name"])]
+    return {ref["name"]: ref["target"]["oid"] for ref in refs if ref}
+
+
+def _matches_any(globs: Collection[str], branch: str) -> bool:
+    return any(glob_matches(glob, branch) for glob in globs)
+
+
+def _read_releases(repo_id: str, known: Position | None, floor: GitHubTime) -> Task[list[Release]]:
+    since = known.signature_at if known else floor
+
+    def far_enough(read: Pages) -> bool:
+        return payloads.seconds(read.last_page[-1]["createdAt"]) < since - LONGEST_DRAFT
+
     pages = Pages("Releases", "releases", {"id": repo_id, "first": RELEASES_PAGE})
-    nodes = yield from pages.read(
-        lambda read: payloads.seconds(read.last_page[-1]["createdAt"]) < since - LONGEST_DRAFT
-    )
-    published = (payloads.release(n) for n in nodes if n["publishedAt"] and not n["isDraft"])
-    return [release for release in published if release.at >= floor]
+    nodes = yield from pages.read(until=far_enough)
+    published = [node for node in nodes if node["publishedAt"] and not node["isDraft"]]
+    return [release for release in map(payloads.release, published) if release.at >= floor]

@@ -4,13 +4,15 @@ Each task reads as if it had GitHub to itself, while `batches` packs the questio
 into few requests.
 """
 
-from collections.abc import Callable, Generator, Iterable, Mapping
+from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass, field
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from config.errors import Problem
 
 PAGE = 100
+"""The most items that GitHub gives of a list at once."""
 
 Json = dict[str, Any]
 T = TypeVar("T")
@@ -18,6 +20,8 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Ask:
+    """One question: the name of a query in `queries/`, and the values of its variables."""
+
     operation: str
     variables: Mapping[str, Any] = field(default_factory=dict)
     node: str | None = None
@@ -29,23 +33,28 @@ Task = Generator[list[Ask], list[Any], T]
 
 
 class Vanished(Problem):
+    """Something was gone between two pages of one of its lists."""
+
     def __init__(self) -> None:
         super().__init__("It changed on GitHub while it was being read; the next poll reads it.")
 
 
 def ask(operation: str, node: str | None = None, **variables: Any) -> Task[Json | None]:
+    """The answer to one question."""
     (answer,) = yield [Ask(operation, variables, node)]
     return answer or None
 
 
-def ask_each(operation: str, nodes: Iterable[str]) -> Task[dict[str, Json | None]]:
-    asks = [Ask(operation, node=node) for node in nodes]
-    answers = (yield asks) if asks else []
-    return {str(each.node): answer for each, answer in zip(asks, answers, strict=True)}
+def ask_each(operation: str, nodes: list[str]) -> Task[dict[str, Json | None]]:
+    """The answer to the same question about each of these nodes, by id."""
+    if not nodes:
+        return {}
+    answers = yield [Ask(operation, node=node) for node in nodes]
+    return dict(zip(nodes, answers, strict=True))
 
 
 def together(*tasks: Task[Any]) -> Task[list[Any]]:
-    """Run tasks side by side, so that their questions share requests."""
+    """Run tasks side by side, so that their questions share requests. Gives their results."""
     results: list[Any] = [None] * len(tasks)
     inboxes: dict[int, Any] = dict.fromkeys(range(len(tasks)))
     while True:
@@ -57,8 +66,14 @@ def together(*tasks: Task[Any]) -> Task[list[Any]]:
                 results[index] = done.value
         if not asked:
             return results
-        answers = iter((yield [each for asks in asked.values() for each in asks]))
-        inboxes = {index: [next(answers) for _ in asks] for index, asks in asked.items()}
+        answers = yield list(chain.from_iterable(asked.values()))
+        inboxes = _share_out(answers, asked)
+
+
+def _share_out(answers: list[Any], asked: dict[int, list[Ask]]) -> dict[int, list[Any]]:
+    """Each task's part of the answers, which come in the order of the questions."""
+    remaining = iter(answers)
+    return {index: list(islice(remaining, len(asks))) for index, asks in asked.items()}
 
 
 def dig(value: Any, path: str) -> Any:
@@ -74,6 +89,7 @@ class Pages:
 
     operation: str
     path: str
+    """Where the list stands in the operation's answer."""
     variables: Json
     node: str | None = None
     nodes: list[Json] = field(default_factory=list)
@@ -85,11 +101,15 @@ class Pages:
         """Take a page that came inside another answer."""
         self.last_page = [node for node in dig(page, "nodes") or () if node]
         self.nodes += self.last_page
-        self.more, self.cursor = bool(dig(page, "pageInfo.more")), dig(page, "pageInfo.cursor")
+        self.more = bool(dig(page, "pageInfo.more"))
+        self.cursor = dig(page, "pageInfo.cursor")
         return self
 
     def read(self, until: Callable[["Pages"], object] = lambda _: False) -> Task[list[Json]]:
-        while self.more and not (self.last_page and until(self)):
+        """Read on until the list ends or `until` is true. Gives every node read so far."""
+        while self.more:
+            if self.last_page and until(self):
+                break
             variables = {"first": PAGE, **self.variables, "cursor": self.cursor}
             answer = yield from ask(self.operation, self.node, **variables)
             if answer is None and self.cursor:
