@@ -3,45 +3,60 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from bot.model.events import PUSHES, Event
+from bot.model.events import PUSHES, Event, EventKind
 from bot.model.repo_events import RepoEvent
 from bot.model.summaries import Quote
 from bot.model.threads import Item, Repo
+from bot.times import GitHubTime
 
-_ENDS_AND_BEGINNINGS = frozenset({"opened", "closed", "merged"})
-_CALLS = frozenset({"reopened", "ready_for_review", "review_requested", "assigned"})
+_ENDS_AND_BEGINNINGS: frozenset[EventKind] = frozenset({"opened", "closed", "merged"})
+_CALLS_FOR_ATTENTION: frozenset[EventKind] = frozenset(
+    {"reopened", "ready_for_review", "review_requested", "assigned"}
+)
 
 
 @dataclass(frozen=True)
 class Story:
+    """What happened in one thread during the window."""
+
     item: Item
     events: Sequence[Event]
     talk: Sequence[Event]
     """What people said, apart from sweeps."""
     quotes: tuple[Quote, ...]
-    kinds: frozenset[str]
+    kinds: frozenset[EventKind]
+    """The kinds of its events."""
     swept: bool = False
+    """It got one of a sweep's comments."""
     came_to_match: bool = False
     """A label brought it into the channel's filters."""
 
     @property
     def is_listed(self) -> bool:
-        """Opened, closed or merged by anyone, or discussed by a person."""
+        """Whether it was opened, closed or merged by anyone, or discussed by a person."""
         return bool(self.talk or self.swept or self.kinds & _ENDS_AND_BEGINNINGS)
 
     @property
     def is_told(self) -> bool:
-        """Worth a line of its own."""
+        """Whether it is worth a line of its own."""
         if self.talk or self.came_to_match or self.kinds & _ENDS_AND_BEGINNINGS:
             return True
+        if not self.item.thread.is_open:
+            return False
+        return bool(self.kinds & _CALLS_FOR_ATTENTION) or self._was_handed_back()
+
+    def _was_handed_back(self) -> bool:
+        """Whether a push in the window made it the turn of reviewers who can be named."""
         turn = self.item.summary.turn
-        handed_back = turn.role == "reviewers" and turn.logins and self.kinds & PUSHES
-        fresh = handed_back and turn.since >= self.events[0].at
-        return self.item.thread.is_open and bool(fresh or self.kinds & _CALLS)
+        if turn.role != "reviewers" or not turn.logins:
+            return False
+        return bool(self.kinds & PUSHES) and turn.since >= self.events[0].at
 
 
 @dataclass(frozen=True)
 class Sweep:
+    """Nearly the same comment, left on several threads."""
+
     comments: Sequence[Event]
     items: Sequence[Item]
 
@@ -52,14 +67,16 @@ class Gap:
 
     name: str
     problem: str
-    synced_at: int | None = None
+    synced_at: GitHubTime | None = None
 
 
 @dataclass(frozen=True)
 class News:
+    """Everything that one digest is drawn from."""
+
     repos: Sequence[Repo]
-    since: int
-    until: int
+    since: GitHubTime
+    until: GitHubTime
     stories: Sequence[Story] = ()
     sweeps: Sequence[Sweep] = ()
     bot_comments: Sequence[tuple[Item, Event]] = ()
@@ -70,8 +87,10 @@ class News:
     """The overdue ones whose time to be named has come."""
     gaps: Sequence[Gap] = ()
     prose: Mapping[str, str] = field(default_factory=dict)
+    """Generated sentences, by thread id."""
 
     @property
     def is_empty(self) -> bool:
+        """Whether there is nothing to tell. Bots' comments alone are no news."""
         told = any(story.is_told for story in self.stories)
         return not (told or self.sweeps or self.repo_events or self.reminders or self.gaps)

@@ -3,12 +3,32 @@
 from dataclasses import dataclass
 from typing import Literal
 
-VERSION = 3
+from bot.times import GitHubTime
+
+VERSION = 4
 """Raise this when a reading or a summary would come out differently: stored ones are redone."""
 
 Role = Literal["author", "reviewers", "merge", "nobody"]
+"""Whom a thread waits on. With "merge", it waits only for someone to merge it."""
 Stance = Literal["approved", "concept", "changes_requested", "objected"]
+"""What a reviewer thinks. "concept" approves of the idea, but not yet of the code."""
 AGAINST: frozenset[Stance] = frozenset({"objected", "changes_requested"})
+IN_FAVOUR: frozenset[Stance] = frozenset({"approved", "concept"})
+Chore = Literal["dependencies", "backport"]
+"""A kind of routine pull request."""
+
+TurnReasonKind = Literal[
+    # It is the author's turn.
+    "draft", "work_in_progress", "conflicts", "checks_failing", "labelled",
+    "changes_requested", "objected", "unanswered_comments", "question", "comment", "promise",
+    # It is ready to merge.
+    "approved", "approved_by_rules",
+    # It waits on reviewers.
+    "objection_stands", "replied_to_objection", "pushed_after_objection", "asked_after_objection",
+    "replied_to_comments", "pushed_after_comments", "asked_after_comments",
+    "partly_approved", "stale_approval", "outside_approval", "no_approval", "no_review",
+]  # fmt: skip
+"""`render.turns` has the words for each."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,22 +74,39 @@ class Reading:
 
 @dataclass(frozen=True, slots=True)
 class Quote:
+    """A few words from a comment, with who wrote them and where."""
+
     author: str
     text: str
     url: str
-    at: int
+    at: GitHubTime
     path: str = ""
     verbatim: bool = True
     """False for our own words about a comment, such as "suggested a change to FILE"."""
 
 
 @dataclass(frozen=True, slots=True)
+class TurnReason:
+    """Why a turn is whose it is. Fields that do not fit its kind are empty."""
+
+    kind: TurnReasonKind
+    logins: tuple[str, ...] = ()
+    """The reviewers whom it is about, each once."""
+    count: int = 0
+    """How many comments are unanswered."""
+    subject: str = ""
+    """The label, or the branch that it conflicts with."""
+
+
+@dataclass(frozen=True, slots=True)
 class Turn:
+    """Whom a thread waits on, since when, and why."""
+
     role: Role
     logins: tuple[str, ...]
-    since: int
-    reason: str = ""
-    """A short clause, such as "ada asked for changes"."""
+    since: GitHubTime
+    reason: TurnReason | None = None
+    """None where it waits on nobody."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +115,7 @@ class Verdict:
 
     login: str
     stance: Stance
-    at: int
+    at: GitHubTime
     url: str
     current: bool = True
     """Given on the latest commit."""
@@ -110,6 +147,8 @@ class Finding:
 
 @dataclass(frozen=True, slots=True)
 class Summary:
+    """Where a thread stands, worked out from all its events."""
+
     turn: Turn
     gist: str = ""
     """What the pull request does, where its description adds to its title."""
@@ -122,8 +161,9 @@ class Summary:
     findings: tuple[Finding, ...] = ()
     comments: int = 0
     """By people."""
-    chore: Literal["dependencies", "backport"] | None = None
+    chore: Chore | None = None
 
     @property
     def open_threads(self) -> int:
+        """How many review threads are unresolved."""
         return sum(file.open_threads for file in self.files)

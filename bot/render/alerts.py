@@ -3,46 +3,70 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.model.alerts import REASONS, QuotedAlert
+from bot.model.alerts import QuotedAlert, Reason
+from bot.model.events import Event
+from bot.model.summaries import Stance
 from bot.model.threads import Item
-from bot.render import block_kit, phrases
-from bot.render.context import RenderContext, prefixes
+from bot.render import block_kit, phrases, turns
+from bot.render.context import SHORT_TITLE_WIDTH, RenderContext, prefixes
 from bot.render.document import Button, Line, Page, Part, Span, code, joined, line, page
 from bot.render.phrases import count
 from bot.text import clip
 
 MOST_GROUPS = 8
-_PRESSING = list(dict.fromkeys(["review", "mention", "verdict", "failing", *REASONS, "reminder"]))
-_VERDICTS = {"approved": "approved", "objected": "objected"}
+
+ACTIONS: dict[Reason, str] = {
+    "review": "asked {whom} for a review",
+    "mention": "mentioned {whom}",
+    "verdict": "reviewed",
+    "failing": "Checks are failing",
+    "assigned": "assigned it to you",
+    "reply": "replied in your review thread",
+    "push": "pushed after you asked for changes",
+    "comment": "commented",
+    "closed": "closed it",
+    "ready": "Ready to merge",
+    "reminder": "The reminder you asked for",
+}
+"""What each kind of alert says, the most pressing first. One with an event follows its actor."""
+
+VERDICT_ACTIONS: dict[Stance, str] = {
+    "approved": "approved",
+    "concept": "approved the concept",
+    "changes_requested": "asked for changes",
+    "objected": "objected",
+}
+"""What a verdict's alert says while its event has a stance. An edit or a dismissal can end that."""
+
+_RANKS = {reason: rank for rank, reason in enumerate(ACTIONS)}
+_CATCH_UP_SIZES = ((20, 999), (12, 999), (6, 999), (2, 999), (2, 100), (2, 30))
+"""How many threads to describe, and how many to link at all. The first that fits is taken."""
+
+Group = list[QuotedAlert]
+"""Alerts that are one piece of news, such as a review and its inline comments. The first leads."""
 
 
 def alert_page(
     item: Item, told: Sequence[QuotedAlert], context: RenderContext, *, muted: bool
 ) -> Page:
+    """A person's DM about one thread, with its latest alerts."""
     groups = _grouped(told)
-    lines = [each for group in groups[-MOST_GROUPS:] for each in _lines(item, group)]
-    earlier = len(groups) - MOST_GROUPS
-    id = item.thread.id
-    return replace(
-        page(
-            line(context.headline(item), kind="title"),
-            line(count(earlier, "earlier alert"), kind="note") if earlier > 0 else None,
-            *lines,
-            line(joined([item.repo.name, phrases.whose_turn(item), "muted" * muted]), kind="note"),
-            buttons=[
-                Button("Open", "open", url=item.thread.url),
-                Button("Tomorrow", "snooze", id),
-                Button("Unmute", "unmute", id) if muted else Button("Mute", "mute", id),
-            ],
-        ),
-        notification=f"{_lines(item, _most_pressing(groups))[0].text}: {item.thread.title}",
-    )
+    lines = [line(context.headline(item), kind="title")]
+    if earlier := groups[:-MOST_GROUPS]:
+        lines.append(line(count(len(earlier), "earlier alert"), kind="note"))
+    for group in groups[-MOST_GROUPS:]:
+        lines += [_action_line(item, group), *_quote_lines(group)]
+    lines.append(_footer(item, muted))
+    action = _action_line(item, _most_pressing(groups))
+    drawn = page(*lines, buttons=_buttons(item, muted))
+    return replace(drawn, notification=f"{action.text}: {item.thread.title}")
 
 
 def ping_page(item: Item, told: Sequence[QuotedAlert], user: str) -> Page:
     """A reply under the day's DM, since an edit notifies nobody."""
-    first, *rest = _lines(item, _most_pressing(_grouped(told)))
-    return page(line(Span("You:", slack_id=user), " ", first.spans), *rest)
+    group = _most_pressing(_grouped(told))
+    action = _action_line(item, group)
+    return page(line(Span("You:", slack_id=user), " ", action.spans), *_quote_lines(group))
 
 
 def catch_up_page(
@@ -50,75 +74,128 @@ def catch_up_page(
 ) -> Page:
     """One message in place of many, with as much detail as fits."""
     context = replace(context, prefixes=prefixes({item.repo for item, _ in threads}))
-    ranked = sorted(
-        ((item, _most_pressing(_grouped(told))) for item, told in threads),
-        key=lambda pair: _PRESSING.index(pair[1][0].alert.reason),
-    )
-    title = line(f"{count(len(ranked), 'thread')} had news for you", kind="title")
-    hint = f"{context.command} shows your queue; {context.command} mute NUMBER silences a thread."
-    numbers = [context.number(item) for item, _ in ranked]
+    ranked = [(item, _most_pressing(_grouped(told))) for item, told in threads]
+    ranked.sort(key=lambda pair: _rank(pair[1]))
     lines: list[Line] = []
-    for detailed, linked in ((20, 999), (12, 999), (6, 999), (2, 999), (2, 100), (2, 30)):
-        lines = [title]
-        for item, group in ranked[:detailed]:
-            first, *rest = _lines(item, group)
-            lines += [line(joined([context.headline(item, 80), first.spans])), *rest]
-        lines += phrases.fold("Also", numbers[detailed:linked]) if numbers[detailed:] else []
-        uncounted = f"{len(numbers) - linked:,} more did not fit" if numbers[linked:] else ""
-        lines.append(line(joined([uncounted, hint]), kind="note"))
+    for described, linked in _CATCH_UP_SIZES:
+        lines = _catch_up_lines(ranked, described, linked, context)
         if block_kit.fits(lines):
             break
     return page(*lines)
 
 
-def _grouped(told: Sequence[QuotedAlert]) -> list[list[QuotedAlert]]:
-    """A review and its inline comments are one piece of news."""
-    groups: dict[tuple[str, ...], list[QuotedAlert]] = {}
-    for each in told:
-        event = each.event
-        key = (event.review or event.id,) if event else (each.alert.cause,)
-        groups.setdefault(key, []).append(each)
-    return [sorted(group, key=_urgency) for group in groups.values()]
+def _footer(item: Item, muted: bool) -> Line:
+    facts = [item.repo.name, turns.whose_turn(item)]
+    if muted:
+        facts.append("muted")
+    return line(joined(facts), kind="note")
 
 
-def _urgency(told: QuotedAlert) -> tuple[bool, int, bool]:
-    return told.alert.reason != "verdict", _PRESSING.index(told.alert.reason), not told.words
+def _buttons(item: Item, muted: bool) -> list[Button]:
+    thread = item.thread
+    buttons = [Button("Open", "open", url=thread.url), Button("Tomorrow", "snooze", thread.id)]
+    if muted:
+        buttons.append(Button("Unmute", "unmute", thread.id))
+    else:
+        buttons.append(Button("Mute", "mute", thread.id))
+    return buttons
 
 
-def _most_pressing(groups: list[list[QuotedAlert]]) -> list[QuotedAlert]:
-    return min(reversed(groups), key=lambda group: _PRESSING.index(group[0].alert.reason))
-
-
-def _lines(item: Item, group: list[QuotedAlert]) -> list[Line]:
-    lead, event = group[0], group[0].event
-    action = Span(_action(item, lead), event.url if event else item.thread.url)
-    inline = sum(bool(each.event and each.event.path) for each in group)
-    also = f" · {count(inline, 'inline comment')}" if inline and len(group) > 1 else ""
-    lines = [line(f"{phrases.names([event.actor])} " if event else "", action, also)]
-    if worded := next((each for each in group if each.words), None):
-        path = worded.event.path if worded.event else ""
-        place: Part = [code(clip(path, 80)), " "] if path else None
-        lines.append(line(place, worded.words, kind="quote"))
+def _catch_up_lines(
+    ranked: Sequence[tuple[Item, Group]], described: int, linked: int, context: RenderContext
+) -> list[Line]:
+    lines = [line(f"{count(len(ranked), 'thread')} had news for you", kind="title")]
+    for item, group in ranked[:described]:
+        headline = context.headline(item, SHORT_TITLE_WIDTH)
+        lines.append(line(joined([headline, _action_line(item, group).spans])))
+        lines += _quote_lines(group)
+    if numbers := [context.number(item) for item, _ in ranked[described:linked]]:
+        lines += phrases.fold("Also", numbers)
+    lines.append(_catch_up_footer(len(ranked[linked:]), context.command))
     return lines
 
 
-def _action(item: Item, told: QuotedAlert) -> str:
-    alert, event = told.alert, told.event
-    whom = alert.name if "/" in alert.name else "you"
-    if alert.reason == "verdict" and event:
-        stance = {"APPROVED": "approved"}.get(event.state) or event.reading.stance
-        blocking = event.state == "CHANGES_REQUESTED"
-        return _VERDICTS.get("" if blocking else str(stance), "asked for changes")
-    if alert.reason == "closed" and event:
-        return "merged it" if event.kind == "merged" else "closed it"
-    return {
-        "review": f"asked {whom} for a review",
-        "mention": f"mentioned {whom}",
-        "assigned": "assigned it to you",
-        "reply": "replied in your review thread",
-        "push": "pushed after you asked for changes",
-        "comment": "commented",
-        "ready": "Ready to merge",
-        "failing": "Checks are failing",
-        "reminder": "The reminder you asked for",
-    }[alert.reason]
+def _catch_up_footer(left_out: int, command: str) -> Line:
+    hint = f"{command} shows your queue; {command} mute NUMBER silences a thread."
+    if left_out:
+        return line(joined([f"{left_out:,} more did not fit", hint]), kind="note")
+    return line(hint, kind="note")
+
+
+def _grouped(told: Sequence[QuotedAlert]) -> list[Group]:
+    groups: dict[str, Group] = {}
+    for each in told:
+        groups.setdefault(_group_key(each), []).append(each)
+    return [sorted(group, key=_order_in_group) for group in groups.values()]
+
+
+def _group_key(told: QuotedAlert) -> str:
+    if told.event is None:
+        return told.alert.cause
+    return told.event.review or told.event.id
+
+
+def _order_in_group(told: QuotedAlert) -> tuple[bool, int, bool]:
+    """A verdict leads, then the more pressing, then one with words to quote."""
+    reason = told.alert.reason
+    return reason != "verdict", _RANKS[reason], not told.words
+
+
+def _rank(group: Group) -> int:
+    return _RANKS[group[0].alert.reason]
+
+
+def _most_pressing(groups: list[Group]) -> Group:
+    """The most pressing group. Of equals, the latest."""
+    return min(reversed(groups), key=_rank)
+
+
+def _action_line(item: Item, group: Group) -> Line:
+    """Who did what, with a link to it."""
+    lead = group[0]
+    parts: list[Part]
+    if lead.event:
+        parts = [phrases.names([lead.event.actor]), " ", Span(_action(lead), lead.event.url)]
+    else:
+        parts = [Span(_action(lead), item.thread.url)]
+    inline = [each for each in group if _path(each)]
+    if inline and len(group) > 1:
+        parts.append(f" · {count(len(inline), 'inline comment')}")
+    return line(parts)
+
+
+def _quote_lines(group: Group) -> list[Line]:
+    """The first words that a group has to quote, if it has any."""
+    quoted = next((each for each in group if each.words), None)
+    if quoted is None:
+        return []
+    if path := _path(quoted):
+        return [line(code(clip(path, 80)), " ", quoted.words, kind="quote")]
+    return [line(quoted.words, kind="quote")]
+
+
+def _path(told: QuotedAlert) -> str:
+    """The file that it is about, if an inline comment caused it."""
+    if told.event is None:
+        return ""
+    return told.event.path
+
+
+def _action(told: QuotedAlert) -> str:
+    alert = told.alert
+    event = told.event
+    if event and alert.reason == "verdict":
+        return _verdict_action(event)
+    if event and alert.reason == "closed" and event.kind == "merged":
+        return "merged it"
+    is_for_team = "/" in alert.name
+    whom = alert.name if is_for_team else "you"
+    return ACTIONS[alert.reason].format(whom=whom)
+
+
+def _verdict_action(event: Event) -> str:
+    if event.stance:
+        return VERDICT_ACTIONS[event.stance]
+    if event.state == "DISMISSED":
+        return phrases.DISMISSED_REVIEW
+    return ACTIONS["verdict"]

@@ -3,11 +3,11 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import quote
 
 from bot.render import document
-from bot.render.document import Button, Line, Page, Span, line
+from bot.render.document import Button, Line, LineKind, Page, Span, Style, line
 
 Json = dict[str, Any]
 
@@ -16,25 +16,45 @@ MOST_CHARACTERS = 11_000
 MOST_BLOCKS = 46
 MOST_TEXT = 3000
 
-_WRAPPING = 90
-_RUNS = {"quote": "rich_text_quote", "code": "rich_text_preformatted"}
-_MARKS = {"bold": "*", "italic": "_", "code": "`", "": ""}
-_MARKER = re.compile(r"`|(?<![^\W_])[*_~](?=\S.*[*_~])")
+_MOST_NOTIFICATION = 300
+_MOST_BUTTON_LABEL = 75
+_MOST_BEFORE_ESCAPING = MOST_TEXT // 6
+"""This much text fits even if each of its characters is written like `&amp;`."""
+_BLOCK_WRAPPING = 90
+"""The characters of JSON that a block adds to its contents."""
+
+_MRKDWN_KINDS: frozenset[LineKind] = frozenset({"note", "fold"})
+"""These lines are never rich text, and each takes a block of its own."""
+_BOLD_KINDS: frozenset[LineKind] = frozenset({"title", "heading"})
+_RICH_TYPES: dict[LineKind, str] = {
+    "title": "rich_text_section",
+    "heading": "rich_text_section",
+    "text": "rich_text_section",
+    "quote": "rich_text_quote",
+    "code": "rich_text_preformatted",
+}
+_DELIMITERS: dict[Style, str] = {"bold": "*", "italic": "_", "code": "`", "": ""}
+_EFFECTIVE_DELIMITER = re.compile(r"`|(?<![^\W_])[*_~](?=\S.*[*_~])")
 _LOOKALIKES = str.maketrans("*_~`", "∗ˍ∼ˋ")
 _DATE = "{date_short_pretty} {time}"
+
+_Named = Literal["channel", "user"]
+_SIGILS: dict[_Named, str] = {"channel": "#", "user": "@"}
 
 
 def message(page: Page) -> Json:
     """A `chat.postMessage` body. What does not fit is cut, with a word to say so."""
     notification = line(page.notification).text or page.lines[0].text
-    return _body(escape(notification[:300]), blocks(_fitted(page)))
+    return _body(escape(notification[:_MOST_NOTIFICATION]), blocks(_fitted(page)))
 
 
 def plain_message(page: Page) -> Json:
-    """For when Slack refuses the blocks."""
-    kept, room = [], MOST_TEXT
+    """A `chat.postMessage` body without blocks, for when Slack refuses them."""
+    kept = []
+    room = MOST_TEXT
     for text in map(mrkdwn, page.lines):
-        if (room := room - len(text) - 1) < 0:
+        room -= len(text) + len("\n")
+        if room < 0:
             kept.append("… cut short: Slack refused the whole message.")
             break
         kept.append(text)
@@ -42,15 +62,15 @@ def plain_message(page: Page) -> Json:
 
 
 def blocks(page: Page, *, rich: bool = True) -> list[Json]:
-    """Unfurls take no rich text."""
+    """A page's blocks. Unfurls take no rich text, and need `rich=False`."""
     made: list[Json] = []
     for each in page.lines:
-        if each.kind in ("note", "fold") or not rich:
+        if each.kind in _MRKDWN_KINDS or not rich:
             made.append(_mrkdwn_block(each))
         elif made and made[-1]["type"] == "rich_text" and each.kind != "heading":
-            made[-1]["elements"].append(_rich(each))
+            made[-1]["elements"].append(_rich_line(each))
         else:
-            made.append({"type": "rich_text", "elements": [_rich(each)]})
+            made.append({"type": "rich_text", "elements": [_rich_line(each)]})
     if page.buttons:
         elements = [_button(button, index) for index, button in enumerate(page.buttons)]
         made.append({"type": "actions", "elements": elements})
@@ -58,21 +78,20 @@ def blocks(page: Page, *, rich: bool = True) -> list[Json]:
 
 
 def paginate(groups: Iterable[Sequence[Line]]) -> Iterator[list[Line]]:
-    """Fill messages, keeping each group of lines together where it can be."""
-    lines: list[Line] = []
-    size = count = 0
+    """The lines of each message, filled in order. A group is split only if it must be."""
+    draft = _Draft()
     for group in groups:
-        costs = [_cost(each) for each in group]
-        whole = sum(cost[0] for cost in costs), sum(cost[1] for cost in costs)
-        for index, (each, cost) in enumerate(zip(group, costs, strict=True)):
-            need = cost if index else whole
-            if lines and (size + need[0] > MOST_CHARACTERS or count + need[1] > MOST_BLOCKS):
-                yield lines
-                lines, size, count = [], 0, 0
-            lines.append(each)
-            size, count = size + cost[0], count + cost[1]
-    if lines:
-        yield lines
+        sizes = [_characters(each) for each in group]
+        if not draft.has_room_for(group, sum(sizes)):
+            yield draft.lines
+            draft = _Draft()
+        for each, size in zip(group, sizes, strict=True):
+            if not draft.has_room_for([each], size):
+                yield draft.lines
+                draft = _Draft()
+            draft.add(each, size)
+    if draft.lines:
+        yield draft.lines
 
 
 def pages_of(lines: Sequence[Line]) -> list[Page]:
@@ -81,23 +100,63 @@ def pages_of(lines: Sequence[Line]) -> list[Page]:
 
 
 def fits(lines: Sequence[Line]) -> bool:
-    return len(next(paginate([lines]), [])) == len(lines)
+    """Whether one message can hold these lines."""
+    first_message = next(paginate([lines]), [])
+    return len(first_message) == len(lines)
 
 
 def escape(text: str) -> str:
+    """Text in which Slack will find no link and no mention."""
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
 def mrkdwn(each: Line) -> str:
+    """A line in Slack's own markup."""
     text = "".join(_mrkdwn_span(span) for span in each.spans)
     if each.kind in ("quote", "code"):
         return "\n".join(f"> {row}" for row in text.split("\n"))
-    return f"*{text}*" if each.kind in ("title", "heading") else text
+    if each.kind in _BOLD_KINDS:
+        return f"*{text}*"
+    return text
+
+
+def safe_url(url: str) -> str:
+    """An address without the characters that end a link in mrkdwn or Markdown."""
+    return quote(url, safe="%/:?#[]@!$&'*+,;=")
+
+
+class _Draft:
+    """A message that is being filled."""
+
+    def __init__(self) -> None:
+        self.lines: list[Line] = []
+        self._characters = 0
+        self._blocks = 0
+
+    def has_room_for(self, lines: Sequence[Line], characters: int) -> bool:
+        """Whether these can be added. An empty draft takes anything: no other has more room."""
+        if not self.lines or not lines:
+            return True
+        if self._characters + characters > MOST_CHARACTERS:
+            return False
+        return self._blocks + sum(map(_most_blocks, lines)) <= MOST_BLOCKS
+
+    def add(self, each: Line, characters: int) -> None:
+        """Append a line of this size."""
+        self.lines.append(each)
+        self._characters += characters
+        self._blocks += _most_blocks(each)
 
 
 def _body(text: str, made: list[Json]) -> Json:
-    quiet = {"parse": "none", "mrkdwn": False, "unfurl_links": False, "unfurl_media": False}
-    return {"text": text, "blocks": made, **quiet}
+    return {
+        "text": text,
+        "blocks": made,
+        "parse": "none",
+        "mrkdwn": False,
+        "unfurl_links": False,
+        "unfurl_media": False,
+    }
 
 
 def _fitted(page: Page) -> Page:
@@ -107,36 +166,54 @@ def _fitted(page: Page) -> Page:
     return Page((*first, line("… The rest is on GitHub.", kind="note")), page.buttons)
 
 
-def _cost(each: Line) -> tuple[int, int]:
-    """Characters, and blocks at the most."""
-    own_block = each.kind in ("note", "fold")
-    drawn = mrkdwn(each) if own_block else _rich(each)
-    size = len(json.dumps(drawn, ensure_ascii=False, separators=(",", ":")))
-    count = 2 if own_block else each.kind in ("title", "heading")
-    return size + 1 + _WRAPPING * count, count
+def _characters(each: Line) -> int:
+    """The most characters of JSON that a line adds to a message."""
+    drawn = mrkdwn(each) if each.kind in _MRKDWN_KINDS else _rich_line(each)
+    as_json = json.dumps(drawn, ensure_ascii=False, separators=(",", ":"))
+    return len(as_json) + len(",") + _BLOCK_WRAPPING * _most_blocks(each)
 
 
-def _rich(each: Line) -> Json:
-    strong = each.kind in ("title", "heading")
-    elements = [_rich_span(span, strong) for span in each.spans]
-    return {"type": _RUNS.get(each.kind, "rich_text_section"), "elements": elements}
+def _most_blocks(each: Line) -> int:
+    """The most blocks that a line adds to a message."""
+    if each.kind in _MRKDWN_KINDS:
+        return 2  # its own, and a new one for the rich text after it
+    if each.kind in _BOLD_KINDS:
+        return 1
+    return 0
 
 
-def _rich_span(span: Span, strong: bool) -> Json:
+def _rich_line(each: Line) -> Json:
+    is_bold = each.kind in _BOLD_KINDS
+    elements = [_rich_span(span, is_bold) for span in each.spans]
+    return {"type": _RICH_TYPES[each.kind], "elements": elements}
+
+
+def _rich_span(span: Span, is_bold: bool) -> Json:
     if span.slack_id:
-        kind = "channel" if span.slack_id[0] in "CG" else "user"
-        return {"type": kind, f"{kind}_id": span.slack_id}
+        named = _named_by(span.slack_id)
+        return {"type": named, f"{named}_id": span.slack_id}
     if span.at is not None:
         return {"type": "date", "timestamp": span.at, "format": _DATE, "fallback": span.text}
-    element: Json = {"type": "link", "url": span.url} if span.url else {"type": "text"}
-    style = {name: True for name in (span.style, "bold" * strong) if name}
-    return element | {"text": span.text} | ({"style": style} if style else {})
+    element: Json = {"type": "text", "text": span.text}
+    if span.url:
+        element = {"type": "link", "url": span.url, "text": span.text}
+    if span.style:
+        element["style"] = {span.style: True}
+    if is_bold:
+        element.setdefault("style", {})["bold"] = True
+    return element
+
+
+def _named_by(slack_id: str) -> _Named:
+    if slack_id.startswith(("C", "G")):
+        return "channel"
+    return "user"
 
 
 def _mrkdwn_block(each: Line) -> Json:
     drawn = mrkdwn(each)
     if len(drawn) > MOST_TEXT:
-        drawn = mrkdwn(line(each.text[: MOST_TEXT // 6], "…", kind=each.kind))
+        drawn = mrkdwn(line(each.text[:_MOST_BEFORE_ESCAPING], "…", kind=each.kind))
     text = {"type": "mrkdwn", "text": drawn, "verbatim": True}
     if each.kind == "note":
         return {"type": "context", "elements": [text]}
@@ -145,23 +222,27 @@ def _mrkdwn_block(each: Line) -> Json:
 
 def _mrkdwn_span(span: Span) -> str:
     if span.slack_id:
-        return f"<{'#' if span.slack_id[0] in 'CG' else '@'}{span.slack_id}>"
-    # mrkdwn has no escape for its markers, so those that could take effect become look-alikes.
-    text = escape(_MARKER.sub(lambda marker: marker[0].translate(_LOOKALIKES), span.text))
+        return f"<{_SIGILS[_named_by(span.slack_id)]}{span.slack_id}>"
+    # mrkdwn has no escape for its delimiters, so those that could take effect become look-alikes.
+    text = escape(_EFFECTIVE_DELIMITER.sub(_lookalike, span.text))
     if span.at is not None:
         return f"<!date^{span.at}^{_DATE}|{text}>"
     if span.url:
         return f"<{escape(safe_url(span.url))}|{text}>"
-    return f"{_MARKS[span.style]}{text}{_MARKS[span.style]}"
+    delimiter = _DELIMITERS[span.style]
+    return f"{delimiter}{text}{delimiter}"
 
 
-def safe_url(url: str) -> str:
-    """Without the characters that end a link in mrkdwn or Markdown."""
-    return quote(url, safe="%/:?#[]@!$&'*+,;=")
+def _lookalike(delimiter: re.Match[str]) -> str:
+    return delimiter[0].translate(_LOOKALIKES)
 
 
 def _button(button: Button, index: int) -> Json:
-    label = {"type": "plain_text", "text": button.label[:75], "emoji": False}
-    target = {"url": button.url} if button.url else {"value": button.value or "-"}
-    action = button.action if button.action != "pick" else f"pick:{index}"
-    return {"type": "button", "text": label, "action_id": action, **target}
+    label = {"type": "plain_text", "text": button.label[:_MOST_BUTTON_LABEL], "emoji": False}
+    action = button.action
+    if action == "pick":  # a page can have several of these, and Slack wants their ids to differ
+        action = f"pick:{index}"
+    element = {"type": "button", "text": label, "action_id": action}
+    if button.url:
+        return element | {"url": button.url}
+    return element | {"value": button.value or "-"}

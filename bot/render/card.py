@@ -1,137 +1,211 @@
 """One pull request or issue at a glance."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.model.summaries import Quote
-from bot.model.threads import Item, Link
-from bot.render import phrases
+from bot.model.summaries import FileTalk, Quote
+from bot.model.threads import Item, Link, Thread, ThreadKind
+from bot.render import phrases, turns
 from bot.render.context import RenderContext
 from bot.render.document import Button, Line, Page, Part, Span, bold, code, joined, line, page
 from bot.render.phrases import count
 from bot.text import clip
+from bot.times import GitHubTime
 
+MOST_QUOTES = 2
 MOST_FILES = 4
+MOST_QUOTED_FILES = 2
+MOST_FINDINGS = 4
+MOST_LINKS = 8
+MOST_LABELS = 5
+MOST_PARTICIPANTS = 8
+WHOLE_TITLE_WIDTH = 260
+
+_BEFORE_AUTHOR: dict[ThreadKind, str] = {"pull": "by", "issue": "issue by"}
+_BEFORE_LINKS: dict[ThreadKind, str] = {"pull": "fixes ", "issue": "fix in "}
 
 
 @dataclass(frozen=True)
 class Card:
+    """A thread, with the rest of what its card shows."""
+
     item: Item
     links: Sequence[Link] = ()
     """The issues that it closes, or the pull requests that close it, as the reader may see."""
-    stale_since: int | None = None
+    stale_since: GitHubTime | None = None
+    """When it was last known to be current, if that is too long ago."""
     prose: str | None = None
+    """A generated sentence about its discussion."""
 
 
 def full_card(card: Card, context: RenderContext, buttons: Sequence[Button] = ()) -> Page:
-    summary = card.item.summary
-    quotes = summary.quotes[:2]
-    took_part = f"{count(summary.comments, 'comment')} by {phrases.names(summary.participants, 8)}"
+    """The card that answers a lookup, with quotes and review threads."""
+    item = card.item
+    age = f"opened {context.age(item.thread.created_at)} ago"
+    quotes = item.summary.quotes[:MOST_QUOTES]
     return page(
-        *_top(card, context, f"opened {context.age(card.item.thread.created_at)} ago"),
-        line(summary.gist),
-        *_standing(card, context),
-        line("What was said", kind="heading") if quotes else None,
-        *map(phrases.quote_line, quotes),
+        *_top(card, context, age),
+        *_quote_lines(quotes),
         phrases.generated_line(card.prose),
-        *_files(card.item, quotes),
-        line(took_part, kind="note") if summary.participants else None,
-        _staleness(card, context),
+        *_file_lines(item, quotes),
+        _participants_line(item),
+        _stale_warning(card, context),
         buttons=buttons,
     )
 
 
 def compact_card(card: Card, context: RenderContext, quote: Quote | None = None) -> Page:
-    """For live channels and unfurls. It stays on screen, so it holds nothing that ages."""
-    return page(
-        *_top(card, context, ""),
-        line(card.item.summary.gist),
-        *_standing(card, context),
-        phrases.quote_line(quote) if quote else None,
-        _staleness(card, context),
-        buttons=[discussion_button(card.item)],
-    )
+    """The card for live channels and unfurls. It stays on screen, so it holds nothing that ages."""
+    lines = _top(card, context)
+    if quote:
+        lines.append(phrases.quote_line(quote))
+    return page(*lines, _stale_warning(card, context), buttons=[discussion_button(card.item)])
 
 
 def discussion_button(item: Item) -> Button:
+    """The button that opens all of a thread's comments."""
     return Button("Whole discussion", "discussion", item.thread.id)
 
 
-def _top(card: Card, context: RenderContext, age: str) -> Iterator[Line]:
-    thread = card.item.thread
-    size = f"+{thread.additions:,} −{thread.deletions:,} in {count(thread.changed_files, 'file')}"
-    facts = [
-        card.item.repo.name,
-        f"{'' if thread.kind == 'pull' else 'issue '}by {thread.author}",
-        age,
-        size if thread.changed_files else "",
-        f"into {clip(thread.base, 60)}" if thread.base else "",
-        phrases.names(thread.labels, 5),
+def _top(card: Card, context: RenderContext, age: str = "") -> list[Line]:
+    """What both cards begin with: what the thread is, and where it stands."""
+    item = card.item
+    return [
+        line(context.headline(item, WHOLE_TITLE_WIDTH), kind="title"),
+        _origin_line(item, age),
+        line(item.summary.gist),
+        _state_line(item, context),
+        _review_line(card),
     ]
-    yield line(context.headline(card.item, 260), kind="title")
-    yield line(joined(facts), kind="note")
 
 
-def _standing(card: Card, context: RenderContext) -> Iterator[Line]:
-    item, thread, turn = card.item, card.item.thread, card.item.summary.turn
+def _origin_line(item: Item, age: str) -> Line:
+    thread = item.thread
+    facts = [item.repo.name, f"{_BEFORE_AUTHOR[thread.kind]} {thread.author}", age]
+    if thread.changed_files:
+        facts.append(f"{phrases.lines_changed(thread)} in {count(thread.changed_files, 'file')}")
+    if thread.base:
+        facts.append(f"into {clip(thread.base, 60)}")
+    facts.append(phrases.names(thread.labels, MOST_LABELS))
+    return line(joined(facts), kind="note")
+
+
+def _state_line(item: Item, context: RenderContext) -> Line:
+    thread = item.thread
+    turn = item.summary.turn
     if not thread.is_open:
-        ended = (
-            "Closed unmerged"
-            if thread.kind == "pull" and thread.state == "closed"
-            else thread.state
-        )
-        yield line(
-            bold(phrases.capital(ended)), " ", context.moment(thread.closed_at or turn.since)
-        )
-    elif whose := phrases.whose_turn(item):
-        head = whose if whose.startswith(f"{thread.author}'") else phrases.capital(whose)
-        state = "Draft · " if thread.state == "draft" else ""
-        reason = f": {phrases.reason(item)}" if turn.reason and turn.role != "merge" else ""
-        yield line(state, bold(head), " since ", context.moment(turn.since), reason)
-    else:
-        yield line(bold("Open"))
-    asked = [name for name in thread.requested if name not in turn.logins and thread.is_open]
-    facts: list[Part] = [
-        phrases.verdicts(item.summary.verdicts),
-        f"review asked of {phrases.names(asked)}" if asked else "",
-        f"assigned to {phrases.names(thread.assignees)}" if thread.assignees else "",
-        *phrases.health(item),
-        *(Span(finding.text, finding.url) for finding in item.summary.findings[:4]),
-        _links(card),
-    ]
-    if spans := joined(facts):
-        first = spans[0] if spans[0].url else replace(spans[0], text=phrases.capital(spans[0].text))
-        yield line(first, spans[1:])
+        return line(bold(_ending(thread)), " ", context.moment(thread.closed_at or turn.since))
+    if turn.role == "nobody":
+        return line(bold("Open"))
+    parts: list[Part] = []
+    if thread.state == "draft":
+        parts.append("Draft · ")
+    parts += [bold(turns.whose_turn_capitalized(item)), " since ", context.moment(turn.since)]
+    if turn.role != "merge":  # the next line names the approvals
+        parts.append(f": {turns.short_reason(item)}")
+    return line(parts)
 
 
-def _links(card: Card) -> list[Span]:
-    own = card.item.repo.id
-    links = [Span(f"{'' if x.repo_id == own else x.repo}#{x.number}", x.url) for x in card.links]
-    verb = "fixes " if card.item.thread.kind == "pull" else "fix in "
-    more = f" and {len(links) - 8} more" if len(links) > 8 else ""
-    return [Span(verb), *joined(links[:8], ", "), Span(more)] if links else []
+def _ending(thread: Thread) -> str:
+    if thread.kind == "pull" and thread.state == "closed":
+        return "Closed unmerged"
+    return phrases.capital(thread.state)
 
 
-def _files(item: Item, quoted: Sequence[Quote]) -> Iterator[Line]:
+def _review_line(card: Card) -> Line:
+    """Verdicts, who else is involved, checks, bots' findings and linked threads."""
+    summary = card.item.summary
+    findings = [Span(finding.text, finding.url) for finding in summary.findings[:MOST_FINDINGS]]
+    facts: list[Part] = [phrases.verdicts(summary.verdicts)]
+    facts += _others_involved(card.item)
+    facts += _health(card.item.thread)
+    facts += findings
+    facts.append(_linked_threads(card))
+    spans = joined(facts)
+    if spans and not spans[0].url:
+        spans[0] = replace(spans[0], text=phrases.capital(spans[0].text))
+    return line(spans)
+
+
+def _others_involved(item: Item) -> list[str]:
+    thread = item.thread
+    facts = []
+    asked = [name for name in thread.requested if name not in item.summary.turn.logins]
+    if asked and thread.is_open:
+        facts.append(f"review asked of {phrases.names(asked)}")
+    if thread.assignees:
+        facts.append(f"assigned to {phrases.names(thread.assignees)}")
+    return facts
+
+
+def _health(thread: Thread) -> list[str]:
+    if not thread.is_open:
+        return []
+    facts = []
+    if thread.checks:
+        facts.append(f"checks {thread.checks}")
+    if thread.conflicts:
+        facts.append("conflicts")
+    return facts
+
+
+def _linked_threads(card: Card) -> Part:
+    if not card.links:
+        return None
+    shown = [_reference(link, card.item) for link in card.links[:MOST_LINKS]]
+    more = phrases.and_more(len(card.links), len(shown))
+    return [_BEFORE_LINKS[card.item.thread.kind], joined(shown, ", "), more]
+
+
+def _reference(link: Link, item: Item) -> Span:
+    if link.repo_id == item.repo.id:
+        return Span(f"#{link.number}", link.url)
+    return Span(f"{link.repo}#{link.number}", link.url)
+
+
+def _quote_lines(quotes: Sequence[Quote]) -> list[Line]:
+    if not quotes:
+        return []
+    return [line("What was said", kind="heading"), *map(phrases.quote_line, quotes)]
+
+
+def _file_lines(item: Item, already_quoted: Sequence[Quote]) -> list[Line]:
     files = item.summary.files
     if not files:
-        return
-    still_open = item.summary.open_threads
-    heading = count(still_open, "open review thread") if still_open else "Review threads, resolved"
-    yield line(heading, kind="heading")
+        return []
+    lines = [line(_files_heading(item.summary.open_threads), kind="heading")]
     for index, file in enumerate(files[:MOST_FILES]):
-        state = f"{file.open_threads} open" if file.open_threads else "resolved"
-        comments = Span(count(file.comments, "comment"), file.url)
-        yield line(joined([code(clip(file.path, 120)), comments, state]))
-        if file.quote and file.open_threads and index < 2 and file.quote not in quoted:
-            yield phrases.quote_line(file.quote, with_file=False)
+        lines.append(_file_line(file))
+        deserves_quote = file.open_threads > 0 and index < MOST_QUOTED_FILES
+        if deserves_quote and file.quote and file.quote not in already_quoted:
+            lines.append(phrases.quote_line(file.quote, with_file=False))
     if rest := files[MOST_FILES:]:
-        yield line("and ", Span(count(len(rest), "more file"), f"{item.thread.url}/files"))
+        lines.append(line("and ", Span(count(len(rest), "more file"), f"{item.thread.url}/files")))
+    return lines
 
 
-def _staleness(card: Card, context: RenderContext) -> Line | None:
+def _files_heading(open_threads: int) -> str:
+    if not open_threads:
+        return "Review threads, resolved"
+    return count(open_threads, "open review thread")
+
+
+def _file_line(file: FileTalk) -> Line:
+    state = f"{file.open_threads} open" if file.open_threads else "resolved"
+    comments = Span(count(file.comments, "comment"), file.url)
+    return line(joined([code(clip(file.path, 120)), comments, state]))
+
+
+def _participants_line(item: Item) -> Line | None:
+    summary = item.summary
+    if not summary.participants:
+        return None
+    who = phrases.names(summary.participants, MOST_PARTICIPANTS)
+    return line(f"{count(summary.comments, 'comment')} by {who}", kind="note")
+
+
+def _stale_warning(card: Card, context: RenderContext) -> Line | None:
     if card.stale_since is None:
         return None
-    return line(
-        "⚠️ Not synced since ", context.moment(card.stale_since), ": this may be out of date."
-    )
+    since = context.moment(card.stale_since)
+    return line("⚠️ Not synced since ", since, ": this may be out of date.")

@@ -1,72 +1,76 @@
 """What a page is drawn against: the time, the zone and the repositories that it is about."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from bot.model.threads import Item, Repo
 from bot.render.document import Span
-from bot.render.phrases import count
+from bot.render.phrases import duration
 from bot.text import clip, one_line
-from bot.times import DAY, HOUR, MINUTE
+from bot.times import GitHubTime, LocalTime
 
 TITLE_WIDTH = 110
-_KEY = re.compile(r"(?<![\w-])([A-Za-z][A-Za-z0-9_]{0,19})-(\d{1,9})(?![\w-])")
-_AGES = (
-    (730 * DAY, 365 * DAY, "year"),
-    (60 * DAY, 30 * DAY, "month"),
-    (2 * DAY, DAY, "day"),
-    (HOUR, HOUR, "hour"),
-    (0, MINUTE, "minute"),
+SHORT_TITLE_WIDTH = 80
+"""For a title in a list, which shares its line with other facts."""
+_ISSUE_KEY = re.compile(
+    r"(?<![\w-])(?P<project>[A-Za-z][A-Za-z0-9_]{0,19})-(?P<number>\d{1,9})(?![\w-])"
 )
-"""From which age on each unit is used."""
 
 
 @dataclass(frozen=True)
 class RenderContext:
-    """What a page is read against."""
+    """What a page needs to know besides its own subject."""
 
-    now: int
+    now: GitHubTime
     zone: ZoneInfo
     command: str = "/pr"
     issue_keys: Mapping[str, str] = field(default_factory=dict)
+    """The address of an outside tracker's issues, by its project, such as API in API-324."""
     prefixes: Mapping[str, str] = field(default_factory=dict)
     """What stands before `#N`, by repository id, where a page is about several."""
 
     def number(self, item: Item) -> Span:
-        return Span(f"{self.prefixes.get(item.repo.id, '')}#{item.thread.number}", item.thread.url)
+        """A thread's number, as a link to it."""
+        prefix = self.prefixes.get(item.repo.id, "")
+        return Span(f"{prefix}#{item.thread.number}", item.thread.url)
 
     def headline(self, item: Item, width: int = TITLE_WIDTH) -> list[Span]:
-        return [
-            self.number(item),
-            Span(" "),
-            *self._with_keys(clip(one_line(item.thread.title), width)),
-        ]
+        """A thread's number and title."""
+        title = clip(one_line(item.thread.title), width)
+        return [self.number(item), Span(" "), *self._with_issue_links(title)]
 
-    def moment(self, at: int) -> Span:
+    def moment(self, at: GitHubTime | LocalTime) -> Span:
+        """A date and time, which Slack shows in each reader's own zone."""
         local = datetime.fromtimestamp(at, self.zone)
         return Span(f"{local.day} {local:%b %Y %H:%M}", at=at)
 
-    def age(self, at: int) -> str:
-        seconds = max(0, self.now - at)
-        _, unit, name = next(each for each in _AGES if seconds >= each[0])
-        return count(max(1, seconds // unit), name)
+    def age(self, at: GitHubTime) -> str:
+        """How long ago something happened, such as "3 days"."""
+        return duration(self.now - at)
 
-    def _with_keys(self, title: str) -> Iterator[Span]:
+    def _with_issue_links(self, title: str) -> list[Span]:
+        if not self.issue_keys:
+            return [Span(title)]
+        spans = []
         position = 0
-        for key in _KEY.finditer(title) if self.issue_keys else ():
-            if tracker := self.issue_keys.get(key[1].upper()):
-                url = tracker.replace("{key}", key[0].upper()).replace("{number}", key[2])
-                yield from (Span(title[position : key.start()]), Span(key[0], url))
+        for key in _ISSUE_KEY.finditer(title):
+            if tracker := self.issue_keys.get(key["project"].upper()):
+                url = tracker.replace("{key}", key[0].upper()).replace("{number}", key["number"])
+                spans.append(Span(title[position : key.start()]))
+                spans.append(Span(key[0], url))
                 position = key.end()
-        yield Span(title[position:])
+        spans.append(Span(title[position:]))
+        return spans
 
 
 def prefixes(repos: Collection[Repo]) -> dict[str, str]:
-    """The shortest names that tell these repositories apart."""
+    """The shortest names that tell these repositories apart, by their ids."""
     if len(repos) < 2:
         return {}
-    short = {repo.id: repo.short_name for repo in repos}
-    return short if len(set(short.values())) == len(short) else {r.id: r.name for r in repos}
+    short_names = {repo.id: repo.short_name for repo in repos}
+    if len(set(short_names.values())) == len(short_names):
+        return short_names
+    return {repo.id: repo.name for repo in repos}

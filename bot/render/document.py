@@ -5,39 +5,49 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from bot.text import printable
+from bot.times import GitHubTime, LocalTime
 
 LineKind = Literal["title", "heading", "text", "quote", "code", "note", "fold"]
 """A note is small print. A fold is a run of links, for which Slack has a more compact form."""
+Style = Literal["", "bold", "italic", "code"]
 
 DOT = " · "
 
 
 @dataclass(frozen=True, slots=True)
 class Span:
+    """A run of text with one link and one style."""
+
     text: str
     url: str = ""
-    style: Literal["", "bold", "italic", "code"] = ""
+    style: Style = ""
     slack_id: str = ""
     """A person or a channel that Slack should name."""
-    at: int | None = None
+    at: GitHubTime | LocalTime | None = None
     """A moment that Slack should show in each reader's zone."""
 
 
 Part = Span | str | Iterable["Part"] | None
+"""Anything that a line can be made of. Parts nest, and empty ones are left out."""
 
 
 @dataclass(frozen=True, slots=True)
 class Line:
+    """One paragraph of a page. Make it with `line`."""
+
     kind: LineKind
     spans: tuple[Span, ...]
 
     @property
     def text(self) -> str:
+        """Its words, without links or styles."""
         return "".join(span.text for span in self.spans)
 
 
 @dataclass(frozen=True, slots=True)
 class Button:
+    """A button that opens `url`, or else sends `value` to the handler named `action`."""
+
     label: str
     action: str
     value: str = ""
@@ -51,19 +61,18 @@ class Page:
     lines: tuple[Line, ...]
     buttons: tuple[Button, ...] = ()
     notification: str = ""
-    """Where that should not be its first line."""
+    """The text of its notification, where that should not be its first line."""
 
 
 def line(*parts: Part, kind: LineKind = "text") -> Line:
-    """Every span passes through here, so none holds a control character or a forged link."""
+    """A line made of these parts.
+
+    Every span passes through here, so none holds a control character or a forged link.
+    """
     spans: list[Span] = []
-    for span in _flatten(parts):
-        if not span.text.isprintable():
-            rows = map(printable, span.text.splitlines())
-            span = replace(span, text=("\n" if kind in ("code", "quote") else " ").join(rows))
-        if span.url and not _is_web_address(span.url):
-            span = replace(span, url="")
-        if spans and span == Span(span.text) and spans[-1] == Span(spans[-1].text):
+    for given in _flatten(parts):
+        span = _made_safe(given, kind)
+        if spans and _is_plain(span) and _is_plain(spans[-1]):
             spans[-1] = Span(spans[-1].text + span.text)
         elif span.text:
             spans.append(span)
@@ -71,40 +80,62 @@ def line(*parts: Part, kind: LineKind = "text") -> Line:
 
 
 def page(*lines: Line | None, buttons: Iterable[Button] = ()) -> Page:
+    """A page of the lines that are not empty."""
     return Page(tuple(each for each in lines if each and each.spans), tuple(buttons))
 
 
 def notice(*parts: Part) -> Page:
+    """A page of one line."""
     return page(line(*parts))
 
 
 def joined(parts: Iterable[Part], separator: str = DOT) -> list[Span]:
-    """The parts that are not empty."""
+    """The parts that are not empty, with a separator between them."""
     spans: list[Span] = []
     for part in parts:
-        if found := _flatten([part]):
-            spans += [Span(separator), *found] if spans else found
+        found = _flatten([part])
+        if found and spans:
+            spans.append(Span(separator))
+        spans += found
     return spans
 
 
 def bold(text: str) -> Span:
+    """Text in bold."""
     return Span(text, style="bold")
 
 
 def code(text: str) -> Span:
+    """Text in a fixed-width font."""
     return Span(text, style="code")
 
 
 def _flatten(parts: Iterable[Part]) -> list[Span]:
     spans: list[Span] = []
     for part in parts:
-        if isinstance(part, Span):
-            spans += [part] if part.text else []
-        elif isinstance(part, str):
-            spans += [Span(part)] if part else []
-        elif part is not None:
+        if not part:
+            continue
+        if isinstance(part, str):
+            spans.append(Span(part))
+        elif not isinstance(part, Span):
             spans += _flatten(part)
+        elif part.text:
+            spans.append(part)
     return spans
+
+
+def _made_safe(span: Span, kind: LineKind) -> Span:
+    if not span.text.isprintable():
+        rows = map(printable, span.text.splitlines())
+        line_break = "\n" if kind in ("code", "quote") else " "
+        span = replace(span, text=line_break.join(rows))
+    if span.url and not _is_web_address(span.url):
+        span = replace(span, url="")
+    return span
+
+
+def _is_plain(span: Span) -> bool:
+    return span == Span(span.text)
 
 
 def _is_web_address(url: str) -> bool:

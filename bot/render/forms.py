@@ -10,50 +10,60 @@ from bot.render.document import Page
 
 
 def reading_modal(title: str, page: Page) -> Json:
+    """A window that only shows a page."""
     return _modal(title, block_kit.blocks(page))
 
 
 def settings_modal(chosen: Preferences) -> Json:
-    options = [{"text": _text(label), "value": reason} for reason, label in REASONS.items()]
-    ticked = [option for option in options if option["value"] not in chosen.off]
-    kinds = {"type": "checkboxes", "options": options} | (
-        {"initial_options": ticked} if ticked else {}
-    )
-    quiet = f"{chosen.quiet_from}-{chosen.quiet_until}" if chosen.quiet_from else ""
+    """The form for a person's settings, filled in with what they have chosen."""
+    quiet = ""
+    if chosen.quiet_from:
+        quiet = f"{chosen.quiet_from}-{chosen.quiet_until}"
     inputs = [
-        _input("kinds", "Send me a DM when", kinds),
+        _input("kinds", "Send me a DM when", _alert_checkboxes(chosen)),
         _input("quiet", "Quiet hours, in your time zone", _field(quiet, "22:00-08:00")),
         _input("morning", "Send my queue on weekdays at", _field(chosen.morning, "09:00")),
     ]
-    return _modal("Your settings", inputs, form="settings")
+    return _form("settings", "Your settings", inputs)
 
 
 def people_modal(logins: Sequence[str]) -> Json:
+    """The form in which an admin picks a person for each of these logins."""
     picker = {"type": "users_select", "placeholder": _text("Nobody")}
-    return _modal(
-        "Link the team", [_input(login, login, picker) for login in logins], form="people"
-    )
+    return _form("people", "Link the team", [_input(login, login, picker) for login in logins])
 
 
-def _modal(title: str, blocks: list[Json], form: str = "") -> Json:
-    view = {"type": "modal", "title": _text(title), "close": _text("Close"), "blocks": blocks}
-    return view | {"callback_id": form, "submit": _text("Save")} if form else view
+def _modal(title: str, blocks: list[Json]) -> Json:
+    return {"type": "modal", "title": _text(title), "close": _text("Close"), "blocks": blocks}
+
+
+def _form(name: str, title: str, inputs: list[Json]) -> Json:
+    return _modal(title, inputs) | {"callback_id": name, "submit": _text("Save")}
 
 
 def _input(name: str, label: str, element: Json) -> Json:
-    named = element | {"action_id": name}
     return {
         "type": "input",
         "block_id": name,
         "label": _text(label),
-        "element": named,
+        "element": element | {"action_id": name},
         "optional": True,
     }
 
 
+def _alert_checkboxes(chosen: Preferences) -> Json:
+    options = [{"text": _text(label), "value": reason} for reason, label in REASONS.items()]
+    checkboxes: Json = {"type": "checkboxes", "options": options}
+    if ticked := [option for option in options if option["value"] not in chosen.off]:
+        checkboxes["initial_options"] = ticked
+    return checkboxes
+
+
 def _field(value: str, example: str) -> Json:
     field = {"type": "plain_text_input", "placeholder": _text(example), "max_length": 40}
-    return field | {"initial_value": value} if value else field
+    if value:
+        field["initial_value"] = value
+    return field
 
 
 def _text(text: str) -> Json:

@@ -4,12 +4,14 @@ from collections.abc import Iterable
 from typing import Any
 
 from bot.model.news import News
-from bot.model.summaries import Quote
+from bot.model.summaries import AGAINST, Quote
 from bot.model.threads import Item
+from bot.render import turns
 from bot.times import iso
 
 
 def digest_data(news: News) -> dict[str, Any]:
+    """A digest as JSON."""
     return {
         "since": iso(news.since),
         "until": iso(news.until),
@@ -19,25 +21,20 @@ def digest_data(news: News) -> dict[str, Any]:
 
 
 def item_data(item: Item, quotes: Iterable[Quote]) -> dict[str, Any]:
-    thread, summary, turn = item.thread, item.summary, item.summary.turn
+    """A pull request or an issue as JSON, with these quotes as its highlights."""
+    thread = item.thread
+    summary = item.summary
     return {
         "repo": item.repo.name,
         "number": thread.number,
-        "kind": "pull" if thread.kind == "pull" else "issue",
+        "kind": thread.kind,
         "title": thread.title,
         "url": thread.url,
         "author": thread.author,
         "state": thread.state,
-        "waiting_on": {
-            "role": turn.role,
-            "logins": list(turn.logins),
-            "since": iso(turn.since),
-            "reason": turn.reason,
-        },
-        "approved_by": [v.login for v in summary.verdicts if v.stance == "approved"],
-        "changes_requested_by": [
-            v.login for v in summary.verdicts if v.stance in ("changes_requested", "objected")
-        ],
+        "waiting_on": _turn_data(item),
+        "approved_by": [each.login for each in summary.verdicts if each.stance == "approved"],
+        "changes_requested_by": [each.login for each in summary.verdicts if each.stance in AGAINST],
         "checks": thread.checks,
         "conflicts": thread.conflicts,
         "unresolved_threads": summary.open_threads,
@@ -49,4 +46,14 @@ def item_data(item: Item, quotes: Iterable[Quote]) -> dict[str, Any]:
             for quote in quotes
             if quote.verbatim
         ],
+    }
+
+
+def _turn_data(item: Item) -> dict[str, Any]:
+    turn = item.summary.turn
+    return {
+        "role": turn.role,
+        "logins": list(turn.logins),
+        "since": iso(turn.since),
+        "reason": turns.reason(item),
     }

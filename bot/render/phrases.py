@@ -1,104 +1,148 @@
 """The pieces of wording that several surfaces share."""
 
 from collections.abc import Iterable, Sequence
+from typing import assert_never
+from urllib.parse import quote_plus
 
 from bot.model.summaries import Quote, Verdict
-from bot.model.threads import GHOST, Item
+from bot.model.threads import Repo, Thread
 from bot.render.document import Line, Part, Span, joined, line
 from bot.text import clip
+from bot.times import DAY, HOUR, MINUTE
 
+DISMISSED_REVIEW = "reviewed (since dismissed)"
+
+_MOST_PER_VERDICT = 4
 _FOLD_CHARACTERS = 2500
+_LINK_MARKUP = len("<|> ")
+_LABEL_GROWTH = 4
+"""How many times its own length is set aside for a fold's label, which is escaped and linked."""
+_UNITS = (
+    (730 * DAY, 365 * DAY, "year"),
+    (60 * DAY, 30 * DAY, "month"),
+    (2 * DAY, DAY, "day"),
+    (HOUR, HOUR, "hour"),
+)
+"""The shortest duration that each unit is used for, the unit's length, and its name."""
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    """A number with its noun, such as "1 file" or "1,200 files"."""
+    if number == 1:
+        return f"1 {noun}"
+    plural = plural or f"{noun}s"
+    return f"{number:,} {plural}"
+
+
+def duration(seconds: int) -> str:
+    """A length of time in one unit, such as "3 days". It is never less than a minute."""
+    for shortest, unit, name in _UNITS:
+        if seconds >= shortest:
+            return count(seconds // unit, name)
+    return count(max(1, seconds // MINUTE), "minute")
 
 
 def names(logins: Iterable[str], most: int = 3) -> str:
+    """A list of names, each once. Those after the first `most` are counted, if two or more."""
     shown = [login.removesuffix("[bot]") for login in dict.fromkeys(logins)]
     if len(shown) > most + 1:
         return f"{', '.join(shown[:most])} and {len(shown) - most} others"
     return ", ".join(shown)
 
 
-def whose_turn(item: Item) -> str:
-    turn = item.summary.turn
-    if turn.role == "merge":
-        return "ready to merge"
-    if turn.role == "author":
-        author = item.thread.author
-        return (
-            "author's turn" if author == GHOST or author.endswith("[bot]") else f"{author}'s turn"
-        )
-    if turn.role == "reviewers":
-        return f"waiting on {names(turn.logins)}" if turn.logins else "waiting for review"
-    return ""
+def capital(text: str) -> str:
+    """The text with a capital first letter, and the rest as it is."""
+    return text[:1].upper() + text[1:]
 
 
-def reason(item: Item) -> str:
-    """To follow `whose_turn`, which has named the author already."""
-    turn = item.summary.turn
-    return (
-        turn.reason.removeprefix(f"{item.thread.author} ") if turn.role == "author" else turn.reason
-    )
+def and_more(total: int, shown: int) -> str:
+    """The end of a list that was cut, such as " and 3 more". Empty if it was not."""
+    if total <= shown:
+        return ""
+    return f" and {total - shown} more"
 
 
-def turn_with_reason(item: Item) -> str:
-    return ": ".join(filter(None, [whose_turn(item), reason(item)]))
+def lines_changed(thread: Thread) -> str:
+    """A pull request's size, such as "+416 −197"."""
+    return f"+{thread.additions:,} −{thread.deletions:,}"
+
+
+def github_search(repo: Repo, query: str) -> str:
+    """The address of a search among a repository's pull requests and issues."""
+    return f"{repo.url}/issues?q={quote_plus(query)}"
 
 
 def verdicts(standing: Sequence[Verdict]) -> list[Span]:
-    """Each stated as what it is, with a link to it."""
-    groups: dict[str, list[Span]] = {}
+    """Verdicts by their kind, such as "approved by ada, bob". Each name links to its verdict."""
+    by_wording: dict[str, list[Span]] = {}
     for verdict in standing:
-        groups.setdefault(_verdict_kind(verdict), []).append(Span(verdict.login, verdict.url))
-    return joined(
-        [kind, " ", joined(who[-4:], ", "), f" and {len(who) - 4} more" if len(who) > 4 else ""]
-        for kind, who in sorted(groups.items())
-    )
-
-
-def health(item: Item) -> list[str]:
-    thread = item.thread
-    facts = [f"checks {thread.checks}" if thread.checks else "", "conflicts" * thread.conflicts]
-    return facts if thread.is_open else []
+        link = Span(verdict.login, verdict.url)
+        by_wording.setdefault(_verdict_wording(verdict), []).append(link)
+    groups: list[Part] = []
+    for wording, links in sorted(by_wording.items()):
+        latest = links[-_MOST_PER_VERDICT:]
+        groups.append([wording, " ", joined(latest, ", "), and_more(len(links), len(latest))])
+    return joined(groups)
 
 
 def quote_line(quote: Quote, *, with_file: bool = True) -> Line:
+    """A quote after its author's name, which links to the comment."""
     speaker = Span(quote.author, quote.url)
     if not quote.verbatim:
         return line(speaker, " ", quote.text, kind="quote")
-    place = f" on {clip(quote.path.rpartition('/')[2], 60)}" if quote.path and with_file else ""
+    place = ""
+    if quote.path and with_file:
+        file_name = quote.path.rpartition("/")[2]
+        place = f" on {clip(file_name, 60)}"
     return line(speaker, place, f": “{quote.text}”", kind="quote")
 
 
 def generated_line(prose: str | None) -> Line | None:
-    return line(Span(f"Generated: {prose}", style="italic"), kind="quote") if prose else None
+    """A language model's sentence, labelled as such, if there is one."""
+    if not prose:
+        return None
+    return line(Span(f"Generated: {prose}", style="italic"), kind="quote")
 
 
 def fold(label: Part, links: Sequence[Span]) -> list[Line]:
     """A label and every link after it, in as many lines as Slack's limit on one text needs."""
+    first, *others = _rows(links, reserved=_LABEL_GROWTH * len(line(label).text))
+    lines = [line(joined([label, joined(first, " ")], ": "), kind="fold")]
+    lines += [line(joined(row, " "), kind="fold") for row in others]
+    return lines
+
+
+def _rows(links: Sequence[Span], reserved: int) -> list[list[Span]]:
+    """Links in rows that each fit a fold. The first row is shorter by `reserved` characters."""
     rows: list[list[Span]] = [[]]
-    room = _FOLD_CHARACTERS - 4 * len(line(label).text)
+    room = _FOLD_CHARACTERS - reserved
     for link in links:
-        size = len(link.url) + len(link.text) + 4
+        size = len(link.url) + len(link.text) + _LINK_MARKUP
         if size > room:
             rows.append([])
             room = _FOLD_CHARACTERS
         rows[-1].append(link)
         room -= size
-    first = line(joined([label, joined(rows[0], " ")], ": "), kind="fold")
-    return [first, *(line(joined(row, " "), kind="fold") for row in rows[1:])]
+    return rows
 
 
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
+def _verdict_wording(verdict: Verdict) -> str:
+    match verdict.stance:
+        case "approved":
+            return _approval_wording(verdict)
+        case "concept":
+            return "concept only from"
+        case "objected":
+            return "objection from"
+        case "changes_requested":
+            return "changes asked by"
+        case _:
+            assert_never(verdict.stance)
 
 
-def _verdict_kind(verdict: Verdict) -> str:
-    if verdict.stance == "approved":
-        if verdict.outsider:
-            return "approved from outside the project by"
-        return "approved by" if verdict.current else "approved before the last push by"
-    wording = {"concept": "concept only from", "objected": "objection from"}
-    return wording.get(verdict.stance, "changes asked by")
+def _approval_wording(verdict: Verdict) -> str:
+    if verdict.outsider:
+        return "approved from outside the project by"
+    if not verdict.current:
+        return "approved before the last push by"
+    return "approved by"

@@ -11,6 +11,8 @@ from bot.render.document import Page, Span, joined, line, page
 
 @dataclass(frozen=True)
 class Hit:
+    """A thread that a search found, with the event in which it found it."""
+
     item: Item
     event: Event
     words: str
@@ -18,6 +20,7 @@ class Hit:
 
 
 def search_page(words: str, hits: Sequence[Hit], context: RenderContext) -> Page:
+    """The hits of a search for these words, in the order given."""
     if not hits:
         return page(line(f"Nothing matches “{words}”."))
     context = replace(context, prefixes=prefixes({hit.item.repo for hit in hits}))

@@ -4,36 +4,62 @@ import re
 from collections.abc import Iterable
 
 from bot.render.block_kit import safe_url
-from bot.render.document import Line, Page, Span
+from bot.render.document import Line, LineKind, Page, Span, Style
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>&~|!@]|(?<!\S)#(?!\d)")
-_PREFIXES = {"title": "# ", "heading": "## ", "quote": "> ", "code": "> "}
-_MARKS = {"bold": "**", "italic": "*", "code": "", "": ""}
+_LIST_OPENER = re.compile(r"^(\d*)([-+.)=])")
+_INDENTS: dict[LineKind, str] = {
+    "title": "",
+    "heading": "\n",
+    "text": "",
+    "quote": "    ",
+    "code": "    ",
+    "note": "",
+    "fold": "",
+}
+_MARKDOWN_PREFIXES: dict[LineKind, str] = {
+    "title": "# ",
+    "heading": "## ",
+    "text": "",
+    "quote": "> ",
+    "code": "> ",
+    "note": "",
+    "fold": "",
+}
+_DELIMITERS: dict[Style, str] = {"bold": "**", "italic": "*", "code": "", "": ""}
 
 
 def as_markdown(pages: Iterable[Page]) -> str:
-    return "\n\n".join(_markdown_line(each) for page in pages for each in page.lines)
+    """Pages as one Markdown document."""
+    paragraphs: list[str] = []
+    for page in pages:
+        paragraphs += map(_markdown_line, page.lines)
+    return "\n\n".join(paragraphs)
 
 
-def as_plain(each: Line) -> str:
-    """For a file or a pipe, where nothing can be clicked: a thread's line ends in its address."""
-    url = each.spans[0].url if each.kind in ("title", "text") else ""
-    return indent(each) + each.text + (f"  {safe_url(url)}" if url else "")
+def as_plain(line: Line) -> str:
+    """A line for a file or a pipe. Nothing can be clicked, so a thread's ends in its address."""
+    text = indent(line) + line.text
+    if line.kind in ("title", "text") and line.spans[0].url:
+        return f"{text}  {safe_url(line.spans[0].url)}"
+    return text
 
 
-def indent(each: Line) -> str:
+def indent(line: Line) -> str:
     """What stands before a line in the terminal."""
-    return {"heading": "\n", "quote": "    ", "code": "    "}.get(each.kind, "")
+    return _INDENTS[line.kind]
 
 
-def _markdown_line(each: Line) -> str:
-    text = "".join(map(_markdown_span, each.spans)).replace("\n", " ")
+def _markdown_line(line: Line) -> str:
+    text = "".join(map(_markdown_span, line.spans)).replace("\n", " ")
     # Someone's words at the start of a line must not open a list.
-    return _PREFIXES.get(each.kind, "") + re.sub(r"^(\d*)([-+.)=])", r"\1\\\2", text.lstrip())
+    text = _LIST_OPENER.sub(r"\1\\\2", text.lstrip())
+    return _MARKDOWN_PREFIXES[line.kind] + text
 
 
 def _markdown_span(span: Span) -> str:
     text = _SPECIAL.sub(r"\\\g<0>", span.text)
     if span.url:
         return f"[{text}]({safe_url(span.url)})"
-    return f"{_MARKS[span.style]}{text}{_MARKS[span.style]}"
+    delimiter = _DELIMITERS[span.style]
+    return f"{delimiter}{text}{delimiter}"

@@ -7,7 +7,7 @@ from functools import partial
 from bot.features.people.links import unlinked_logins
 from bot.outbox.prepared import queue_pages
 from bot.render import forms
-from bot.render.comments import discussion_page
+from bot.render.discussion import discussion_page
 from bot.render.document import line
 from bot.slack.api import Json
 from bot.store import events, people

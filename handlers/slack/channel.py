@@ -5,7 +5,7 @@ from bot.features.subscriptions.wording import parse_wording
 from bot.model.subscriptions import NEVER
 from bot.render import block_kit
 from bot.render.document import line, page
-from bot.render.guidance import subscription_line
+from bot.render.subscriptions import subscription_line
 from bot.store import subscriptions
 from handlers.slack.request import Answer, Request, say
 

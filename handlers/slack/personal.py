@@ -10,7 +10,7 @@ from bot.model.threads import Item
 from bot.refs import parse_ref
 from bot.render import block_kit
 from bot.render.document import Button, Span, notice
-from bot.render.guidance import people_lines, settings_page
+from bot.render.people import people_lines, settings_page
 from bot.store import people
 from config import names
 from config.errors import Mistake

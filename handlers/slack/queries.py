@@ -13,7 +13,7 @@ from bot.refs import Ref
 from bot.render.card import compact_card, discussion_button, full_card
 from bot.render.digest.layout import digest_pages
 from bot.render.document import Button, Page
-from bot.render.guidance import help_page
+from bot.render.help import help_page
 from bot.render.queue import queue_page
 from bot.render.search import search_page
 from bot.store import subscriptions, watches

@@ -36,14 +36,14 @@ def happened(number, *talk, repo=API, body="", opened=MIDNIGHT + HOUR, **fields)
     thread = replace(thread, **fields)
     events = [Event("0", "opened", thread.author, opened, url, body, reading=read(body))]
     for n, (actor, kind, text, *state) in enumerate(talk, 1):
-        marks = {
+        details = {
             "state": "".join(state),
             "association": "MEMBER",
             "has_text": bool(text),
             "reading": read(text),
         }
         events.append(
-            Event(str(n), kind, actor, MIDNIGHT + 2 * HOUR + n, f"{url}#c{n}", text, **marks)
+            Event(str(n), kind, actor, MIDNIGHT + 2 * HOUR + n, f"{url}#c{n}", text, **details)
         )
     item = Item(repo, thread, summarize(thread, events, Policy()))
     return item, [event for event in events if event.at >= MIDNIGHT]

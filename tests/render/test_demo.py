@@ -15,9 +15,9 @@ def test_the_demos_day_is_as_noisy_as_a_real_one(tmp_path):
     assert any(event.edited_at for event in events)
 
 
-@pytest.mark.parametrize("format", ["text", "markdown", "slack", "json"])
-def test_the_demo_says_that_it_is_fiction_and_shows_all_three(format):
-    result = CliRunner().invoke(app, ["demo", "--format", format])
+@pytest.mark.parametrize("output_format", ["text", "markdown", "slack", "json"])
+def test_the_demo_says_that_it_is_fiction_and_shows_all_three(output_format):
+    result = CliRunner().invoke(app, ["demo", "--format", output_format])
     assert result.exit_code == 0
     for shown in ("fiction", "Add an FTP backend", "spliced together", "mentioned you"):
         assert shown in result.stdout

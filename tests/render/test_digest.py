@@ -140,3 +140,15 @@ def test_nobody_waits_on_a_deleted_account_or_on_a_bots_promise():
     first, _ = happened(1, *answered)
     second, _ = happened(2, greeting, author="agent[bot]")
     assert (first.summary.turn.logins, second.summary.turn.role) == ((), "reviewers")
+
+
+def test_a_reviewer_whose_login_is_part_of_the_reasons_words_is_still_named():
+    verdicts = ("ed", "review", "", "APPROVED"), ("cy", "review", "", "CHANGES_REQUESTED")
+    (page,) = digest_pages(news(happened(1, *verdicts, opened=OLD)), CONTEXT)
+    assert "#1 Change 1 · ada's turn: cy asked for changes · approved by ed" in text(page)
+
+
+def test_reviewers_whom_the_reason_only_counts_are_named_after_it():
+    verdicts = [(login, "review", "", "CHANGES_REQUESTED") for login in ("bo", "cy", "di")]
+    (page,) = digest_pages(news(happened(1, *verdicts, opened=OLD)), CONTEXT)
+    assert text(page).endswith("bo and 2 others asked for changes · changes asked by cy, di")

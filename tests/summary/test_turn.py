@@ -1,13 +1,25 @@
 import pytest
 
-from bot.model.summaries import Policy, Turn
-from bot.model.threads import Conversation
-from tests.summary.builders import comment, event, inline, push, review, summary
+from bot.model.summaries import Policy, Turn, TurnReason
+from bot.model.threads import Conversation, Item
+from bot.render import turns
+from tests.render.builders import API
+from tests.summary.builders import comment, event, inline, pull, push, review, summary
 
 OLD = "01d1234" + "0" * 33
 QUESTION = "Why is this cached per user?"
 APPROVAL = review("bob", 10, "APPROVED")
 CHANGES = review("bob", 10, "CHANGES_REQUESTED")
+
+
+def reason_of(result):
+    return turns.reason(Item(API, pull(), result))
+
+
+def worded(result):
+    """Its turn, with the reason as people read it."""
+    turn = result.turn
+    return turn.role, turn.logins, turn.since, reason_of(result)
 
 
 def stances(result):
@@ -16,8 +28,8 @@ def stances(result):
 
 def test_a_new_pull_request_waits_on_those_asked_since_they_were_asked():
     asked = event("review_requested", "assign[bot]", 5, subject="acme/backend")
-    turn = summary(asked, requested=("acme/backend",)).turn
-    assert turn == Turn("reviewers", ("acme/backend",), 5, "no review yet")
+    result = summary(asked, requested=("acme/backend",))
+    assert worded(result) == ("reviewers", ("acme/backend",), 5, "no review yet")
 
 
 def test_an_old_draft_waits_from_when_it_was_marked_ready():
@@ -35,7 +47,7 @@ def test_an_old_draft_waits_from_when_it_was_marked_ready():
     ],
 )
 def test_unfinished_work_is_the_authors_even_if_approved(fields, reason):
-    assert summary(APPROVAL, **fields).turn == Turn("author", ("ada",), 0, reason)
+    assert worded(summary(APPROVAL, **fields)) == ("author", ("ada",), 0, reason)
 
 
 def test_a_push_outdates_a_label():
@@ -44,19 +56,19 @@ def test_a_push_outdates_a_label():
 
 
 def test_changes_requested_pass_the_turn_back_and_forth():
-    assert summary(CHANGES).turn == Turn("author", ("ada",), 10, "bob asked for changes")
+    assert worded(summary(CHANGES)) == ("author", ("ada",), 10, "bob asked for changes")
     reason = "ada pushed since the objection from bob"
-    assert summary(CHANGES, push(20)).turn == Turn("reviewers", ("bob",), 20, reason)
+    assert worded(summary(CHANGES, push(20))) == ("reviewers", ("bob",), 20, reason)
 
 
 def test_every_review_thread_needs_its_answer():
     asked = [inline("bob", 10, QUESTION), inline("bob", 11, QUESTION)]
     first = inline("ada", 20, "Each has their own prices.", root="e10")
     second = inline("ada", 21, "For the same reason.", root="e11")
-    assert summary(*asked).turn.reason == "2 comments from bob are unanswered"
-    assert summary(*asked, first).turn == Turn("author", ("ada",), 11, "bob asked a question")
-    turn = summary(*asked, first, second).turn
-    assert turn == Turn("reviewers", ("bob",), 21, "ada replied to bob")
+    assert reason_of(summary(*asked)) == "2 comments from bob are unanswered"
+    assert worded(summary(*asked, first)) == ("author", ("ada",), 11, "bob asked a question")
+    result = summary(*asked, first, second)
+    assert worded(result) == ("reviewers", ("bob",), 21, "ada replied to bob")
 
 
 def test_resolved_withdrawn_and_redirected_questions_are_not_owed():
@@ -75,14 +87,14 @@ def test_resolved_withdrawn_and_redirected_questions_are_not_owed():
 )
 def test_a_promise_keeps_the_turn_until_a_push(promise):
     events = [comment("bob", 10, QUESTION), comment("ada", 20, promise)]
-    assert summary(*events).turn == Turn("author", ("ada",), 20, "ada promised to follow up")
+    assert worded(summary(*events)) == ("author", ("ada",), 20, "ada promised to follow up")
     assert summary(*events, push(30)).turn.role == "reviewers"
 
 
 def test_an_approval_survives_a_plain_comment_and_an_open_request():
     later = review("bob", 20, "COMMENTED", "The new names read well.")
     result = summary(APPROVAL, later, inline("bob", 21, "nit: spacing"), requested=("eve",))
-    assert result.turn == Turn("merge", (), 10, "approved by bob")
+    assert worded(result) == ("merge", (), 10, "approved by bob")
     assert stances(result) == [("bob", "approved", True)]
 
 
@@ -114,8 +126,8 @@ def test_the_branchs_rules_decide_where_there_are_some():
     ],
 )
 def test_what_is_not_ready_to_merge_is_stated_as_what_it_is(events, reason):
-    turn = summary(*events).turn
-    assert (turn.role, turn.reason) == ("reviewers", reason)
+    result = summary(*events)
+    assert (result.turn.role, reason_of(result)) == ("reviewers", reason)
 
 
 def test_a_dismissed_request_for_changes_blocks_nothing():
@@ -126,19 +138,28 @@ def test_a_dismissed_request_for_changes_blocks_nothing():
 
 def test_the_number_of_approvals_is_configurable():
     two = Policy(approvals=2)
-    assert summary(APPROVAL, policy=two).turn.reason == "approved by bob so far"
+    assert reason_of(summary(APPROVAL, policy=two)) == "approved by bob so far"
     assert summary(APPROVAL, comment("eve", 11, "LGTM"), policy=two).turn.role == "merge"
 
 
 def test_a_lone_ack_waits_for_the_others_who_were_reviewing():
     ack = comment("bob", 10, "ACK f00d123")
     assert summary(ack).turn.role == "merge"
-    turn = summary(comment("eve", 2, "ACK 01d1234"), push(5), ack, requested=("joe",)).turn
-    assert turn == Turn("reviewers", ("eve",), 5, "approved by bob so far")
+    result = summary(comment("eve", 2, "ACK 01d1234"), push(5), ack, requested=("joe",))
+    assert worded(result) == ("reviewers", ("eve",), 5, "approved by bob so far")
 
 
 def test_closed_threads_and_most_issues_wait_on_nobody():
     assert summary(CHANGES, state="merged", closed_at=50).turn == Turn("nobody", (), 50)
     assert summary(comment("bob", 9, "This is a bug."), kind="issue").turn.role == "nobody"
     asked = summary(comment("bob", 9, "Which version do you run?"), kind="issue")
-    assert asked.turn == Turn("author", ("ada",), 9, "bob asked a question")
+    assert worded(asked) == ("author", ("ada",), 9, "bob asked a question")
+
+
+def test_a_reason_holds_everyone_that_it_is_about_once():
+    asked = [
+        inline(login, at, QUESTION) for at, login in enumerate(["bob", "eve", "bob", "joe"], 1)
+    ]
+    result = summary(*asked)
+    assert result.turn.reason == TurnReason("unanswered_comments", ("bob", "eve", "joe"), count=4)
+    assert reason_of(result) == "4 comments from bob and 2 others are unanswered"

@@ -8,8 +8,9 @@ from bot.model.audiences import Channel
 from bot.outbox.kinds import DELETED
 from bot.privacy import may_see
 from bot.render.card import compact_card
-from bot.render.comments import reply_page, repo_events_page
+from bot.render.comments import reply_page
 from bot.render.document import Page
+from bot.render.repo_events import repo_events_page
 from bot.store import events, repo_events, repos, threads
 from bot.store.outbox import Message
 

@@ -14,8 +14,8 @@ from bot.model.threads import Item
 from bot.outbox.prepared import queue_pages
 from bot.privacy import may_see
 from bot.render import block_kit
-from bot.render.comments import flood_lines
 from bot.render.context import prefixes
+from bot.render.flood import flood_lines
 from bot.routing.bundling import MOST_AT_ONCE
 from bot.routing.relay import Relay, relay, relays_repo_event
 from bot.store import events, outbox, repos, subscriptions, teams

@@ -1,109 +1,168 @@
 """All of a digest's entries, with what is routine folded into lines."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from functools import partial
 
 from bot.model.events import PUSHES
-from bot.model.news import News, Story
+from bot.model.news import News, Story, Sweep
 from bot.model.repo_events import Push, Release
+from bot.model.summaries import AGAINST, Chore
 from bot.model.threads import Item, Repo
-from bot.render import phrases
+from bot.render import turns
 from bot.render.context import RenderContext
-from bot.render.digest.entries import OVERDUE, RELEASED, ROUTINE, WEIGHTS, Entry
+from bot.render.digest.entries import Entry, Section
 from bot.render.digest.stories import story_entry
 from bot.render.document import Part, Span, joined, line
 from bot.render.phrases import count, fold, names
+from bot.render.repo_events import commit_name
 from bot.text import clip
 from bot.times import DAY
 
-_CHORES = {"dependencies": "Dependency updates", "backport": "Backports"}
+DEBATE_COMMENTS = 4
+"""A chore with this many comments is not routine."""
+MOST_COMMIT_HEADLINES = 2
+NEWLY_OVERDUE = 10 * DAY
+
+NEWLY_OVERDUE_MERIT = 20
+BRANCH_MERIT = 30
+CHORES_MERIT = 25
+SWEEP_MERIT = 25
+NEW_COMMITS_MERIT = 2
+BOT_COMMENTS_MERIT = 0
+
+_CHORES: dict[Chore, str] = {"dependencies": "Dependency updates", "backport": "Backports"}
 
 
 def entries(news: News, context: RenderContext) -> list[Entry]:
+    """Everything that a digest could show."""
     told = [story for story in news.stories if story.is_told]
-    chores = [story for story in told if _is_chore(story)]
-    own_line = {story.item.thread.id for story in told}
-    overdue = [item for item in news.reminders if item.thread.id not in own_line]
-    return [
-        *(story_entry(story, news, context) for story in told if not _is_chore(story)),
-        *(_release(repo, e, context) for repo, e in news.repo_events if isinstance(e, Release)),
-        *(_reminder(item, news, context) for item in overdue),
-        *_routine(news, chores, own_line, context),
-    ]
+    told_ids = {story.item.thread.id for story in told}
+    found = [story_entry(story, news, context) for story in told if not _is_routine(story)]
+    found += _releases(news, context)
+    found += _reminders(news, told_ids, context)
+    found += _chores([story.item for story in told if _is_routine(story)], context)
+    found += [_sweep(sweep, context) for sweep in news.sweeps]
+    found += _branches(news, context)
+    found += _new_commits(news, told_ids, context)
+    found += _bot_comments(news, context)
+    return found
 
 
-def _is_chore(story: Story) -> bool:
-    """Unless someone had something to say about it."""
-    objected = any(
-        v.stance in ("objected", "changes_requested") for v in story.item.summary.verdicts
-    )
-    return bool(story.item.summary.chore) and not objected and len(story.talk) < 4
+def _is_routine(story: Story) -> bool:
+    """Whether it is a chore that nobody objected to or debated."""
+    summary = story.item.summary
+    if not summary.chore or len(story.talk) >= DEBATE_COMMENTS:
+        return False
+    return not any(verdict.stance in AGAINST for verdict in summary.verdicts)
+
+
+def _releases(news: News, context: RenderContext) -> list[Entry]:
+    found = []
+    for repo, event in news.repo_events:
+        if isinstance(event, Release):
+            found.append(_release(repo, event, context))
+    return found
 
 
 def _release(repo: Repo, release: Release, context: RenderContext) -> Entry:
-    name = Span(
-        f"{context.prefixes.get(repo.id, '')} {clip(release.name, 80)}".strip(), release.url
-    )
-    notes = release.gist
+    name = Span(_in_repo(repo, clip(release.name, 80), context), release.url)
     return Entry(
-        RELEASED,
-        WEIGHTS[RELEASED],
-        repo,
-        [name],
-        lambda: [line(joined([name, names([release.actor])]))],
-        lambda: [line(notes, kind="quote") if notes else None],
+        Section.RELEASED,
+        merit=0,
+        repo=repo,
+        links=[name],
+        draw=lambda: [line(joined([name, names([release.actor])]))],
+        draw_details=lambda: [line(release.gist, kind="quote")],
     )
+
+
+def _reminders(news: News, told_ids: set[str], context: RenderContext) -> list[Entry]:
+    untold = [item for item in news.reminders if item.thread.id not in told_ids]
+    return [_reminder(item, news, context) for item in untold]
 
 
 def _reminder(item: Item, news: News, context: RenderContext) -> Entry:
     since = item.summary.turn.since
-    waiting = f"{phrases.whose_turn(item)} for {context.age(since)}"
+    waiting = f"{turns.whose_turn(item)} for {context.age(since)}"
     # One that has just become overdue can still be helped; a months-old one is background.
-    weight = WEIGHTS[OVERDUE] + 20 * (news.until - since < 10 * DAY)
-    draw = partial(line, joined([context.headline(item), waiting]))
-    return Entry(OVERDUE, weight, item.repo, [context.number(item)], lambda: [draw()])
+    merit = NEWLY_OVERDUE_MERIT if news.until - since < NEWLY_OVERDUE else 0
+    return Entry(
+        Section.OVERDUE,
+        merit=merit,
+        repo=item.repo,
+        links=[context.number(item)],
+        draw=lambda: [line(joined([context.headline(item), waiting]))],
+    )
 
 
-def _routine(
-    news: News, chores: Sequence[Story], own_line: set[str], context: RenderContext
-) -> Iterator[Entry]:
-    def folded(label: Part, items: Sequence[Item], merit: int) -> Entry:
-        links = list(dict.fromkeys(map(context.number, items)))
-        draw = partial(fold, label, links)
-        return Entry(ROUTINE, WEIGHTS[ROUTINE] + merit, items[0].repo, links, draw)
-
+def _chores(routine: Sequence[Item], context: RenderContext) -> list[Entry]:
+    found = []
     for chore, label in _CHORES.items():
-        if items := [story.item for story in chores if story.item.summary.chore == chore]:
-            states = [item.thread.state for item in items]
-            tally = ", ".join(f"{states.count(state)} {state}" for state in sorted(set(states)))
-            yield folded(f"{label} ({tally})", items, 25)
-    for sweep in news.sweeps:
-        first, who = sweep.comments[0], names(event.actor for event in sweep.comments)
-        sample = f", like “{clip(first.reading.quote, 70)}”" if first.reading.quote else ""
-        label_parts: list[Part] = [
-            Span(count(len(sweep.comments), "similar comment"), first.url),
-            f" by {who}",
-        ]
-        yield folded([*label_parts, sample], sweep.items, 25)
-    yield from _pushes(news, context)
-    quiet = [story for story in news.stories if story.item.thread.id not in own_line]
-    if pushed := [story.item for story in quiet if story.kinds & PUSHES]:
-        yield folded("New commits only", pushed, 2)
-    if news.bot_comments:
-        who = names(event.actor for _, event in news.bot_comments)
-        label = f"{count(len(news.bot_comments), 'bot comment')} by {who}"
-        yield folded(label, [item for item, _ in news.bot_comments], 0)
+        if items := [item for item in routine if item.summary.chore == chore]:
+            found.append(_folded(f"{label} ({_states(items)})", items, CHORES_MERIT, context))
+    return found
 
 
-def _pushes(news: News, context: RenderContext) -> Iterator[Entry]:
-    branches: dict[tuple[Repo, str], list[Push]] = {}
+def _states(items: Sequence[Item]) -> str:
+    """How many are in each state, such as "2 merged, 1 open"."""
+    counts = Counter(item.thread.state for item in items)
+    return ", ".join(f"{number} {state}" for state, number in sorted(counts.items()))
+
+
+def _sweep(sweep: Sweep, context: RenderContext) -> Entry:
+    first = sweep.comments[0]
+    who = names(event.actor for event in sweep.comments)
+    comments = Span(count(len(sweep.comments), "similar comment"), first.url)
+    label: list[Part] = [comments, f" by {who}"]
+    if first.reading.quote:
+        label.append(f", like “{clip(first.reading.quote, 70)}”")
+    return _folded(label, sweep.items, SWEEP_MERIT, context)
+
+
+def _branches(news: News, context: RenderContext) -> list[Entry]:
+    """An entry for each branch that was pushed to without a pull request."""
+    by_branch: dict[tuple[Repo, str], list[Push]] = {}
     for repo, event in news.repo_events:
         if isinstance(event, Push):
-            branches.setdefault((repo, event.branch), []).append(event)
-    for (repo, branch), pushes in branches.items():
-        place = f"{context.prefixes.get(repo.id, '')} {clip(branch, 60)}".strip()
-        label = f"Pushed to {place} by {names(push.actor for push in pushes)}"
-        links = [
-            Span(clip(p.headline, 60) if len(pushes) < 3 else p.sha[:7], p.url) for p in pushes
-        ]
-        yield Entry(ROUTINE, WEIGHTS[ROUTINE] + 30, repo, links, partial(fold, label, links))
+            by_branch.setdefault((repo, event.branch), []).append(event)
+    return [_branch(repo, name, pushes, context) for (repo, name), pushes in by_branch.items()]
+
+
+def _branch(repo: Repo, name: str, pushes: Sequence[Push], context: RenderContext) -> Entry:
+    who = names(push.actor for push in pushes)
+    label = f"Pushed to {_in_repo(repo, clip(name, 60), context)} by {who}"
+    if len(pushes) <= MOST_COMMIT_HEADLINES:
+        links = [Span(clip(push.headline, 60), push.url) for push in pushes]
+    else:
+        links = [Span(commit_name(push), push.url) for push in pushes]
+    return Entry(Section.ROUTINE, BRANCH_MERIT, repo, links, partial(fold, label, links))
+
+
+def _new_commits(news: News, told_ids: set[str], context: RenderContext) -> list[Entry]:
+    pushed = [story.item for story in news.stories if story.kinds & PUSHES]
+    untold = [item for item in pushed if item.thread.id not in told_ids]
+    if not untold:
+        return []
+    return [_folded("New commits only", untold, NEW_COMMITS_MERIT, context)]
+
+
+def _bot_comments(news: News, context: RenderContext) -> list[Entry]:
+    if not news.bot_comments:
+        return []
+    who = names(event.actor for _, event in news.bot_comments)
+    label = f"{count(len(news.bot_comments), 'bot comment')} by {who}"
+    items = [item for item, _ in news.bot_comments]
+    return [_folded(label, items, BOT_COMMENTS_MERIT, context)]
+
+
+def _folded(label: Part, items: Sequence[Item], merit: int, context: RenderContext) -> Entry:
+    """A routine entry: a label, and then the number of each thread once."""
+    links = list(dict.fromkeys(map(context.number, items)))
+    return Entry(Section.ROUTINE, merit, items[0].repo, links, partial(fold, label, links))
+
+
+def _in_repo(repo: Repo, name: str, context: RenderContext) -> str:
+    """A release's or a branch's name, after its repository's where the digest has several."""
+    prefix = context.prefixes.get(repo.id, "")
+    return f"{prefix} {name}".strip()

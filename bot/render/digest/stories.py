@@ -1,166 +1,155 @@
-"""A thread's own entry in a digest: its section, its weight and its lines."""
+"""A thread's own entry in a digest: its section, its merit and its details."""
 
 import re
-from collections.abc import Iterator
-from functools import partial
 from math import log2
 
+from bot.model.events import Event
 from bot.model.news import News, Story
-from bot.model.summaries import Quote
-from bot.model.threads import GHOST, Item
+from bot.model.summaries import AGAINST, IN_FAVOUR, Quote, Role
 from bot.render import phrases
 from bot.render.context import RenderContext
-from bot.render.digest.entries import (
-    AFTERWARDS,
-    AUTHOR,
-    CLOSED,
-    ISSUES,
-    MERGED,
-    NEW,
-    READY,
-    REVIEW,
-    WEIGHTS,
-    Entry,
-)
-from bot.render.document import Line, Part, Span, joined, line
-from bot.render.phrases import count, names
+from bot.render.digest.entries import Entry, Section
+from bot.render.digest.facts import facts, new_verdicts
+from bot.render.document import Line, joined, line
 from bot.text import clip, count_words
-from bot.times import DAY
 
 GIST_WIDTH = 140
 BARE_APPROVAL_WORDS = 12
+
+TALK_MERIT = 5
+"""For each doubling of the window's comments."""
+DEBATE_MERIT = 3
+"""For each doubling of all the comments of a thread that has just ended."""
+VOICE_MERIT = 5
+MOST_VOICES = 4
+QUOTE_MERIT = 8
+OBJECTION_MERIT = 18
+APPROVAL_MERIT = 8
+READY_FOR_REVIEW_MERIT = 12
+REVIEW_REQUEST_MERIT = 6
+DRAFT_PENALTY = 15
+
 _NIT = re.compile(r"\W*(?:\w+[ -])?nits?\b", re.IGNORECASE)
+_SECTIONS: dict[Role, Section] = {
+    "merge": Section.READY,
+    "author": Section.AUTHOR,
+    "reviewers": Section.REVIEW,
+    "nobody": Section.AFTERWARDS,
+}
+"""Where a pull request goes by its turn alone."""
 
 
 def story_entry(story: Story, news: News, context: RenderContext) -> Entry:
+    """The entry of a thread that is worth a line of its own."""
+    item = story.item
     section = _section(story)
     return Entry(
         section,
-        WEIGHTS[section] + _merit(story, section),
-        story.item.repo,
-        [context.number(story.item)],
-        lambda: [line(joined([context.headline(story.item), *_facts(story, section, context)]))],
-        partial(_details, story, news.prose.get(story.item.thread.id)),
+        merit=_merit(story),
+        repo=item.repo,
+        links=[context.number(item)],
+        draw=lambda: [line(joined([context.headline(item), *facts(story, section)]))],
+        draw_details=lambda: _details(story, news.prose.get(item.thread.id)),
     )
 
 
-def _section(story: Story) -> str:
-    thread, role = story.item.thread, story.item.summary.turn.role
-    if thread.kind != "pull":
-        return ISSUES
-    if thread.state == "merged" and "merged" in story.kinds:
-        return MERGED
-    if thread.state == "closed" and "closed" in story.kinds:
-        return CLOSED
-    if role == "merge":
-        return READY
-    reviewed = any(event.actor != thread.author for event in story.talk)
-    if "opened" in story.kinds and not (reviewed and role == "author" and thread.state == "open"):
-        return NEW
-    return {"author": AUTHOR, "reviewers": REVIEW}.get(role, AFTERWARDS)
-
-
-def _merit(story: Story, section: str) -> float:
-    thread, summary = story.item.thread, story.item.summary
-    voices = {event.actor for event in story.talk} - {thread.author}
-    merit = 5 * log2(1 + len(story.talk)) + 5 * min(len(voices), 4)
-    merit += 8 * bool(_telling_quote(story))
-    fresh = {v.stance for v in summary.verdicts if v.at >= story.events[0].at}
-    if thread.is_open:
-        merit += 18 * bool(fresh & {"objected", "changes_requested"}) + 8 * ("approved" in fresh)
-        merit += 12 * ("ready_for_review" in story.kinds) + 6 * ("review_requested" in story.kinds)
-    if not thread.is_open and story.kinds & {"merged", "closed"}:
-        merit += 3 * log2(1 + summary.comments)  # the end of a long debate is news
-    return merit - 15 * (thread.state == "draft")
-
-
-def _facts(story: Story, section: str, context: RenderContext) -> Iterator[Part]:
-    item, thread, kinds = story.item, story.item.thread, story.kinds
-    author = names([thread.author])
-    if section == ISSUES:
-        yield from _issue_facts(story)
-        return
-    if section in (MERGED, CLOSED):
-        lasted = (thread.closed_at or 0) - thread.created_at
-        after = f", after {context.age(context.now - lasted)}" if lasted > 14 * DAY else ""
-        closers = (event.actor for event in reversed(story.events) if event.kind == "closed")
-        closer = next(closers, thread.author) if section == CLOSED else None
-        if closer in (None, GHOST):
-            yield f"{author}{after}"
-        elif closer == thread.author:
-            yield f"withdrawn by {author}{after}"
-        else:
-            yield from (author, f"closed by {names([str(closer)])}{after}")
-    elif section == NEW:
-        yield author
-        yield _state_of_new(item)
-    elif section == AFTERWARDS:
-        yield thread.state
-    else:
-        yield "new" if "opened" in kinds else "reopened" if "reopened" in kinds else ""
-        yield "no longer a draft" if "ready_for_review" in kinds and thread.state == "open" else ""
-        yield _turn(item, section)
-        fresh = [v for v in item.summary.verdicts if v.at >= story.events[0].at and v.current]
-        if section != READY:  # where the reason has named the approvals
-            yield phrases.verdicts([v for v in fresh if v.login not in item.summary.turn.reason])
-    if section != CLOSED and (same := [x for x in thread.closes if x.repo_id == thread.repo_id]):
-        yield ["fixes ", joined((Span(f"#{x.number}", x.url) for x in same[:3]), ", ")]
-
-
-def _turn(item: Item, section: str) -> str:
-    """The heading has already said what kind of turn it is."""
-    turn = item.summary.turn
-    if section == READY or (section == REVIEW and not turn.logins):
-        return turn.reason
-    return phrases.turn_with_reason(item)
-
-
-def _state_of_new(item: Item) -> str:
-    if item.thread.state != "open":
-        return "draft" if item.thread.is_open else f"since {item.thread.state}"
-    turn = item.summary.turn
-    if turn.role == "author":
-        return phrases.reason(item)
-    return phrases.whose_turn(item) if turn.logins else ""
-
-
-def _issue_facts(story: Story) -> Iterator[str]:
+def _section(story: Story) -> Section:
     thread = story.item.thread
-    if "opened" in story.kinds:
-        yield f"new, by {names([thread.author])}"
-    elif "reopened" in story.kinds and thread.is_open:
-        yield "reopened"
-    if not thread.is_open:
-        why = next((e.state for e in reversed(story.events) if e.kind == "closed"), "")
-        yield {"NOT_PLANNED": "closed as not planned", "DUPLICATE": "duplicate"}.get(why, "closed")
-    elif "assigned" in story.kinds and thread.assignees:
-        yield f"assigned to {names(thread.assignees)}"
-    if len(story.talk) > 1 or (story.talk and not story.quotes):
-        yield count(len(story.talk), "comment")
+    if thread.kind != "pull":
+        return Section.ISSUES
+    if thread.state == "merged" and "merged" in story.kinds:
+        return Section.MERGED
+    if thread.state == "closed" and "closed" in story.kinds:
+        return Section.CLOSED
+    if "opened" in story.kinds and not _has_review_outcome(story):
+        return Section.NEW
+    return _SECTIONS[story.item.summary.turn.role]
+
+
+def _has_review_outcome(story: Story) -> bool:
+    """Whether it is ready to merge, or back with its author after someone else has spoken."""
+    role = story.item.summary.turn.role
+    if role == "author" and story.item.thread.state == "open":
+        return bool(_voices(story))
+    return role == "merge"
+
+
+def _voices(story: Story) -> set[str]:
+    """Who spoke in the window, apart from the author."""
+    return {event.actor for event in story.talk} - {story.item.thread.author}
+
+
+def _merit(story: Story) -> float:
+    thread = story.item.thread
+    merit = TALK_MERIT * log2(1 + len(story.talk))
+    merit += VOICE_MERIT * min(len(_voices(story)), MOST_VOICES)
+    if _telling_quote(story):
+        merit += QUOTE_MERIT
+    if thread.is_open:
+        merit += _review_merit(story)
+    elif story.kinds & {"merged", "closed"}:  # the end of a long debate is news
+        merit += DEBATE_MERIT * log2(1 + story.item.summary.comments)
+    if thread.state == "draft":
+        merit -= DRAFT_PENALTY
+    return merit
+
+
+def _review_merit(story: Story) -> int:
+    """What the window's verdicts and calls for review are worth."""
+    stances = {verdict.stance for verdict in new_verdicts(story)}
+    merit = 0
+    if stances & AGAINST:
+        merit += OBJECTION_MERIT
+    if "approved" in stances:
+        merit += APPROVAL_MERIT
+    if "ready_for_review" in story.kinds:
+        merit += READY_FOR_REVIEW_MERIT
+    if "review_requested" in story.kinds:
+        merit += REVIEW_REQUEST_MERIT
+    return merit
 
 
 def _details(story: Story, prose: str | None) -> list[Line | None]:
-    gist = story.item.summary.gist if story.kinds & {"opened", "merged"} else ""
+    """The gist of a thread that is new or merged, and a quote. An issue gets only one of them."""
     quote = _telling_quote(story)
-    return [
-        line(clip(gist, GIST_WIDTH), kind="quote")
-        if story.item.thread.kind == "pull" or not quote
-        else None,
-        phrases.quote_line(quote) if quote else None,
-        phrases.generated_line(prose) if quote else None,
-    ]
+    lines: list[Line | None] = []
+    has_room_for_gist = story.item.thread.kind == "pull" or quote is None
+    if has_room_for_gist and story.kinds & {"opened", "merged"}:
+        lines.append(line(clip(story.item.summary.gist, GIST_WIDTH), kind="quote"))
+    if quote:
+        lines.append(phrases.quote_line(quote))
+        lines.append(phrases.generated_line(prose))
+    return lines
 
 
 def _telling_quote(story: Story) -> Quote | None:
-    """Not a nit, a bare approval, or a question or inline remark that the merge has overtaken."""
-    said = {event.url: event for event in story.talk}
-    merged_at = next((event.at for event in story.events if event.kind == "merged"), 0)
+    """The best quote that is no nit, no bare approval, and not overtaken by the merge."""
+    comments = {event.url: event for event in story.talk}
     for quote in story.quotes:
-        if event := said.get(quote.url):
-            approves = event.state == "APPROVED" or event.reading.stance in ("approved", "concept")
-            is_bare = approves and count_words(quote.text) <= BARE_APPROVAL_WORDS
-            asks = "question" in event.reading.cues and not approves
-            is_moot = (quote.path or asks) and event.at <= merged_at
-            if not (is_bare or is_moot or _NIT.match(quote.text)):
-                return quote
+        comment = comments.get(quote.url)
+        if comment is None or _NIT.match(quote.text):
+            continue
+        if not _is_bare_approval(quote, comment) and not _is_overtaken(quote, comment, story):
+            return quote
     return None
+
+
+def _is_bare_approval(quote: Quote, comment: Event) -> bool:
+    return _sounds_approving(comment) and count_words(quote.text) <= BARE_APPROVAL_WORDS
+
+
+def _is_overtaken(quote: Quote, comment: Event, story: Story) -> bool:
+    """Whether it is a question or an inline remark from before the merge."""
+    is_question = "question" in comment.reading.cues and not _sounds_approving(comment)
+    if not is_question and not quote.path:
+        return False
+    merge = next((event for event in story.events if event.kind == "merged"), None)
+    return merge is not None and comment.at <= merge.at
+
+
+def _sounds_approving(comment: Event) -> bool:
+    """Whether its verdict or its words approve.
+
+    An inline or dismissed "LGTM" gives no verdict, but is no more worth quoting for that.
+    """
+    return comment.stance in IN_FAVOUR or comment.reading.stance in IN_FAVOUR

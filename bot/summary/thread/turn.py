@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 
 from bot.model.events import PUSHES, Event
-from bot.model.summaries import Policy, Turn, Verdict
+from bot.model.summaries import Policy, Turn, TurnReason, Verdict
 from bot.model.threads import Thread
 from bot.summary.bots import is_bot
 from bot.summary.thread.exchange import PRESSING, Exchange, follow
-from bot.summary.thread.review_turn import UNFINISHED, in_review, latest, names, ready
+from bot.summary.thread.review_turn import UNFINISHED, in_review, latest, ready
 from bot.summary.thread.verdicts import NO_TIE
+from bot.times import GitHubTime
 
 _AUTHORS_LABEL = re.compile(
     r"needs?.(?:rebase|changes|work|(?:more.)?info)|(?:waiting|awaiting|pending).*(?:author|reporter"
@@ -21,6 +22,7 @@ _AUTHORS_LABEL = re.compile(
 def whose_turn(
     thread: Thread, events: Sequence[Event], verdicts: Sequence[Verdict], policy: Policy
 ) -> Turn:
+    """Whom a thread waits on, given its events in time order and its standing verdicts."""
     if not thread.is_open:
         return Turn("nobody", (), thread.closed_at or thread.updated_at)
     if thread.kind != "pull":
@@ -36,62 +38,88 @@ def whose_turn(
     )
 
 
-def _authors(thread: Thread, since: int, reason: str) -> Turn:
+def _authors_turn(thread: Thread, since: GitHubTime, reason: TurnReason) -> Turn:
     return Turn("author", (thread.author,), since, reason)
 
 
 def _unfinished(thread: Thread, events: Sequence[Event]) -> Turn | None:
+    """The author's turn, if the pull request cannot be merged as it is."""
     if thread.state == "draft":
-        return _authors(thread, latest(thread, events, "convert_to_draft"), "still a draft")
+        since = latest(thread, events, "convert_to_draft")
+        return _authors_turn(thread, since, TurnReason("draft"))
     if UNFINISHED.search(thread.title):
-        return _authors(thread, thread.created_at, "marked as work in progress")
+        return _authors_turn(thread, thread.created_at, TurnReason("work_in_progress"))
     # GitHub dates neither a conflict nor, here, a check: both came after the last push.
     if thread.conflicts:
-        reason = f"conflicts with {thread.base or 'its base'}"
-        return _authors(thread, latest(thread, events, *PUSHES), reason)
+        reason = TurnReason("conflicts", subject=thread.base)
+        return _authors_turn(thread, latest(thread, events, *PUSHES), reason)
     if thread.checks == "failing":
-        return _authors(thread, latest(thread, events, *PUSHES), "checks are failing")
+        return _authors_turn(thread, latest(thread, events, *PUSHES), TurnReason("checks_failing"))
     return None
 
 
 def _labelled(thread: Thread, events: Sequence[Event]) -> Turn | None:
-    label = next((label for label in thread.labels if _AUTHORS_LABEL.search(label)), None)
+    """The author's turn, if a label says so."""
+    label = next(filter(_AUTHORS_LABEL.search, thread.labels), None)
     if label is None:
         return None
-    since = latest(thread, (event for event in events if event.subject == label), "labeled")
+    about_label = (event for event in events if event.subject == label)
+    since = latest(thread, about_label, "labeled")
     if latest(thread, events, *PUSHES) > since > thread.created_at:
         return None  # such labels are often left on after the author has done their part
-    return _authors(thread, since, f"labelled “{label}”")
+    return _authors_turn(thread, since, TurnReason("labelled", subject=label))
 
 
 def _owed(thread: Thread, exchange: Exchange, is_approved: bool) -> Turn | None:
+    """The author's turn, if they have feedback to answer or a promise to keep."""
     feedback = exchange.feedback
     if is_approved:
         feedback = [event for event in feedback if PRESSING.intersection(event.reading.cues)]
     if feedback:
-        return _authors(thread, feedback[0].at, _describe(feedback))
-    if promise := exchange.promise:
-        return _authors(thread, promise.at, f"{thread.author} promised to follow up")
+        return _authors_turn(thread, feedback[0].at, _feedback_reason(feedback))
+    if exchange.promise:
+        return _authors_turn(thread, exchange.promise.at, TurnReason("promise"))
     return None
 
 
-def _describe(feedback: Sequence[Event]) -> str:
-    for stance, did in (("changes_requested", "asked for changes"), ("objected", "objected")):
-        if against := [event.actor for event in feedback if event.stance == stance]:
-            return f"{names(against)} {did}"
-    who = names(event.actor for event in feedback)
+def _feedback_reason(feedback: Sequence[Event]) -> TurnReason:
+    """The weightiest thing in some unanswered feedback."""
+    if blocking := [event for event in feedback if event.stance == "changes_requested"]:
+        return TurnReason("changes_requested", _actors(blocking))
+    if objections := [event for event in feedback if event.stance == "objected"]:
+        return TurnReason("objected", _actors(objections))
     if len(feedback) > 1:
-        return f"{len(feedback)} comments from {who} are unanswered"
-    return f"{who} {'asked a question' if 'question' in feedback[0].reading.cues else 'commented'}"
+        return TurnReason("unanswered_comments", _actors(feedback), count=len(feedback))
+    if "question" in feedback[0].reading.cues:
+        return TurnReason("question", _actors(feedback))
+    return TurnReason("comment", _actors(feedback))
+
+
+def _actors(events: Sequence[Event]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(event.actor for event in events))
 
 
 def _issue_turn(thread: Thread, events: Sequence[Event], policy: Policy) -> Turn:
     """An issue waits on its reporter when someone from the project has just asked them a thing."""
-    talk = (e for e in reversed(events) if e.kind == "comment" and not is_bot(e.actor, policy))
-    last = next(talk, None)
-    if last and last.actor != thread.author and last.association not in NO_TIE:
-        reading = last.reading
-        addressed = thread.author.lower() in reading.mentions or not reading.mentions
-        if addressed and "question" in reading.cues and "you" in reading.cues:
-            return _authors(thread, last.at, f"{last.actor} asked a question")
-    return Turn("nobody", (), last.at if last else thread.created_at)
+    last = _last_comment_by_a_person(events, policy)
+    if last is None:
+        return Turn("nobody", (), thread.created_at)
+    if _asks_the_reporter(thread, last):
+        return _authors_turn(thread, last.at, TurnReason("question", (last.actor,)))
+    return Turn("nobody", (), last.at)
+
+
+def _last_comment_by_a_person(events: Sequence[Event], policy: Policy) -> Event | None:
+    for event in reversed(events):
+        if event.kind == "comment" and not is_bot(event.actor, policy):
+            return event
+    return None
+
+
+def _asks_the_reporter(thread: Thread, comment: Event) -> bool:
+    if comment.actor == thread.author or comment.association in NO_TIE:
+        return False
+    reading = comment.reading
+    if reading.mentions and thread.author.lower() not in reading.mentions:
+        return False
+    return "question" in reading.cues and "you" in reading.cues

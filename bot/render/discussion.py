@@ -1,0 +1,101 @@
+"""A thread's whole discussion, a page at a time."""
+
+from collections.abc import Sequence
+
+from bot.model.events import TALK, Event
+from bot.model.summaries import Policy
+from bot.model.threads import Item
+from bot.render.comments import body_lines, byline, own_words, place_link
+from bot.render.context import RenderContext
+from bot.render.document import Button, Line, Page, Span, joined, line, page
+from bot.render.phrases import count
+from bot.summary.bots import is_bot
+from bot.text import clip
+
+PASSAGES_PER_PAGE = 20
+MOST_REPLIES = 30
+HUNK_LINES = 4
+REVIEW_THREAD_CHARACTERS = 3000
+"""A review thread's comments share these."""
+SHORTEST_REPLY = 120
+
+Passage = list[Event]
+"""One event, or the comments of one review thread."""
+
+
+def discussion_page(
+    item: Item, events: Sequence[Event], policy: Policy, context: RenderContext, number: int
+) -> Page:
+    """One page of it, counted from 0. Each review thread stands together where it began."""
+    passages = _passages(events, policy)
+    last = max(0, len(passages) - 1) // PASSAGES_PER_PAGE
+    number = min(number, last)
+    start = number * PASSAGES_PER_PAGE
+    lines = [line(context.headline(item), kind="title")]
+    for passage in passages[start : start + PASSAGES_PER_PAGE]:
+        lines += _passage_lines(item, passage, context)
+    if last:
+        lines.append(line(f"Page {number + 1} of {last + 1}", kind="note"))
+    return page(*lines, buttons=_page_buttons(item, number, last))
+
+
+def _passages(events: Sequence[Event], policy: Policy) -> list[Passage]:
+    by_first_event: dict[str, Passage] = {}
+    for event in events:
+        if _is_shown(event, policy):
+            by_first_event.setdefault(event.root or event.id, []).append(event)
+    return list(by_first_event.values())
+
+
+def _is_shown(event: Event, policy: Policy) -> bool:
+    if event.kind in TALK:
+        return not event.is_wrapper and not is_bot(event.actor, policy)
+    return event.kind in ("opened", "merged", "reopened")
+
+
+def _page_buttons(item: Item, number: int, last: int) -> list[Button]:
+    buttons = []
+    if number > 0:
+        buttons.append(Button("Earlier", "earlier", f"{number - 1} {item.thread.id}"))
+    if number < last:
+        buttons.append(Button("Later", "later", f"{number + 1} {item.thread.id}"))
+    return buttons
+
+
+def _passage_lines(item: Item, passage: Passage, context: RenderContext) -> list[Line]:
+    first = passage[0]
+    if first.root:
+        return _review_thread_lines(item, passage)
+    heading = line(joined([byline(first), context.moment(first.at)]), kind="heading")
+    return [heading, *body_lines(first.body, most_characters=2000, most_lines=30)]
+
+
+def _review_thread_lines(item: Item, comments: Passage) -> list[Line]:
+    first = comments[0]
+    lines = [line(joined([place_link(first), *_states(item, first.root)]), kind="heading")]
+    if hunk := _end_of_hunk(first.hunk):
+        lines.append(line(hunk, kind="code"))
+    width = max(SHORTEST_REPLY, REVIEW_THREAD_CHARACTERS // len(comments))
+    for comment in comments[:MOST_REPLIES]:
+        speaker = Span(comment.actor, comment.url)
+        lines.append(line(speaker, ": ", own_words(comment, width), kind="quote"))
+    if rest := comments[MOST_REPLIES:]:
+        more = count(len(rest), "more reply", "more replies")
+        lines.append(line(Span(f"and {more}", rest[0].url)))
+    return lines
+
+
+def _states(item: Item, root: str) -> list[str]:
+    """Whether a review thread is resolved, and whether it is outdated, where that is known."""
+    conversation = next((each for each in item.thread.conversations if each.root == root), None)
+    if conversation is None:
+        return []
+    state = "resolved" if conversation.resolved else "open"
+    if conversation.outdated:
+        return [state, "outdated"]
+    return [state]
+
+
+def _end_of_hunk(hunk: str) -> str:
+    rows = hunk.splitlines()[-HUNK_LINES:]
+    return "\n".join(clip(row, 120) for row in rows if row.strip())

@@ -1,0 +1,35 @@
+"""A channel's subscriptions."""
+
+from bot.model.subscriptions import Subscription
+from bot.render.document import Line, Part, bold, joined, line
+from config.selection import LIVE_KINDS
+
+
+def subscription_line(subscription: Subscription, paused: bool = False) -> Line:
+    """What a subscription sends, and when."""
+    facts: list[Part] = [
+        bold(subscription.pattern),
+        _digest(subscription),
+        _live(subscription),
+        " ".join(subscription.filter_words),
+    ]
+    if subscription.is_configured:
+        facts.append("from pullbrief.toml")
+    if paused:
+        facts.append("paused: not found, or private")
+    return line(joined(facts))
+
+
+def _digest(subscription: Subscription) -> str:
+    if subscription.digest == "off":
+        return "no digest"
+    return f"digest {subscription.digest} ({subscription.timezone})"
+
+
+def _live(subscription: Subscription) -> str:
+    words = list(subscription.live)
+    if not words:
+        return ""
+    if set(LIVE_KINDS).issubset(words):  # "live" alone stands for all of these
+        words = [word for word in words if word not in LIVE_KINDS]
+    return " ".join(["live", *words])

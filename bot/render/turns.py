@@ -1,0 +1,124 @@
+"""Whose turn it is and why, in words."""
+
+from typing import assert_never
+
+from bot.model.summaries import TurnReason, TurnReasonKind
+from bot.model.threads import GHOST, Item
+from bot.render.phrases import capital, names
+
+WORDING: dict[TurnReasonKind, str] = {
+    "draft": "still a draft",
+    "work_in_progress": "marked as work in progress",
+    "conflicts": "conflicts with {branch}",
+    "checks_failing": "checks are failing",
+    "labelled": "labelled “{label}”",
+    "changes_requested": "{who} asked for changes",
+    "objected": "{who} objected",
+    "unanswered_comments": "{count} comments from {who} are unanswered",
+    "question": "{who} asked a question",
+    "comment": "{who} commented",
+    "promise": "{author} promised to follow up",
+    "approved": "approved by {who}",
+    "approved_by_rules": "approved",
+    "objection_stands": "the objection from {who} stands",
+    "replied_to_objection": "{author} replied since the objection from {who}",
+    "pushed_after_objection": "{author} pushed since the objection from {who}",
+    "asked_after_objection": "{author} asked for review since the objection from {who}",
+    "replied_to_comments": "{author} replied to {who}",
+    "pushed_after_comments": "{author} pushed after comments from {who}",
+    "asked_after_comments": "{author} asked for review after comments from {who}",
+    "partly_approved": "approved by {who} so far",
+    "stale_approval": "the approval by {who} predates the last push",
+    "outside_approval": "no approval from the project yet",
+    "no_approval": "no approval yet",
+    "no_review": "no review yet",
+}
+
+_SHORT_WORDING: dict[TurnReasonKind, str] = WORDING | {"promise": "promised to follow up"}
+"""For after "ada's turn", where the author's name would stand twice."""
+_MOST_NAMED = 2
+
+
+def whose_turn(item: Item) -> str:
+    """Whom a thread waits on, such as "ada's turn". Empty if it waits on nobody."""
+    turn = item.summary.turn
+    match turn.role:
+        case "author" if _has_personal_author(item):
+            return f"{item.thread.author}'s turn"
+        case "author":
+            return "author's turn"
+        case "reviewers" if turn.logins:
+            return f"waiting on {names(turn.logins)}"
+        case "reviewers":
+            return "waiting for review"
+        case "merge":
+            return "ready to merge"
+        case "nobody":
+            return ""
+        case _:
+            assert_never(turn.role)
+
+
+def whose_turn_capitalized(item: Item) -> str:
+    """`whose_turn` for the start of a line. A login keeps its own spelling."""
+    if item.summary.turn.role == "author" and _has_personal_author(item):
+        return whose_turn(item)
+    return capital(whose_turn(item))
+
+
+def reason(item: Item) -> str:
+    """Why it is their turn, as a clause that can stand alone. Empty if it waits on nobody."""
+    return _worded(item, WORDING)
+
+
+def short_reason(item: Item) -> str:
+    """Why it is their turn, for a line that has named the author already."""
+    return _worded(item, _SHORT_WORDING)
+
+
+def turn_with_reason(item: Item) -> str:
+    """Both together, such as "ada's turn: bob asked for changes"."""
+    if item.summary.turn.reason is None:
+        return whose_turn(item)
+    return f"{whose_turn(item)}: {short_reason(item)}"
+
+
+def named_in_reason(item: Item) -> tuple[str, ...]:
+    """The reviewers whom the reason calls by name, rather than counts among "2 others"."""
+    why = item.summary.turn.reason
+    if why is None:
+        return ()
+    return _named(why)
+
+
+def _has_personal_author(item: Item) -> bool:
+    """Whether its author is neither a deleted account nor an app."""
+    author = item.thread.author
+    return author != GHOST and not author.endswith("[bot]")
+
+
+def _worded(item: Item, wording: dict[TurnReasonKind, str]) -> str:
+    why = item.summary.turn.reason
+    if why is None:
+        return ""
+    return wording[why.kind].format(
+        author=item.thread.author,
+        who=_who(why),
+        count=why.count,
+        label=why.subject,
+        branch=why.subject or "its base",
+    )
+
+
+def _named(why: TurnReason) -> tuple[str, ...]:
+    if len(why.logins) > _MOST_NAMED:
+        return why.logins[:1]
+    return why.logins
+
+
+def _who(why: TurnReason) -> str:
+    named = _named(why)
+    who = " and ".join(named)
+    if others := len(why.logins) - len(named):
+        return f"{who} and {others} others"
+    return who
