@@ -4,40 +4,56 @@ import json
 import logging
 import sys
 from collections.abc import Sequence
+from typing import Literal, assert_never
 
 from bot.text import printable
-from bot.times import iso
+from bot.times import LocalTime, iso
+
+Style = Literal["json", "service", "command"]
+"""An object a line; sentences with their time and level; bare sentences."""
 
 
 class Formatter(logging.Formatter):
-    def __init__(self, secrets: Sequence[str], style: str) -> None:
+    """Writes records in one style, with the secrets taken out."""
+
+    def __init__(self, secrets: Sequence[str], style: Style) -> None:
         super().__init__()
-        self._secrets, self._form = secrets, style
+        self._secrets = secrets
+        self._log_style = style
 
     def format(self, record: logging.LogRecord) -> str:
-        at = iso(int(record.created))
-        level, message = record.levelname.lower(), safe(record.getMessage(), self._secrets)
-        raised = self.formatException(record.exc_info) if record.exc_info else ""
-        trace = [printable(row) for row in _without(self._secrets, raised).splitlines()]
-        if self._form == "json":
-            entry = {"at": at, "level": level, "message": message}
-            return json.dumps(entry | ({"traceback": "\n".join(trace)} if trace else {}))
-        prefix = f"{at} {level:7} " if self._form == "service" else ""
-        return "\n".join([prefix + message, *trace])
+        """A record as one line, followed in the text styles by its traceback."""
+        at = iso(LocalTime(int(record.created)))
+        level = record.levelname.lower()
+        message = safe(record.getMessage(), self._secrets)
+        trace = self._traceback(record)
+        match self._log_style:
+            case "json":
+                entry = {"at": at, "level": level, "message": message}
+                if trace:
+                    entry["traceback"] = "\n".join(trace)
+                return json.dumps(entry)
+            case "service":
+                return "\n".join([f"{at} {level:7} {message}", *trace])
+            case "command":
+                return "\n".join([message, *trace])
+            case _:
+                assert_never(self._log_style)
+
+    def _traceback(self, record: logging.LogRecord) -> list[str]:
+        if not record.exc_info:
+            return []
+        text = _without(self._secrets, self.formatException(record.exc_info))
+        return [printable(row) for row in text.splitlines()]
 
 
 def safe(text: str, secrets: Sequence[str]) -> str:
+    """A text on one line, without the secrets and without control characters."""
     return printable(" ".join(_without(secrets, text).splitlines()))
 
 
-def _without(secrets: Sequence[str], text: str) -> str:
-    for secret in secrets:
-        text = text.replace(secret, "[secret]")
-    return text
-
-
-def set_up(secrets: Sequence[str], style: str) -> None:
-    """`style` is json, service (with times) or command (bare sentences)."""
+def set_up(secrets: Sequence[str], style: Style) -> None:
+    """Send all logging to stderr."""
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(Formatter(secrets, style))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
@@ -46,3 +62,9 @@ def set_up(secrets: Sequence[str], style: str) -> None:
     # A poll that outlasts its interval is normal, and Bolt warns of how it was configured.
     for name in ("apscheduler", "slack_bolt"):
         logging.getLogger(name).setLevel(logging.ERROR)
+
+
+def _without(secrets: Sequence[str], text: str) -> str:
+    for secret in secrets:
+        text = text.replace(secret, "[secret]")
+    return text

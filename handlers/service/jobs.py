@@ -14,14 +14,17 @@ from bot.features.polling import sync_subscriptions
 from bot.features.queue import queue_mornings
 from bot.model.subscriptions import Subscription
 from bot.store import removal, subscriptions
-from bot.times import DAY
+from bot.times import DAY, GitHubTime
 
 log = logging.getLogger(__name__)
 
 
 class Jobs:
+    """The service's recurring work. Its own moments are by the monotonic clock."""
+
     def __init__(self, bot: Bot, wake_sender: Callable[[], None]) -> None:
-        self._bot, self._wake_sender = bot, wake_sender
+        self._bot = bot
+        self._wake_sender = wake_sender
         self._queueing = threading.Lock()
         self._polled: set[int | None] = set()
         self._problems: dict[str, str] = {}
@@ -31,14 +34,15 @@ class Jobs:
         """When polling last got somewhere."""
 
     def poll(self) -> None:
-        """Once; and again for what was subscribed meanwhile, whose first digest is awaited."""
+        """Poll once; and again for what was subscribed meanwhile, whose first digest is awaited."""
+        store = self._bot.store
         while time.monotonic() >= self.resume_at:
-            self._poll(subscriptions.every(self._bot.store))
-            if {each.id for each in subscriptions.every(self._bot.store)} <= self._polled:
+            self._poll(subscriptions.every(store))
+            if all(each.id in self._polled for each in subscriptions.every(store)):
                 break
 
     def queue_due(self) -> None:
-        """After every poll, and on every minute."""
+        """Queue the DMs and digests that are due. It runs after every poll, and on every minute."""
         with self._queueing:
             release_alerts(self._bot)
             queue_mornings(self._bot)
@@ -47,18 +51,22 @@ class Jobs:
             self._wake_sender()
 
     def prune(self) -> None:
-        bot, days = self._bot, self._bot.settings.retention_days
-        if days and self._polled and (removed := removal.prune(bot.store, bot.now() - days * DAY)):
+        """Apply `retention_days`, once a poll has told us GitHub's clock."""
+        bot = self._bot
+        days = bot.settings.retention_days
+        if not days or not self._polled:
+            return
+        if removed := removal.prune(bot.store, GitHubTime(bot.now() - days * DAY)):
             log.info("Removed %d threads that were closed and idle for %d days.", removed, days)
 
     def _poll(self, subscribed: Sequence[Subscription]) -> None:
         bot = self._bot
-        before = {id: meter.requests for id, meter in bot.github.meters.copy().items()}
+        requests_before = {key: meter.requests for key, meter in bot.github.meters.copy().items()}
         problems = sync_subscriptions(bot, subscribed, lambda done, total: self._progressed())
         if not subscribed or any(each.pattern not in problems for each in subscribed):
             self._progressed()
-        self._rest(before)
-        self._log(problems)
+        self._rest(requests_before)
+        self._log_changes(problems)
         route_changes(bot)
         self._polled = {each.id for each in subscribed}
         self.queue_due()
@@ -68,20 +76,16 @@ class Jobs:
         self.progress_at = time.monotonic()
 
     def _rest(self, requests_before: dict[int, int]) -> None:
-        """Each request costs a point. With several installations, the freest sets the pace."""
-        pauses = [
-            max(
-                meter.pause(meter.requests - requests_before.get(id, 0)),
-                meter.quiet_until - time.monotonic(),
-            )
-            for id, meter in self._bot.github.meters.copy().items()
-        ]
+        """Put off the next poll as the quota asks. Of several installations, the freest decides."""
+        pauses = []
+        for key, meter in self._bot.github.meters.copy().items():
+            points = meter.requests - requests_before.get(key, 0)  # each request costs one
+            pauses.append(max(meter.pause(points), meter.quiet_until - time.monotonic()))
         # Resting counts as healthy, so a poll that merely failed must not set it.
         if pause := min(pauses, default=0):
             self.resume_at = time.monotonic() + pause
 
-    def _log(self, problems: dict[str, str]) -> None:
-        """Only what has changed."""
+    def _log_changes(self, problems: dict[str, str]) -> None:
         for name in self._problems.keys() - problems.keys():
             log.info("%s is syncing again.", name)
         for name in problems.keys() - self._problems.keys():

@@ -31,6 +31,7 @@ log = logging.getLogger(__name__)
 
 @contextmanager
 def running(bot: Bot) -> Iterator[None]:
+    """Run the service for as long as the block lasts."""
     app_token = bot.environment.need("slack_app_token")
     bot.github, bot.slack  # noqa: B018 (a missing token is named before anything is touched)
     with ExitStack() as stack:
@@ -41,9 +42,8 @@ def running(bot: Bot) -> Iterator[None]:
         jobs = Jobs(bot, sending.wake)
         scheduler = _schedule(bot, jobs)
         if port := bot.environment.port:
-            stack.callback(
-                health.serve(port, partial(health.troubles, bot, jobs, sending)).shutdown
-            )
+            server = health.serve(port, partial(health.troubles, bot, jobs, sending))
+            stack.callback(server.shutdown)
         sending.start()
         stack.callback(sending.stop, STOP_SECONDS)
         scheduler.start()
@@ -63,7 +63,7 @@ def running(bot: Bot) -> Iterator[None]:
 
 
 def prepare(bot: Bot) -> None:
-    """Brings the store in line with the config. A wrong token or channel is refused here."""
+    """Bring the store in line with the config. A wrong token or channel is refused here."""
     bot.slack.identity()
     if backups.resume_after_restore(bot.store):
         log.info("This database is a restored backup: alerts resume from now.")
@@ -87,21 +87,26 @@ def _only_service(bot: Bot) -> Iterator[None]:
 
 
 def _schedule(bot: Bot, jobs: Jobs) -> BackgroundScheduler:
-    """The store, not the scheduler, remembers what is due, so a late run loses nothing."""
+    """The jobs at their times. The store remembers what is due, so a late run loses nothing."""
     scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
-    now, seconds = datetime.now(UTC), bot.settings.poll_seconds
-    scheduler.add_job(_told(jobs.poll), "interval", seconds=seconds, next_run_time=now, id="poll")
-    scheduler.add_job(_told(jobs.queue_due), "cron", second=0)
-    scheduler.add_job(_told(jobs.prune), "interval", hours=1)
+    now = datetime.now(UTC)
+    seconds = bot.settings.poll_seconds
+    scheduler.add_job(
+        _logging_problems(jobs.poll), "interval", seconds=seconds, next_run_time=now, id="poll"
+    )
+    scheduler.add_job(_logging_problems(jobs.queue_due), "cron", second=0)
+    scheduler.add_job(_logging_problems(jobs.prune), "interval", hours=1)
     if bot.settings.prose:
         from bot.features.prose import write_prose
 
-        job = _told(partial(write_prose, bot, bot.settings.prose))
+        job = _logging_problems(partial(write_prose, bot, bot.settings.prose))
         scheduler.add_job(job, "interval", seconds=5 * seconds)
     return scheduler
 
 
-def _told(job: Callable[[], None]) -> Callable[[], None]:
+def _logging_problems(job: Callable[[], None]) -> Callable[[], None]:
+    """The job, with its expected failures logged as sentences."""
+
     def run() -> None:
         try:
             job()

@@ -19,21 +19,27 @@ log = logging.getLogger(__name__)
 
 
 class Sending(threading.Thread):
+    """The thread that hands each destination's due messages to a worker."""
+
     def __init__(self, bot: Bot) -> None:
         super().__init__(name="sender", daemon=True)
         self._bot = bot
-        self._wake, self._stopping = threading.Event(), threading.Event()
+        self._wake = threading.Event()
+        self._stopping = threading.Event()
         self._busy: dict[str, Future[None]] = {}
 
     def wake(self) -> None:
+        """Have it look at the outbox now."""
         self._wake.set()
 
     def stop(self, seconds: float) -> None:
+        """Let the messages in flight finish, for this long at the most."""
         self._stopping.set()
         self.wake()
         self.join(seconds)
 
     def run(self) -> None:
+        """Send until stopped, holding the sender's lock."""
         workers = ThreadPoolExecutor(WORKERS, "send")
         with sender_lock(self._bot.store):
             while not self._stopping.is_set():
@@ -47,7 +53,8 @@ class Sending(threading.Thread):
             wait(self._busy.values())
 
     def _hand_out(self, workers: ThreadPoolExecutor) -> None:
-        for destination in [name for name, work in self._busy.items() if work.done()]:
+        finished = [destination for destination, work in self._busy.items() if work.done()]
+        for destination in finished:
             self._busy.pop(destination).result()
         for destination in outbox.due_destinations(self._bot.store):
             if destination not in self._busy:

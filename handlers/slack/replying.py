@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from http import HTTPStatus
 from http.client import HTTPException
 
 from slack_bolt import Ack
@@ -23,6 +24,7 @@ _workers = ThreadPoolExecutor(THREADS, "answer")
 
 
 def answer_command(ack: Ack, response_url: str, work: Callable[[], Answer]) -> None:
+    """Acknowledge a slash command in time, and answer it when `work` is done."""
     future = _workers.submit(answering, work)
     wait([future], INLINE_SECONDS)
     if future.done() and len(future.result().pages) == 1:
@@ -33,14 +35,17 @@ def answer_command(ack: Ack, response_url: str, work: Callable[[], Answer]) -> N
 
 
 def respond(response_url: str, pages: Sequence[Page], *, public: bool = False) -> None:
+    """Send pages through a response URL, to the asker alone unless they are public."""
     client = WebhookClient(response_url, timeout=TIMEOUT_SECONDS, retry_handlers=[])
-    how = {"response_type": "in_channel" if public else "ephemeral", "replace_original": False}
+    response_type = "in_channel" if public else "ephemeral"
+    how = {"response_type": response_type, "replace_original": False}
     if len(pages) > MOST_RESPONSES:
         cut = notice("The rest is left out: Slack takes only five messages in answer to a command.")
         pages = [*pages[: MOST_RESPONSES - 1], cut]
     try:
         for page in pages:
-            if client.send_dict(block_kit.message(page) | how).status_code == 400:
+            reply = client.send_dict(block_kit.message(page) | how)
+            if reply.status_code == HTTPStatus.BAD_REQUEST:
                 client.send_dict(block_kit.plain_message(page) | how)
     except (OSError, HTTPException) as error:
         log.warning("An answer did not reach Slack (%s).", type(error).__name__)

@@ -3,13 +3,13 @@
 import logging
 import sqlite3
 import sys
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from config.errors import Problem
+from handlers.terminal.formats import Format
 
 app = typer.Typer(
     help="What was decided in your GitHub repositories, and whose turn it is.",
@@ -19,13 +19,6 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-
-
-class Format(StrEnum):
-    text = "text"
-    markdown = "markdown"
-    slack = "slack"
-    json = "json"
 
 
 Repos = Annotated[
@@ -46,11 +39,11 @@ def _any_command(context: typer.Context) -> None:
 
 
 @app.command()
-def demo(format: Formats = Format.text) -> None:
+def demo(output_format: Formats = Format.text) -> None:
     """Show a fictional day's digest, lookup and alert. Needs no token."""
     from handlers.terminal import demo
 
-    demo.show(format)
+    demo.show(output_format)
 
 
 @app.command()
@@ -94,37 +87,37 @@ def digest(
     since: Annotated[str | None, typer.Option(metavar="TIME", help=f"{TIME} Default: 24h.")] = None,
     until: Annotated[str, typer.Option(metavar="TIME")] = "now",
     post: Annotated[str | None, typer.Option(metavar="CHANNEL", help="Post it in Slack.")] = None,
-    format: Formats = Format.text,
+    output_format: Formats = Format.text,
     offline: Offline = False,
 ) -> None:
     """Print or post what happened."""
     from handlers.terminal import queries
 
-    queries.digest(repos or [], since, until, post, format, offline=offline)
+    queries.digest(repos or [], since, until, post, output_format, offline=offline)
 
 
 @app.command()
 def pr(
     ref: Annotated[str, typer.Argument(help="10566, name#10566, owner/name#10566 or a URL.")],
-    format: Formats = Format.text,
+    output_format: Formats = Format.text,
     offline: Offline = False,
 ) -> None:
     """Show where a pull request or an issue stands."""
     from handlers.terminal import queries
 
-    queries.lookup(ref, format, offline=offline)
+    queries.lookup(ref, output_format, offline=offline)
 
 
 @app.command()
 def search(
     words: Annotated[list[str], typer.Argument(help="Narrow with author:, repo: and is:open.")],
-    format: Formats = Format.text,
+    output_format: Formats = Format.text,
     offline: Offline = False,
 ) -> None:
     """Search titles and discussion."""
     from handlers.terminal import queries
 
-    queries.search(words, format, offline=offline)
+    queries.search(words, output_format, offline=offline)
 
 
 @app.command()
@@ -160,19 +153,18 @@ def forget(repo: str) -> None:
 
 
 def main() -> None:
+    """The entry point: a failure that a user can cause ends in a sentence, not a traceback."""
     try:
         app(prog_name="pullbrief")
     except Problem as problem:
         _fail(str(problem), problem.exit_code)
     except sqlite3.DatabaseError as error:
-        _fail(
-            f"Cannot use the database: {error}. Nothing stored is lost; fix that and try again.", 1
-        )
+        _fail(f"Cannot use the database: {error}. Nothing stored is lost; fix that and try again.")
     except OSError as error:
-        _fail(f"Cannot use {error.filename or 'a file'}: {error.strerror or error}.", 1)
+        _fail(f"Cannot use {error.filename or 'a file'}: {error.strerror or error}.")
 
 
-def _fail(message: str, code: int) -> None:
+def _fail(message: str, code: int = 1) -> None:
     from handlers import logs
 
     if not logging.getLogger().handlers:

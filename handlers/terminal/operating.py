@@ -8,6 +8,8 @@ import threading
 from collections.abc import Sequence
 from pathlib import Path
 
+from bot.core import Bot
+from bot.model.threads import Repo
 from bot.store import backups, removal, repos, subscriptions
 from bot.store.export import json_lines
 from config.errors import Mistake, Problem
@@ -19,6 +21,7 @@ log = logging.getLogger(__name__)
 
 
 def serve() -> None:
+    """`pullbrief run`."""
     stop = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stop.set())
@@ -35,21 +38,25 @@ def serve() -> None:
 
 
 def export(typed: Sequence[str]) -> None:
+    """`pullbrief export`."""
     store = session.start().store
-    for pattern in map(repo_pattern, typed):
+    patterns = [repo_pattern(each) for each in typed]
+    for pattern in patterns:
         if not repos.matching(store, [pattern]):
             raise Problem(f"{pattern} is not in the store. Run `pullbrief sync {pattern}` first.")
-    chosen = repos.matching(store, map(repo_pattern, typed)) if typed else repos.synced(store)
+    chosen = repos.matching(store, patterns) if patterns else repos.synced(store)
     for row in json_lines(store, [repo.id for repo in chosen]):
         print(output.escape_controls(row))
 
 
 def print_manifest() -> None:
+    """`pullbrief manifest`."""
     bot = session.start()
     output.print_json(manifest(bot.settings.command, bot.environment.github_api_url))
 
 
 def backup(file: Path) -> None:
+    """`pullbrief backup`."""
     bot = session.start()
     if not bot.environment.database.exists():
         raise Problem(f"There is no database at {bot.environment.database}. Check PULLBRIEF_DB.")
@@ -58,16 +65,15 @@ def backup(file: Path) -> None:
 
 
 def forget(typed: str) -> None:
+    """`pullbrief forget`."""
     bot = session.start()
-    store, pattern = bot.store, repo_pattern(typed)
+    store = bot.store
+    pattern = repo_pattern(typed)
     found = repos.ever_named(store, pattern)
     if not found:
         raise Problem(f"Nothing of {pattern} is stored. Check the spelling.")
     for repo in found:
-        followed = subscriptions.of_repo(store, repo.id) or any(
-            names_repo(p, repo.name) for p in bot.settings.patterns
-        )
-        if followed and not repos.problem(store, repo.name):
+        if _is_subscribed(bot, repo) and not repos.problem(store, repo.name):
             raise Mistake(
                 f"{repo.name} is subscribed, and would be fetched again. Unsubscribe it first."
             )
@@ -75,3 +81,9 @@ def forget(typed: str) -> None:
         removal.forget(store, repo)
     removal.scrub(store)
     log.info("Forgot %s.", ", ".join(repo.name for repo in found))
+
+
+def _is_subscribed(bot: Bot, repo: Repo) -> bool:
+    if subscriptions.of_repo(bot.store, repo.id):
+        return True
+    return any(names_repo(pattern, repo.name) for pattern in bot.settings.patterns)

@@ -2,55 +2,70 @@
 
 import logging
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from bot.core import Bot
 from bot.store import repos, subscriptions
+from bot.times import GitHubTime
 from config.environment import load_environment
 from config.errors import Mistake
 from config.loading import load_settings
 from config.names import repo_pattern
 from handlers import logs
 
+MOST_NAMED = 5
+
 log = logging.getLogger(__name__)
 
 
-def start(log_style: str = "command") -> Bot:
+def start(log_style: logs.Style = "command") -> Bot:
+    """Read the environment and the config, and set up logging."""
     environment = load_environment()
-    as_json = environment.pullbrief_log.lower() == "json"
-    logs.set_up(environment.secrets, "json" if as_json else log_style)
+    if environment.pullbrief_log.lower() == "json":
+        log_style = "json"
+    logs.set_up(environment.secrets, log_style)
     return Bot(environment, load_settings(environment))
 
 
 def subscribed_patterns(bot: Bot) -> list[str]:
-    stored = (each.pattern for each in subscriptions.every(bot.store))
-    return list(dict.fromkeys([*bot.settings.patterns, *stored]))
+    """The repositories of the config's subscriptions and of the store's."""
+    stored = [each.pattern for each in subscriptions.every(bot.store)]
+    return list(dict.fromkeys(bot.settings.patterns + stored))
 
 
 def patterns(bot: Bot, typed: Sequence[str]) -> list[str]:
-    """Those typed, else the subscribed ones, else all that were synced before."""
-    words = [word for each in typed for word in each.split(",") if word.strip()]
-    found = list(dict.fromkeys(map(repo_pattern, words))) or subscribed_patterns(bot)
-    found = found or [repo.name.lower() for repo in repos.synced(bot.store)]
-    if not found:
-        raise Mistake("Which repository? Name one as owner/name, or run `pullbrief init`.")
-    return found
+    """The repositories that were typed, else the subscribed ones, else all synced before."""
+    words = [word for word in ",".join(typed).split(",") if word.strip()]
+    if words:
+        return list(dict.fromkeys(map(repo_pattern, words)))
+    if subscribed := subscribed_patterns(bot):
+        return subscribed
+    if synced := repos.synced(bot.store):
+        return [repo.name.lower() for repo in synced]
+    raise Mistake("Which repository? Name one as owner/name, or run `pullbrief init`.")
 
 
-def sync(bot: Bot, chosen: Sequence[str], since: int | None = None) -> bool:
-    """Whether the store is now complete. What failed has been said."""
+def sync(bot: Bot, chosen: Sequence[str], since: GitHubTime | None = None) -> bool:
+    """Sync, and log what failed. True if the store is now complete."""
     from bot.features.polling import sync_patterns
 
     with _progress_bar() as progress:
         problems = sync_patterns(bot, chosen, since, progress)
-    by_cause: dict[str, list[str]] = {}
+    by_cause = defaultdict(list)
     for name, problem in problems.items():
-        by_cause.setdefault(problem, []).append(name)
+        by_cause[problem].append(name)
     for problem, names in by_cause.items():
-        more = f" and {len(names) - 5} more" if len(names) > 5 else ""
-        log.error("%s%s: %s", ", ".join(names[:5]), more, problem)
+        log.error("%s: %s", _some_of(names), problem)
     return not problems
+
+
+def _some_of(names: list[str]) -> str:
+    shown = ", ".join(names[:MOST_NAMED])
+    if len(names) > MOST_NAMED:
+        return f"{shown} and {len(names) - MOST_NAMED} more"
+    return shown
 
 
 @contextmanager

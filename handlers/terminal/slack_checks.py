@@ -1,0 +1,78 @@
+"""Checks of Slack, for `doctor` and `init`. Each says what is well, or raises a Problem."""
+
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from bot.clock import local_now
+from bot.core import Bot
+from bot.store import outbox
+from config.errors import Problem
+from config.manifest import SCOPES
+from config.schedule import parse_schedule
+
+
+def bot_token(bot: Bot) -> str:
+    """Check the bot token and its scopes."""
+    if not bot.environment.need("slack_bot_token").startswith(("xoxb-", "xoxe.xoxb-")):
+        raise Problem("SLACK_BOT_TOKEN should begin with xoxb-. Are the two Slack tokens swapped?")
+    identity = bot.slack.identity()
+    if missing := _missing_scopes(identity["scopes"]):
+        raise Problem(
+            f"The Slack app lacks {', '.join(missing)}. Paste `pullbrief manifest` into its "
+            "App Manifest page, and reinstall it."
+        )
+    return f"SLACK_BOT_TOKEN is @{identity['user']} in {identity['team']}."
+
+
+def app_token(bot: Bot) -> str:
+    """Check the app-level token."""
+    bot.slack.socket_url(bot.environment.need("slack_app_token"))
+    return "SLACK_APP_TOKEN opens Socket Mode."
+
+
+def channel(bot: Bot, name_or_id: str) -> str:
+    """Check that the bot can post in a channel."""
+    found = bot.slack.find_channel(name_or_id)
+    name = f"#{found['name']}"
+    if found.get("is_archived"):
+        raise Problem(f"{name} is archived. Unarchive it, or subscribe another channel.")
+    if found.get("is_member"):
+        return f"Pullbrief is in {name}."
+    if bot.environment.database.exists() and outbox.has_posted_to(bot.store, found["id"]):
+        raise Problem(f"Pullbrief was removed from {name}. Type /invite @Pullbrief there.")
+    return f"Pullbrief will join {name}."
+
+
+def person(bot: Bot, id_or_email: str, role: str) -> str:
+    """Check that someone whom the config names is active in Slack."""
+    user = bot.slack.find_person(id_or_email)
+    for member in bot.slack.everyone():
+        if member.id == user:
+            return f"{role} is @{member.name}."
+    raise Problem(f"{role}: no active person in Slack is {id_or_email}. Correct or remove it.")
+
+
+def user_group(bot: Bot, team: str, group_id: str) -> str:
+    """Check an entry of `[teams]`."""
+    members = bot.slack.group(group_id)
+    if members is None:
+        raise Problem(
+            f"{team}: Slack has no user group {group_id}. Copy its id from the group's ⋯ menu."
+        )
+    return f"{team} has {len(members)} members in Slack."
+
+
+def next_digest(digest: str, zone: ZoneInfo) -> str:
+    """When a schedule is next due, in words."""
+    schedule = parse_schedule(digest)
+    if schedule is None:
+        return "no digest"
+    due = datetime.fromtimestamp(schedule.next(local_now(), zone), zone)
+    return f"next digest {due:%a %Y-%m-%d %H:%M} ({zone})"
+
+
+def _missing_scopes(header: str | None) -> list[str]:
+    if not header:
+        return []  # Slack did not say
+    granted = {scope.strip() for scope in header.split(",")}
+    return sorted(SCOPES.keys() - granted)
