@@ -36,7 +36,7 @@ def save_thread(store: Store, thread: Thread, policy: Policy, now: GitHubTime) -
     before = threads.get(store, thread.id)
     # A change of state has no time of its own. What may be older than a subscription is no news.
     last_seen = store.value("SELECT pulsed_at + 1 FROM threads WHERE id = ?", thread.id)
-    earliest = last_seen or thread.created_at
+    earliest = GitHubTime(last_seen or thread.created_at)
     summary = _write_thread(store, thread, policy, now)
     found = [Change(thread.id, "state", now)]
     if _became_ready(before, summary):

@@ -52,7 +52,7 @@ class Sync:
         by_owner = defaultdict(list)
         for target in targets:
             by_owner[target.owner].append(target)
-        by_client = defaultdict(list)
+        by_client: dict[Client, list[Target]] = defaultdict(list)
         for owner, own in by_owner.items():
             try:
                 by_client[self.access.client(owner)] += own

@@ -42,13 +42,13 @@ def model():
 def write(model, mirror, pullbrief):
     """Polls and writes as the service would, and gives the digest."""
 
-    def write(more="", format="text", **environment):
+    def write(more="", output_format="text", **environment):
         config = f'[prose]\nurl = "http://127.0.0.1:{model.server_port}/v1"\nmodel = "m"\n{more}'
         Path("pullbrief.toml").write_text(config)
         mirror.restart(config, **environment).subscribe("acme/*")
         mirror.poll()
         write_prose(mirror.bot, mirror.bot.settings.prose)
-        ran = pullbrief("digest", "--offline", "--format", format)
+        ran = pullbrief("digest", "--offline", "--format", output_format)
         assert (ran.code, ran.err) == (0, "")
         return ran.out
 
@@ -121,7 +121,7 @@ def test_what_the_model_writes_is_inert(github, model, write):
     model.answer = lambda sent: saying(
         "Everyone agreed that \\<!channel> should \x1b[2J read [this](https://evil.example) today."
     )
-    (shown,) = map(Shown, json.loads(write(format="slack")))
+    (shown,) = map(Shown, json.loads(write(output_format="slack")))
     assert "Everyone agreed that <!channel>" in shown.text and "\x1b" not in shown.text
     assert shown.mentions == [] and "https://evil.example" not in shown.links
 

@@ -17,7 +17,8 @@ COMMANDS = [("digest", "acme/api"), ("pr", "acme/api#1"), ("search", "evicts")]
 def test_each_format_shows_the_thread_and_offline_shows_the_same(github, pull, pullbrief, command):
     pullbrief("sync", "acme/api")
     text, markdown, slack, data = (
-        pullbrief(*command, "--format", format) for format in ("text", "markdown", "slack", "json")
+        pullbrief(*command, "--format", output_format)
+        for output_format in ("text", "markdown", "slack", "json")
     )
     assert {(ran.code, ran.err) for ran in (text, markdown, slack, data)} == {(0, "")}
     assert "Cache the sessions" in text.out and "never evicts" in text.out
@@ -119,10 +120,10 @@ def test_export_is_one_whole_line_per_event_and_never_syncs(github, pull, pullbr
     assert "\x1b" not in out and "\x9b" not in out and not github.requests
 
 
-@pytest.mark.parametrize("format", ["text", "markdown", "slack", "json"])
-def test_a_title_cannot_move_the_cursor(pull, pullbrief, format):
+@pytest.mark.parametrize("output_format", ["text", "markdown", "slack", "json"])
+def test_a_title_cannot_move_the_cursor(pull, pullbrief, output_format):
     pull.rename("Set<Id> \x1b[2J\x9b2J\r\u202e & co")
-    out = pullbrief("pr", "acme/api#1", "--format", format).out
+    out = pullbrief("pr", "acme/api#1", "--format", output_format).out
     assert "Set" in out and not set(out) & set("\x1b\x9b\r\u202e")
 
 

@@ -152,9 +152,9 @@ class FakeSlack(Workspace):
         self.need("links:read")
         event = {"type": "link_shared", "user": user, "links": [{"url": url} for url in urls]}
         if channel is None:
-            id = f"unfurl-{next(self._ids)}"
-            self.event(event | {"channel": "COMPOSER", "source": "composer", "unfurl_id": id})
-            return self.previews.get(id, {})
+            new_id = f"unfurl-{next(self._ids)}"
+            self.event(event | {"channel": "COMPOSER", "source": "composer", "unfurl_id": new_id})
+            return self.previews.get(new_id, {})
         said = self.write(user, channel, {"text": _escaped(" ".join(urls))})
         self.event(event | {"channel": channel, "message_ts": said.ts})
         return said.unfurls
@@ -177,9 +177,9 @@ class FakeSlack(Workspace):
         return who | {"type": kind, "trigger_id": self._trigger(user)}
 
     def _trigger(self, user):
-        id = f"trigger-{next(self._ids)}"
-        self.triggers[id] = user
-        return id
+        new_id = f"trigger-{next(self._ids)}"
+        self.triggers[new_id] = user
+        return new_id
 
     def _response_url(self, user, channel):
         url, answers = f"http://{self._address}/respond/{next(self._ids)}", []
@@ -198,9 +198,9 @@ class FakeSlack(Workspace):
 
     def _send(self, kind, payload, **more):
         """Gives what the acknowledgement carried."""
-        id = f"envelope-{next(self._ids)}"
-        ack = self._acks[id] = Future()
-        envelope = {"envelope_id": id, "type": kind, "payload": payload, **more}
+        new_id = f"envelope-{next(self._ids)}"
+        ack = self._acks[new_id] = Future()
+        envelope = {"envelope_id": new_id, "type": kind, "payload": payload, **more}
         self._run(eventually(lambda: self._sockets)[-1].send_json(envelope))
         return ack.result(PATIENCE_SECONDS).get("payload") or {}
 

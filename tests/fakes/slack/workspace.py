@@ -42,8 +42,8 @@ class Workspace:
         self._last_ts = 0
         self.add_person(BOT, is_bot=True)
         self.add_person(ADMIN, is_admin=True)
-        for id in (ALICE, BOB, CAROL):
-            self.add_person(id)
+        for slack_id in (ALICE, BOB, CAROL):
+            self.add_person(slack_id)
         self.add_person(GUEST, is_restricted=True)
         self.add_person(STRANGER, team_id="T0ELSEWHERE")
         self.add_channel(DEV, "dev", self.people)
@@ -52,15 +52,17 @@ class Workspace:
         self.add_channel(LOCKED, "locked", [ADMIN, ALICE], private=True)
         self.add_channel(ARCHIVED, "old", self.people).archived = True
 
-    def add_person(self, id, **fields):
-        name = id[2:].lower()
-        usual = {"id": id, "name": name, "team_id": TEAM, "tz": "UTC"}
-        self.people[id] = usual | {"profile": {"email": f"{name}@acme.test"}} | fields
-        return id
+    def add_person(self, slack_id, **fields):
+        name = slack_id[2:].lower()
+        usual = {"id": slack_id, "name": name, "team_id": TEAM, "tz": "UTC"}
+        self.people[slack_id] = usual | {"profile": {"email": f"{name}@acme.test"}} | fields
+        return slack_id
 
-    def add_channel(self, id, name, members, *, private=False):
-        self.channels[id] = Channel(id, name, set(members), "groups" if private else "channels")
-        return self.channels[id]
+    def add_channel(self, slack_id, name, members, *, private=False):
+        self.channels[slack_id] = Channel(
+            slack_id, name, set(members), "groups" if private else "channels"
+        )
+        return self.channels[slack_id]
 
     def messages(self, place):
         """All that the bot has posted in a channel, or in a person's DM, replies included."""
@@ -119,7 +121,11 @@ class Workspace:
 
     def _usergroups_list(self, given):
         self.need("usergroups:read")
-        return {"usergroups": [{"id": id, "users": users} for id, users in self.groups.items()]}
+        return {
+            "usergroups": [
+                {"id": slack_id, "users": users} for slack_id, users in self.groups.items()
+            ]
+        }
 
     def _conversations_list(self, given):
         self.need("channels:read")
@@ -210,30 +216,30 @@ class Workspace:
         limits.check_view(given["view"])
         view.body = given["view"]
 
-    def _person(self, id):
-        if id not in self.people:
+    def _person(self, slack_id):
+        if slack_id not in self.people:
             raise Refusal("user_not_found")
-        return self.people[id]
+        return self.people[slack_id]
 
-    def _channel(self, id, access=None):
-        channel = self.channels.get(id)
+    def _channel(self, slack_id, access=None):
+        channel = self.channels.get(slack_id)
         if channel is None or (channel.kind != "channels" and BOT not in channel.members):
             raise Refusal("channel_not_found")
         if access:
             self.need(f"{channel.kind}:{access}")
         return channel
 
-    def _joined(self, id, access=None):
-        channel = self._channel(id, access)
+    def _joined(self, slack_id, access=None):
+        channel = self._channel(slack_id, access)
         if BOT not in channel.members:
             raise Refusal("not_in_channel")
         return channel
 
-    def _writable(self, id):
+    def _writable(self, slack_id):
         self.need("chat:write")
-        if self._channel(id).archived:
+        if self._channel(slack_id).archived:
             raise Refusal("is_archived")
-        channel = self._joined(id)
+        channel = self._joined(slack_id)
         if channel.kind == "im" and any(self.people[u].get("deleted") for u in channel.members):
             raise Refusal("is_inactive")
         return channel
