@@ -5,7 +5,7 @@ from math import ceil
 from bot.core import Bot
 from bot.github import replies
 from bot.github.batches import MOST_CONNECTIONS, Batches
-from bot.github.meter import RESERVE
+from bot.github.meter import RESERVE, Feature
 from bot.github.probe import list_owned
 from bot.github.tasks import Task, ask, dig
 from bot.sync.probing import NOT_FOUND
@@ -43,7 +43,7 @@ def repositories(bot: Bot, patterns: list[str]) -> dict[str, int | Problem]:
 
 def lacks(bot: Bot) -> list[str]:
     """Advice on what the token turned out not to give. Pullbrief works without."""
-    lacking: set[str] = set()
+    lacking: set[Feature] = set()
     for meter in bot.github.meters.values():
         lacking |= meter.lacking
     return [replies.ADVICE[lack] for lack in sorted(lacking)]
