@@ -47,6 +47,7 @@ class SubscriptionSettings(Table):
     digest: values.ScheduleText = DEFAULT
     timezone: values.Zone | None = None
     live: values.LiveKinds = ()
+    external: bool = False
     filters: values.Filters = ()
 
 

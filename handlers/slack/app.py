@@ -18,14 +18,6 @@ from handlers.slack.request import Request, Shared, as_typed
 
 log = logging.getLogger(__name__)
 
-EVENTS = {
-    "app_mention": events.mentioned,
-    "link_shared": events.link_shared,
-    "app_home_opened": events.home_opened,
-    "member_joined_channel": events.membership_changed,
-    "member_left_channel": events.membership_changed,
-}
-
 
 def build_app(shared: Shared) -> App:
     """A Bolt app with all listeners."""
@@ -34,7 +26,7 @@ def build_app(shared: Shared) -> App:
     app.command(re.compile(".*"))(listeners.command)  # Slack only sends the one in the manifest
     app.action(re.compile(f"^({'|'.join(buttons.BUTTONS)})(:|$)"))(listeners.button)
     app.view(re.compile(f"^({'|'.join(FORMS)})$"))(listeners.form)
-    for name, handle in EVENTS.items():
+    for name, handle in events.EVENTS.items():
         app.event(name)(listeners.for_event(handle))
     app.error(_log_failure)
     return app

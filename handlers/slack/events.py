@@ -91,3 +91,12 @@ def _unfurl(request: Request, url: str) -> Page | None:
     except Problem:
         return None
     return unfurl_page(request.bot, item, ref.comment, Channel(request.channel))
+
+
+EVENTS = {
+    "app_mention": mentioned,
+    "link_shared": link_shared,
+    "app_home_opened": home_opened,
+    "member_joined_channel": membership_changed,
+    "member_left_channel": membership_changed,
+}

@@ -73,7 +73,7 @@ def test_an_older_enterprise_server_gives_what_it_has(github, pull, mirror):
 
 @pytest.mark.parametrize("path", ["", "/", "/api", "/api/v3/", "/api/graphql"])
 def test_an_enterprise_server_is_found_from_any_of_its_addresses(github, pull, mirror, path):
-    mirror.restart(github_api_url=github.url.removesuffix("/api/v3") + path).sync()
+    mirror.restart(github_api_url=github.url + path).sync()
     assert {request.path for request in github.requests} == {"/api/graphql"}
 
 

@@ -161,5 +161,5 @@ def test_an_address_that_redirects_to_https_is_named(github, mirror):
 
 
 def test_an_address_with_no_api_is_named(github, mirror):
-    mirror.restart(github_api_url=github.url.replace("/api/v3", "/wiki"))
+    mirror.restart(github_api_url=f"{github.url}/wiki")
     assert "Check GITHUB_API_URL" in mirror.try_sync()["acme/api"]

@@ -1,7 +1,7 @@
 """The Slack app asks for exactly what it uses."""
 
 from config.manifest import SCOPES, manifest
-from handlers.slack.app import EVENTS
+from handlers.slack.events import EVENTS
 from tests.fakes.slack import ALICE, DEV, SECRET
 from tests.slack.service import subscription
 

@@ -19,7 +19,7 @@ def linked(service):
 def test_several_people_may_follow_one_login(service, slack, repo):
     service.start(subscription(), '[people]\nOctocat = "alice@acme.test"')
     service.command("link @OctoCat", BOB)
-    service.command("link https://github.example/octocat", CAROL)
+    service.command("link https://github.com/octocat", CAROL)
     service.command("unlink", CAROL)
     repo.pull(author="dave").request_review("octocat")
     service.poll()

@@ -58,7 +58,7 @@ def test_the_schedule_is_in_the_subscribers_time_zone(service, slack, repo):
 @pytest.mark.parametrize(
     ("typed", "expected"),
     [
-        ("https://github.example/Acme/API/pulls?q=1&r=2", {"pattern": "acme/api"}),
+        ("https://github.com/Acme/API/pulls?q=1&r=2", {"pattern": "acme/api"}),
         ("ACME/*", {"pattern": "acme/*"}),
         ("acme/api live", {"live": LIVE_KINDS}),
         ("acme/api Pulls, releases", {"live": ("pulls", "releases")}),

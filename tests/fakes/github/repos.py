@@ -4,7 +4,7 @@ from tests.fakes.github.nodes import Node, actor, existing, iso, ordered
 from tests.fakes.github.schema import not_found
 from tests.fakes.github.threads import Commit, Issue, Pull
 
-WEB = "https://github.example"
+WEB = "https://github.com"
 
 
 class World:
