@@ -1,29 +1,22 @@
 """Search, from the words as typed to the lines that matched."""
 
-import re
 from collections.abc import Sequence
 
 from bot.core import Bot
+from bot.features.search_terms import LETTERS, parse_search
 from bot.model.threads import Repo
 from bot.render.search import Hit
 from bot.store import search, threads
-from bot.store.search import Query
 from bot.summary.comment.reading import plain
 from bot.text import clip, one_line
-from config.errors import Mistake, did_you_mean
-from config.selection import QUOTES
 
 MOST_HITS = 10
-MOST_TERMS = 20
 LINE_WIDTH = 180
-_STATES = ("open", "closed", "pr", "issue")
-_PHRASE_OR_WORD = re.compile(r'"([^"]+)"|([^\s"]+)')
-_LETTERS = re.compile(r"[^\W_]+")
 
 
 def find_hits(bot: Bot, typed: str, repos: Sequence[Repo]) -> list[Hit]:
     """The best matches in these repositories, one for each thread."""
-    query, repos = _parse(typed, repos)
+    query, repos = parse_search(typed, repos)
     found = search.find(bot.store, query, [repo.id for repo in repos], MOST_HITS)
     items = threads.get_many(bot.store, (thread_id for thread_id, _ in found))
     return [
@@ -31,41 +24,6 @@ def find_hits(bot: Bot, typed: str, repos: Sequence[Repo]) -> list[Hit]:
         for thread_id, event in found
         if thread_id in items
     ]
-
-
-def _parse(typed: str, repos: Sequence[Repo]) -> tuple[Query, Sequence[Repo]]:
-    """The query, and those of the repositories that it leaves."""
-    query = Query()
-    for phrase, word in _PHRASE_OR_WORD.findall(one_line(typed).translate(QUOTES)):
-        key, _, value = word.lower().partition(":")
-        if key == "author" and value:
-            query.author = value.removeprefix("@")
-        elif key == "repo" and value:
-            repos = _called(repos, value)
-        elif key == "is" and value:
-            _narrow(query, value)
-        elif _LETTERS.search(phrase or word):
-            query.terms.append(phrase or word)
-    if not 0 < len(query.terms) <= MOST_TERMS:
-        raise Mistake(f"Give between one and {MOST_TERMS} words to search for.")
-    return query, repos
-
-
-def _called(repos: Sequence[Repo], name: str) -> list[Repo]:
-    return [repo for repo in repos if name in (repo.name.lower(), repo.short_name.lower())]
-
-
-def _narrow(query: Query, state: str) -> None:
-    match state:
-        case "open" | "closed":
-            query.is_open = state == "open"
-        case "pr":
-            query.kind = "pull"
-        case "issue":
-            query.kind = "issue"
-        case _:
-            hint = did_you_mean(state, _STATES)
-            raise Mistake(f"is:{state} is not known.{hint} Use is:{', is:'.join(_STATES)}.")
 
 
 def _matching_line(body: str, terms: Sequence[str]) -> str:
@@ -97,7 +55,7 @@ def _needles(terms: Sequence[str]) -> list[str]:
         if len(term) > 6 and term.isalpha() and term.isascii():
             stem = stem[:-3]
         needles.append(stem)
-        needles += _LETTERS.findall(stem)
+        needles += LETTERS.findall(stem)
     return needles
 
 

@@ -25,6 +25,8 @@ class Wording:
     digest: str | None = None
     """Empty where the word came without a schedule."""
     timezone: str | None = None
+    external: bool = False
+    """Whether a private repository may reach a channel shared with another organisation."""
 
 
 def parse_wording(text: str) -> Wording:
@@ -47,6 +49,8 @@ def _take_word(wording: Wording, words: list[str]) -> None:
         wording.digest = _take_schedule(value, words)
     elif key in ("timezone", "tz"):
         wording.timezone = parse_zone(value)
+    elif word.lower() == "external":
+        wording.external = True
     elif word[0] in _SIGNS or key in FILTER_KINDS:
         wording.filters.append(str(parse_filter(word)))
     elif not wording.patterns or ("/" in word and key != "commits"):
