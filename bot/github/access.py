@@ -11,6 +11,7 @@ from github import Auth, GithubException, GithubIntegration
 from requests.adapters import Retry
 
 from bot.github.client import TIMEOUT_SECONDS, Client, Refused, Unavailable
+from bot.github.expiry import Expiry
 from bot.github.meter import Meter
 from bot.times import GitHubTime
 from config.environment import Environment, read_text
@@ -47,6 +48,7 @@ class Access:
         else:
             self._token = environment.need("github_token")
         self._clients = _ThreadClients()
+        self._expiry = Expiry()
         self._installations: dict[str, int] = {}
         self._listed_at = float("-inf")
         self.meters: dict[int, Meter] = defaultdict(Meter)
@@ -59,7 +61,9 @@ class Access:
         if installation not in clients:
             meter = self.meters[installation]
             auth = self._auth(installation)
-            clients[installation] = Client(auth, self.base_url, self.credential, meter)
+            clients[installation] = Client(
+                auth, self.base_url, self.credential, meter, self._expiry
+            )
         return clients[installation]
 
     @property
@@ -74,6 +78,12 @@ class Access:
             return None
         latest = max(meters, key=lambda meter: meter.heard)
         return GitHubTime(latest.now + int(time.monotonic() - latest.heard))
+
+    def token_expires_at(self) -> GitHubTime | None:
+        """When GITHUB_TOKEN expires, once GitHub has said so. An App's tokens renew themselves."""
+        if self._app:
+            return None
+        return self._expiry.at
 
     def installed_on(self) -> list[str]:
         """The owners that the App is installed on, in lower case."""

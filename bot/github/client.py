@@ -9,6 +9,7 @@ from typing import Any
 import requests
 from github import Auth, Github, GithubException
 
+from bot.github.expiry import Expiry
 from bot.github.meter import Meter
 from bot.github.tasks import Json
 from bot.times import MINUTE
@@ -47,6 +48,7 @@ class Client:
     credential: str
     """What to name when GitHub refuses it."""
     meter: Meter = field(default_factory=Meter)
+    expiry: Expiry = field(default_factory=Expiry)
 
     def __post_init__(self) -> None:
         self._requester = Github(
@@ -75,6 +77,7 @@ class Client:
         except RuntimeError:  # PyGithub follows no redirect to another host or protocol
             raise Refused(f"{self.base_url} redirects elsewhere. Check GITHUB_API_URL.") from None
         self.meter.note(headers, started)
+        self.expiry.note(headers, self.meter.now)
         return self._interpret(status, headers, _parse(text, token))
 
     def ping(self) -> None:

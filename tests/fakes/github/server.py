@@ -51,6 +51,8 @@ class GitHub:
         """Without a limit there are no rate-limit headers, as on Enterprise Server."""
         self.scopes = "repo, read:org"
         """None for a fine-grained token."""
+        self.token_expires = None
+        """The expiry header's text, such as `2030-01-31 09:00:00 UTC`."""
         self.denied = set()
         """Fields, or (node id, field), that are FORBIDDEN."""
         self.broken = set()
@@ -144,6 +146,8 @@ class GitHub:
             headers |= {f"X-RateLimit-{name}": value for name, value in quota.items()}
         if self.scopes is not None:
             headers["X-OAuth-Scopes"] = self.scopes
+        if self.token_expires:
+            headers["GitHub-Authentication-Token-Expiration"] = self.token_expires
         return headers
 
     def _answer(self, request, world):
