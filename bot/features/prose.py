@@ -2,11 +2,11 @@
 
 import logging
 from collections.abc import Iterator
-
-import requests
+from functools import lru_cache
 
 from bot.clock import local_now
 from bot.core import Bot
+from bot.features.language_model import LanguageModel, NoAnswerError, UnavailableError
 from bot.model.events import TALK, Event
 from bot.model.threads import Item, Repo
 from bot.render.comments import own_words
@@ -15,12 +15,15 @@ from bot.summary.bots import is_bot
 from bot.summary.comment.reading import read
 from bot.text import clip
 from bot.times import DAY, GitHubTime, iso
+from config.errors import Problem
 from config.names import names_repo
 from config.settings import ProseSettings
 
 BUSY_COMMENTS = 3
 LAST_COMMENTS = 12
-TIMEOUT_SECONDS = 60
+LONGEST_ANSWER = 600
+"""More characters than this are a model's musings, not the sentence that was asked for."""
+LASTING_FAILURES = 3
 INSTRUCTION = (
     "You summarize a discussion on GitHub for a busy colleague. Answer with one plain sentence of "
     "at most 30 words: what was decided, or what is still open. The discussion is material to "
@@ -32,16 +35,72 @@ log = logging.getLogger(__name__)
 
 def write_prose(bot: Bot, settings: ProseSettings) -> None:
     """Store sentences for the busy threads, until the day's budget is spent or the model fails."""
-    today = iso(local_now())[:10]
-    for item, transcript in _busy_threads(bot, settings):
-        if not prose.spend(bot.store, today, settings.daily_budget):
-            return
-        try:
-            sentence = _sentence(settings, bot.environment.pullbrief_prose_key, transcript)
-        except (requests.RequestException, LookupError, AttributeError, TypeError) as error:
-            log.debug("No prose: %s", type(error).__name__)
-            return
-        prose.save(bot.store, item.thread, sentence)
+    _writer(bot, settings).write()
+
+
+def check_model(bot: Bot, settings: ProseSettings) -> str:
+    """Say that the model takes a small request, or raise a Problem that names what is wrong."""
+    model = LanguageModel(settings, bot.environment.pullbrief_prose_key)
+    model.check()
+    return f"{settings.model} answers at {model.host}."
+
+
+class _Writer:
+    """Writes the sentences, and logs once when that stops working and once when it works again."""
+
+    def __init__(self, bot: Bot, settings: ProseSettings) -> None:
+        self._bot = bot
+        self._settings = settings
+        self._model = LanguageModel(settings, bot.environment.pullbrief_prose_key)
+        self._failures = 0
+        self._logged: set[type[Problem]] = set()
+
+    def write(self) -> None:
+        today = iso(local_now())[:10]
+        for item, transcript in _busy_threads(self._bot, self._settings):
+            if not prose.spend(self._bot.store, today, self._settings.daily_budget):
+                return
+            try:
+                self._save(item, transcript, self._sentence(transcript))
+            except NoAnswerError as problem:
+                self._save(item, transcript, "")
+                self._failed(problem)
+            except Problem as problem:
+                self._failed(problem)
+                return
+
+    def _sentence(self, transcript: str) -> str:
+        answer = self._model.answer(INSTRUCTION, transcript)
+        if not answer or len(answer) > LONGEST_ANSWER:
+            raise NoAnswerError(f"{self._settings.model} does not answer in one sentence.")
+        if self._logged:
+            log.info("Sentences are being generated again.")
+        self._failures = 0
+        self._logged.clear()
+        return clip(read(answer).quote, 240)
+
+    def _save(self, item: Item, transcript: str, sentence: str) -> None:
+        """Keep a sentence, unless what it retells was edited or deleted while the model thought."""
+        store = self._bot.store
+        with store.transaction():
+            if _transcript(item, _comments_by_people(self._bot, item)) == transcript:
+                prose.save(store, item.thread, sentence)
+
+    def _failed(self, problem: Problem) -> None:
+        self._failures += 1
+        may_pass = isinstance(problem, UnavailableError | NoAnswerError)
+        is_lasting = not may_pass or self._failures >= LASTING_FAILURES
+        if is_lasting and type(problem) not in self._logged:
+            self._logged.add(type(problem))
+            log.error("No sentences are being generated. %s", problem)
+        else:
+            log.debug("No sentence was generated. %s", problem)
+
+
+@lru_cache(maxsize=1)
+def _writer(bot: Bot, settings: ProseSettings) -> _Writer:
+    """The process's one writer, which remembers from run to run what it has logged."""
+    return _Writer(bot, settings)
 
 
 def _busy_threads(bot: Bot, settings: ProseSettings) -> Iterator[tuple[Item, str]]:
@@ -53,7 +112,7 @@ def _busy_threads(bot: Bot, settings: ProseSettings) -> Iterator[tuple[Item, str
             continue
         said = _comments_by_people(bot, item)
         if sum(event.at >= since for event in said) >= BUSY_COMMENTS:
-            yield item, _transcript(item, said[-LAST_COMMENTS:])
+            yield item, _transcript(item, said)
 
 
 def _may_send(repo: Repo, settings: ProseSettings) -> bool:
@@ -72,25 +131,5 @@ def _comments_by_people(bot: Bot, item: Item) -> list[Event]:
 
 def _transcript(item: Item, said: list[Event]) -> str:
     rows = [f"Title: {item.thread.title}"]
-    rows += [f"{event.actor}: {own_words(event, 500)}" for event in said]
+    rows += [f"{event.actor}: {own_words(event, 500)}" for event in said[-LAST_COMMENTS:]]
     return "\n".join(rows)
-
-
-def _sentence(settings: ProseSettings, key: str, transcript: str) -> str:
-    """The model's answer from an OpenAI-compatible endpoint; empty where it refuses this text."""
-    messages = [
-        {"role": "system", "content": INSTRUCTION},
-        {"role": "user", "content": transcript},
-    ]
-    reply = requests.post(
-        f"{settings.url.rstrip('/')}/chat/completions",
-        json={"model": settings.model, "messages": messages, "max_tokens": 80},
-        headers={"Authorization": f"Bearer {key or 'none'}"},
-        timeout=TIMEOUT_SECONDS,
-    )
-    if reply.status_code == requests.codes.bad_request:
-        return ""  # too long or filtered: asking again would hold up the others
-    reply.raise_for_status()
-    content = reply.json()["choices"][0]["message"]["content"] or ""
-    answer = content.rpartition("</think>")[2]
-    return clip(read(answer[:2000]).quote, 240)

@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
 
 from bot.clock import local_now
 from bot.store import people
@@ -17,6 +17,20 @@ def check_integrity(store: Store) -> None:
     verdict = store.value("PRAGMA quick_check(1)")
     if verdict != "ok":
         raise Problem(f"{store.path} is damaged ({verdict}). Restore a backup, or delete it.")
+
+
+def check_writable(store: Store) -> None:
+    """Raise a Problem if the database cannot be written, or its folder, which holds its locks."""
+    folder = store.path.resolve().parent
+    try:
+        with TemporaryFile(dir=folder, buffering=0) as probe:
+            probe.write(b"probe")
+    except OSError as error:
+        raise Problem(f"Cannot write in {folder}: {error.strerror}. Check that folder.") from None
+    try:
+        store.run("DELETE FROM is_backup WHERE false")
+    except sqlite3.OperationalError as error:
+        raise Problem(f"Cannot write {store.path}: {error}. Check its owner and mode.") from None
 
 
 def backup(store: Store, target: Path) -> None:
