@@ -1,5 +1,6 @@
 """What every way in works with: the settings, the store and the two services."""
 
+import math
 from functools import cached_property
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
@@ -7,15 +8,19 @@ from zoneinfo import ZoneInfo
 from bot.clock import local_now
 from bot.model.summaries import Policy
 from bot.render.context import RenderContext
-from bot.store import summaries
+from bot.store import people, summaries
 from bot.store.database import Store
-from bot.times import GitHubTime
+from bot.times import HOUR, GitHubTime
 from config.environment import Environment
+from config.errors import Problem
 from config.settings import Settings
 
 if TYPE_CHECKING:
     from bot.github.access import Access
     from bot.slack.workspace import Workspace
+
+ZONE_SECONDS = 6 * HOUR
+"""How long a person's stored time zone serves before Slack is asked again."""
 
 
 class Bot:
@@ -24,7 +29,10 @@ class Bot:
     Each part is made, and its libraries imported, on first use: `--offline` needs no token.
     """
 
-    def __init__(self, environment: Environment, settings: Settings) -> None:
+    def __init__(
+        self, environment: Environment, settings: Settings, *, is_patient: bool = False
+    ) -> None:
+        self._is_patient = is_patient
         self.environment = environment
         self.settings = settings
         self.policy = Policy(
@@ -47,9 +55,11 @@ class Bot:
 
     @cached_property
     def slack(self) -> "Workspace":
-        """The Slack workspace."""
+        """The Slack workspace. A patient bot waits out its rate limits, however long they last."""
         from bot.slack.workspace import Workspace
 
+        if self._is_patient:
+            return Workspace(self.environment, patience=math.inf)
         return Workspace(self.environment)
 
     def now(self) -> GitHubTime:
@@ -66,9 +76,38 @@ class Bot:
 
     def zone_of(self, user: str) -> ZoneInfo:
         """A person's time zone in Slack, or else the config's."""
-        return self.slack.member(user).zone or self.settings.zone
+        name = self._zone_name(user)
+        return ZoneInfo(name) if name else self.settings.zone
+
+    def dm_with(self, user: str) -> str:
+        """The id of the bot's DM with a person. Slack is asked only once."""
+        bot_user = self.slack.identity()["user_id"]
+        channel = people.dm(self.store, user, bot_user)
+        if channel is None:
+            channel = self.slack.dm(user)
+            people.save_dm(self.store, user, bot_user, channel)
+        return channel
 
     def is_admin(self, user: str) -> bool:
         """Whether a person is in `admins`, or is an admin of the workspace."""
         configured = map(self.slack.find_person, self.settings.admins)
         return user in configured or self.slack.member(user).is_admin
+
+    def _zone_name(self, user: str) -> str:
+        """The stored zone, read again when it is old and Slack can say at once."""
+        stored = people.zone(self.store, user)
+        if stored is None:
+            return self._read_zone(user)
+        name, read_at = stored
+        if 0 <= local_now() - read_at < ZONE_SECONDS:
+            return name
+        try:
+            with self.slack.patience(0):
+                return self._read_zone(user)
+        except Problem:
+            return name
+
+    def _read_zone(self, user: str) -> str:
+        name = str(self.slack.member(user).zone or "")
+        people.save_zone(self.store, user, name, local_now())
+        return name

@@ -12,7 +12,7 @@ SCOPES = {
     "commands": "the slash command",
     "groups:history": "as channels:history, in private channels",
     "groups:read": "as channels:read, in private channels",
-    "im:history": "as channels:history, in DMs",
+    "im:history": "as channels:history, in DMs; and answer what is typed there",
     "im:write": "open DMs",
     "links:read": "hear of GitHub links",
     "links:write": "unfurl them",
@@ -21,6 +21,23 @@ SCOPES = {
     "users:read.email": "find people by email address",
 }
 """The permissions that the bot asks for, each with what it is for."""
+
+FIRST_EVENTS = (
+    "app_home_opened",
+    "app_mention",
+    "link_shared",
+    "member_joined_channel",
+    "member_left_channel",
+)
+LATER_EVENTS = (
+    "channel_shared",
+    "channel_unarchive",
+    "channel_unshared",
+    "group_unarchive",
+    "message.im",
+)
+"""An app made from the first release's manifest lacks these, and works without them."""
+EVENTS = FIRST_EVENTS + LATER_EVENTS
 
 
 def web_host(github_api_url: str) -> str:
@@ -56,14 +73,6 @@ def manifest(command: str, github_api_url: str) -> dict[str, Any]:
         "settings": {
             "socket_mode_enabled": True,
             "interactivity": {"is_enabled": True},
-            "event_subscriptions": {
-                "bot_events": [
-                    "app_home_opened",
-                    "app_mention",
-                    "link_shared",
-                    "member_joined_channel",
-                    "member_left_channel",
-                ]
-            },
+            "event_subscriptions": {"bot_events": list(EVENTS)},
         },
     }

@@ -1,17 +1,25 @@
 """Calls to Slack's Web API."""
 
+import threading
+import time
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from email.utils import parsedate_to_datetime
 from http.client import HTTPException
 from typing import Any
+from urllib.error import URLError
 
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError, SlackClientError
 
+from bot.clock import local_now
 from bot.slack.errors import BAD_TOKEN, PASSING
+from bot.slack.pacing import USUAL_PATIENCE, Pacer, Patience
 from config.environment import Environment
 from config.errors import Problem
 
 TIMEOUT_SECONDS = 10
+USUAL_RETRY_AFTER = 5
 
 Json = dict[str, Any]
 
@@ -19,11 +27,21 @@ Json = dict[str, Any]
 class SlackFailure(Problem):
     """A call that failed. `code` is Slack's error, or empty where there was no clear answer."""
 
-    def __init__(self, method: str, code: str, retry_after: float = 0, needed: str = "") -> None:
+    def __init__(
+        self,
+        method: str,
+        code: str,
+        retry_after: float = 0,
+        needed: str = "",
+        *,
+        was_not_sent: bool = False,
+    ) -> None:
         super().__init__(_explanation(method, code, needed))
         self.method = method
         self.code = code
         self.retry_after = retry_after
+        self.was_not_sent = was_not_sent
+        """Whether the request certainly never reached Slack."""
 
     @property
     def may_pass(self) -> bool:
@@ -32,9 +50,9 @@ class SlackFailure(Problem):
 
 
 class Api:
-    """The bot token's connection to Slack. It never retries."""
+    """The bot token's connection to Slack. It repeats only what a rate limit has refused."""
 
-    def __init__(self, environment: Environment) -> None:
+    def __init__(self, environment: Environment, patience: float = USUAL_PATIENCE) -> None:
         # The SDK's own retry would post twice when a reply is lost.
         self.client = WebClient(
             token=environment.need("slack_bot_token"),
@@ -42,10 +60,78 @@ class Api:
             timeout=TIMEOUT_SECONDS,
             retry_handlers=[],
         )
+        self._pacer = Pacer()
+        self._usual_patience = patience
+        self._thread = threading.local()
+        self._clock_offset: float | None = None
+
+    @contextmanager
+    def patience(self, seconds: float) -> Iterator[None]:
+        """Set how long each call or listing of this thread may wait for Slack's rate limits.
+
+        Past that it fails as `ratelimited`. With 0, some turns are left to those who do wait.
+        """
+        before = self._patience().left
+        self._thread.patience = seconds
+        try:
+            yield
+        finally:
+            self._thread.patience = before
+
+    def now(self) -> int:
+        """The present by Slack's clock. Until Slack has answered, ours stands in for it."""
+        if self._clock_offset is None:
+            return local_now()
+        return int(time.monotonic() + self._clock_offset)
 
     def call(self, method: str, **arguments: Any) -> Json:
         """Slack's answer to one call, with the token's scopes under `scopes`."""
+        return self._call_in_turn(method, arguments, self._patience())
+
+    def call_unless_missing(self, method: str, **arguments: Any) -> Json | None:
+        """The same; None where Slack does not find what is asked about."""
+        try:
+            return self.call(method, **arguments)
+        except SlackFailure as failure:
+            if failure.code.endswith("_not_found"):
+                return None
+            raise
+
+    def listed(self, method: str, key: str, **arguments: Any) -> Iterator[Any]:
+        """The items under `key`, read page by page as they are needed."""
+        for reply in self.pages(method, **arguments):
+            yield from reply[key]
+
+    def pages(self, method: str, cursor: str | None = None, **arguments: Any) -> Iterator[Json]:
+        """A listing's replies from this cursor on. Any page may be short or empty."""
+        patience = self._patience()
+        while True:
+            paging = {"limit": 999, "cursor": cursor}
+            reply = self._call_in_turn(method, paging | arguments, patience)
+            yield reply
+            cursor = next_cursor(reply)
+            if not cursor:
+                return
+
+    def _patience(self) -> Patience:
+        return Patience(getattr(self._thread, "patience", self._usual_patience))
+
+    def _call_in_turn(self, method: str, arguments: Json, patience: Patience) -> Json:
         given = {name: value for name, value in arguments.items() if value is not None}
+        channel = given.get("channel", "")
+        while True:
+            if delay := self._pacer.await_turn(method, channel, patience):
+                raise SlackFailure(method, "ratelimited", delay, was_not_sent=True)
+            try:
+                return self._request(method, given)
+            except SlackFailure as failure:
+                if failure.code != "ratelimited":
+                    raise
+                self._pacer.refused(method, channel, failure.retry_after)
+                if failure.retry_after > patience.left:
+                    raise
+
+    def _request(self, method: str, given: Json) -> Json:
         try:
             # Writing methods need JSON for their blocks; reading ones take form fields only.
             if method.startswith(("chat.", "views.")):
@@ -54,20 +140,23 @@ class Api:
                 reply = self.client.api_call(method, params=given)
         except SlackApiError as error:
             raise _failure(method, error.response) from None
+        except URLError:  # urllib raises it only until the whole request is written
+            raise SlackFailure(method, "", was_not_sent=True) from None
         except (OSError, HTTPException, SlackClientError):
             raise SlackFailure(method, "") from None
         assert isinstance(reply.data, dict)
-        return reply.data | {"scopes": reply.headers.get("x-oauth-scopes")}
+        headers = _headers(reply)
+        self._set_clock(headers.get("date", ""))
+        return reply.data | {"scopes": headers.get("x-oauth-scopes")}
 
-    def listed(self, method: str, key: str, **arguments: Any) -> Iterator[Any]:
-        """The items under `key`, read page by page as they are needed."""
-        cursor = None
-        while True:
-            reply = self.call(method, limit=999, cursor=cursor, **arguments)
-            yield from reply[key]
-            cursor = reply.get("response_metadata", {}).get("next_cursor")
-            if not cursor:
-                return
+    def _set_clock(self, date: str) -> None:
+        with suppress(ValueError):
+            self._clock_offset = parsedate_to_datetime(date).timestamp() - time.monotonic()
+
+
+def next_cursor(reply: Json) -> str | None:
+    """Where a listing goes on after this page; None at its end."""
+    return reply.get("response_metadata", {}).get("next_cursor") or None
 
 
 def _explanation(method: str, code: str, needed: str) -> str:
@@ -87,6 +176,16 @@ def _failure(method: str, response: Any) -> SlackFailure:
     if not isinstance(body, dict) or status not in (200, 429):
         body = {}
     if status == 429 or body.get("error") in ("ratelimited", "rate_limited"):
-        headers = {name.lower(): value for name, value in response.headers.items()}
-        return SlackFailure(method, "ratelimited", float(headers.get("retry-after", 5)))
+        return SlackFailure(method, "ratelimited", _retry_after(response))
     return SlackFailure(method, body.get("error", ""), needed=body.get("needed", ""))
+
+
+def _retry_after(response: Any) -> float:
+    seconds = _headers(response).get("retry-after", "")
+    if seconds.isdecimal():
+        return max(1, int(seconds))
+    return USUAL_RETRY_AFTER
+
+
+def _headers(response: Any) -> dict[str, str]:
+    return {name.lower(): value for name, value in response.headers.items()}

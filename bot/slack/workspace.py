@@ -1,77 +1,33 @@
-"""Questions about the Slack workspace, with their answers kept for a while."""
+"""Questions about the Slack workspace's channels, and who is in them."""
 
-import time
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, TypeVar
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from collections.abc import Iterable
 
-from bot.slack.api import Api, Json, SlackFailure
-from bot.times import DAY, MINUTE
+from bot.slack.api import Json, SlackFailure
+from bot.slack.cache import Cache
+from bot.slack.listing import Listing
+from bot.slack.pacing import USUAL_PATIENCE
+from bot.slack.people import People
+from bot.times import HOUR
 from config.environment import Environment
 from config.errors import Mistake, did_you_mean
 from config.names import is_channel_id
 
-KEEP_SECONDS = 4 * MINUTE
-"""Leaving a channel must end access within five minutes, even if Slack's event is lost."""
-CHANNEL_LIST_SECONDS = 30
-_LIMITED = ("is_restricted", "is_ultra_restricted", "is_stranger")
-
-T = TypeVar("T")
+FEW_CHANNELS = 5
+MOST_MEMBER_LISTS = 40
+_BOTH_KINDS = "public_channel,private_channel"
+_EXTERNAL = ("is_ext_shared", "is_pending_ext_shared", "pending_shared")
 
 
-@dataclass(frozen=True)
-class Member:
-    """A person in Slack."""
+class Workspace(People):
+    """The workspace's people and channels, with Slack's answers kept for a while."""
 
-    id: str
-    name: str
-    is_admin: bool
-    is_full: bool
-    """Neither a guest, nor from another organisation, nor deactivated."""
-    is_active: bool
-    zone: ZoneInfo | None
-
-
-class Workspace(Api):
-    """The workspace's people and channels."""
-
-    def __init__(self, environment: Environment) -> None:
-        super().__init__(environment)
-        self._kept: dict[tuple[str, str], tuple[float, Any]] = {}
-
-    def identity(self) -> Json:
-        """Who the bot is, and in which workspace."""
-        return self._keep("auth", "", lambda: self.call("auth.test"), float("inf"))
-
-    def member(self, user: str) -> Member:
-        """The person with this id."""
-
-        def read() -> Member:
-            return self._member(self.call("users.info", user=user)["user"])
-
-        return self._keep("user", user, read)
-
-    def everyone(self) -> list[Member]:
-        """All active people."""
-
-        def read() -> list[Member]:
-            people = map(self._member, self.listed("users.list", "members"))
-            return [person for person in people if person.is_active]
-
-        return self._keep("users", "", read)
-
-    def find_person(self, id_or_email: str) -> str | None:
-        """The id that an id or an email address stands for."""
-        if "@" not in id_or_email:
-            return id_or_email
-
-        def read() -> str | None:
-            if reply := self._unless_missing("users.lookupByEmail", email=id_or_email):
-                return str(reply["user"]["id"])
-            return None
-
-        return self._keep("email", id_or_email, read)
+    def __init__(self, environment: Environment, patience: float = USUAL_PATIENCE) -> None:
+        super().__init__(environment, patience)
+        self._own: Cache[dict[str, Json]] = Cache()
+        self._channels: Cache[Json | None] = Cache()
+        self._public: Cache[Listing[Json]] = Cache(HOUR)
+        self._members: Cache[frozenset[str]] = Cache()
+        self._memberships: Cache[frozenset[str] | None] = Cache()
 
     def members(self, channel: str) -> frozenset[str]:
         """The ids of a channel's members; none for a channel that the bot cannot see."""
@@ -84,104 +40,122 @@ class Workspace(Api):
                     return frozenset()
                 raise
 
-        return self._keep("members", channel, read)
+        return self._members.get(channel, read)
 
-    def forget_members(self, channel: str) -> None:
-        """Have a channel's members read again when they are next needed."""
-        self._kept.pop(("members", channel), None)
+    def channels_with(self, user: str, candidates: Iterable[str]) -> set[str]:
+        """Those of the channels that a person is in."""
+        channels = set(candidates)
+        unread = {channel for channel in channels if channel not in self._members}
+        if unread and self._is_cheaper_by_person(user, len(unread)):
+            joined = self._memberships.get(user, lambda: self._read_memberships(user))
+            if joined is not None:
+                return (unread & joined) | self._by_member_lists(user, channels - unread)
+        return self._by_member_lists(user, channels)
 
-    def group(self, group_id: str) -> list[str] | None:
-        """The ids of a user group's members; None if there is no such group."""
-        reply = self._keep("groups", "", lambda: self.call("usergroups.list", include_users=True))
-        for group in reply["usergroups"]:
-            if group["id"] == group_id:
-                return list(group.get("users", []))
-        return None
+    def has_guests(self, channel_id: str) -> bool:
+        """Whether a channel has an active member who is no full one, or too many to find out."""
+        return self.any_guest(self.members(channel_id))
+
+    def is_shared(self, channel_id: str) -> bool:
+        """Whether a channel is shared with another organisation, or about to be.
+
+        False for one that is not reachable, of which Slack says nothing.
+        """
+        channel = self._recent(channel_id) or {}
+        if any(channel.get(flag) for flag in _EXTERNAL):
+            return True
+        return bool(channel.get("is_shared")) and not channel.get("is_org_shared")
+
+    def is_reachable(self, channel_id: str) -> bool:
+        """Whether the bot can see a channel: not so a private one that it is outside."""
+        return self._recent(channel_id) is not None
+
+    def forget_channel(self, channel_id: str) -> None:
+        """Have a channel, its members and people's channels read again when next needed."""
+        self._own.forget()
+        self._channels.forget(channel_id)
+        self._members.forget(channel_id)
+        self._memberships.forget()
 
     def channel(self, channel_id: str) -> Json | None:
-        """A channel; None for a DM or a private channel that the bot is outside, as for none."""
-        if channel_id.startswith("D"):
-            return None
-        if reply := self._unless_missing("conversations.info", channel=channel_id):
-            return dict(reply["channel"])
-        return None
+        """A channel as it is now; None for a DM or a private channel that the bot is outside."""
+        return self._channels.refresh(channel_id, lambda: self._read_channel(channel_id))
 
     def find_channel(self, name_or_id: str) -> Json:
         """The channel that `#name` or an id stands for, or else a Mistake."""
-        by_name: dict[str, Json] = {}
-        if is_channel_id(name_or_id):
-            found = self.channel(name_or_id)
-        else:
-            by_name = self._keep("channels", "", self._channels_by_name, CHANNEL_LIST_SECONDS)
-            found = by_name.get(name_or_id)
-        if found is None:
-            raise Mistake(
-                f"Slack has no channel {name_or_id} that Pullbrief can see."
-                f"{did_you_mean(name_or_id, by_name)} "
-                "If it is private, type /invite @Pullbrief there."
-            )
-        return found
+        if not is_channel_id(name_or_id):
+            return self._named(name_or_id)
+        if found := self._recent(name_or_id) or self.channel(name_or_id):
+            return found
+        raise _no_such_channel(name_or_id, [])
 
     def join(self, channel: str) -> None:
         """Make the bot a member of a public channel."""
         self.call("conversations.join", channel=channel)
+        self.forget_channel(channel)
 
     def socket_url(self, app_token: str) -> str:
         """An address for one Socket Mode connection."""
         return str(self.call("apps.connections.open", token=app_token)["url"])
 
-    def dm(self, user: str) -> str:
-        """The id of the bot's DM with a person."""
-        reply = self._keep("dm", user, lambda: self.call("conversations.open", users=user), DAY)
-        return str(reply["channel"]["id"])
+    def _is_cheaper_by_person(self, user: str, channels: int) -> bool:
+        """A member list serves everyone, so the more people have been asked about, the sooner."""
+        worth_listing = min(MOST_MEMBER_LISTS, FEW_CHANNELS + len(self._memberships))
+        return user in self._memberships or channels > worth_listing
 
-    def _channels_by_name(self) -> dict[str, Json]:
-        kinds = "public_channel,private_channel"
-        channels = self.listed("conversations.list", "channels", types=kinds)
-        return {f"#{channel['name']}": channel for channel in channels}
+    def _by_member_lists(self, user: str, channels: set[str]) -> set[str]:
+        return {channel for channel in sorted(channels) if user in self.members(channel)}
 
-    def _unless_missing(self, method: str, **arguments: Any) -> Json | None:
+    def _read_memberships(self, user: str) -> frozenset[str] | None:
+        """A person's channels. None where Slack will not list them, as may be for an outsider."""
         try:
-            return self.call(method, **arguments)
+            found = self.listed("users.conversations", "channels", user=user, types=_BOTH_KINDS)
+            return frozenset(channel["id"] for channel in found)
         except SlackFailure as failure:
-            if failure.code.endswith("_not_found"):
-                return None
-            raise
+            if failure.may_pass:
+                raise
+            return None
 
-    def _member(self, user: Json) -> Member:
-        is_active = not (user.get("deleted") or user.get("is_bot") or user["id"] == "USLACKBOT")
-        is_limited = any(user.get(flag) for flag in _LIMITED)
-        is_full = is_active and not is_limited and self._is_of_our_organisation(user)
-        return Member(
-            id=user["id"],
-            name=user.get("name", ""),
-            is_admin=is_full and bool(user.get("is_admin") or user.get("is_owner")),
-            is_full=is_full,
-            is_active=is_active,
-            zone=_zone(user.get("tz")),
-        )
+    def _recent(self, channel_id: str) -> Json | None:
+        """A channel as it was within minutes. One listing tells of all that the bot is in."""
+        if channel_id not in self._channels:
+            own = self._own.get("", self._read_own)
+            if channel_id in own:
+                return own[channel_id]
+        return self._channels.get(channel_id, lambda: self._read_channel(channel_id))
 
-    def _is_of_our_organisation(self, user: Json) -> bool:
-        identity = self.identity()
-        if user.get("team_id") == identity["team_id"]:
-            return True
-        enterprise = (user.get("enterprise_user") or {}).get("enterprise_id")
-        return bool(enterprise) and enterprise == identity.get("enterprise_id")
+    def _read_own(self) -> dict[str, Json]:
+        found = self.listed("users.conversations", "channels", types=_BOTH_KINDS)
+        return {channel["id"]: channel | {"is_member": True} for channel in found}
 
-    def _keep(self, kind: str, key: str, read: Callable[[], T], seconds: float = KEEP_SECONDS) -> T:
-        asked = time.monotonic()
-        kept = self._kept.get((kind, key))
-        if kept is None or asked - kept[0] > seconds:
-            kept = (asked, read())
-            self._kept[kind, key] = kept
-        value: T = kept[1]
-        return value
-
-
-def _zone(name: str | None) -> ZoneInfo | None:
-    if not name:
+    def _read_channel(self, channel_id: str) -> Json | None:
+        if channel_id.startswith("D"):
+            return None
+        if reply := self.call_unless_missing("conversations.info", channel=channel_id):
+            return dict(reply["channel"])
         return None
-    try:
-        return ZoneInfo(name)
-    except (ZoneInfoNotFoundError, ValueError):
-        return None
+
+    def _named(self, name: str) -> Json:
+        """Looks among the bot's own channels first: listing the others can take minutes."""
+        seen = []
+        for channel in self._all_channels():
+            if f"#{channel['name']}" == name:
+                return channel
+            seen.append(f"#{channel['name']}")
+        self._own.forget()  # the advice is to invite the bot, and then to try again
+        raise _no_such_channel(name, seen)
+
+    def _all_channels(self) -> Iterable[Json]:
+        def listing() -> Listing[Json]:
+            return Listing(self, "conversations.list", lambda reply: reply["channels"])
+
+        yield from self._own.get("", self._read_own).values()
+        yield from self._public.get("", listing)
+
+
+def _no_such_channel(name_or_id: str, names: list[str]) -> Mistake:
+    return Mistake(
+        f"Slack has no channel {name_or_id} that Pullbrief can see."
+        f"{did_you_mean(name_or_id, dict.fromkeys(names))} "
+        "If it is private, type /invite @Pullbrief there."
+    )

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from bot.model.people import Preferences, Source
 from bot.store.database import Store
 from bot.store.encoding import dump, load
+from bot.times import LocalTime
 
 
 def links(store: Store) -> list[tuple[str, str, Source]]:
@@ -47,6 +48,32 @@ def user_with_address(store: Store, address: str) -> str | None:
 def save_address(store: Store, address: str, user: str) -> None:
     """Remember whom an email address belongs to."""
     store.insert("addresses", {"address": address, "user": user}, "replace")
+
+
+def dm(store: Store, user: str, bot_user: str) -> str | None:
+    """The id of a person's DM with this bot, if it is known."""
+    channel: str | None = store.value(
+        "SELECT channel FROM dms WHERE user = ? AND bot_user = ?", user, bot_user
+    )
+    return channel
+
+
+def save_dm(store: Store, user: str, bot_user: str, channel: str) -> None:
+    """Remember a person's DM with this bot."""
+    store.insert("dms", {"user": user, "bot_user": bot_user, "channel": channel}, "replace")
+
+
+def zone(store: Store, user: str) -> tuple[str, LocalTime] | None:
+    """The name of a person's time zone, empty if they have none, and when Slack said so."""
+    row: tuple[str, LocalTime] | None = store.row(
+        "SELECT zone, read_at FROM zones WHERE user = ?", user
+    )
+    return row
+
+
+def save_zone(store: Store, user: str, name: str, now: LocalTime) -> None:
+    """Remember a person's time zone."""
+    store.insert("zones", {"user": user, "zone": name, "read_at": now}, "replace")
 
 
 def preferences(store: Store, user: str) -> Preferences:

@@ -73,7 +73,7 @@ def publish_home(request: Request) -> None:
 
 def membership_changed(shared: Shared, event: Json) -> None:
     """Someone joined or left a channel, which changes what they may see."""
-    shared.bot.slack.forget_members(event["channel"])
+    shared.bot.slack.forget_channel(event["channel"])
 
 
 def _after_mention(text: str, bot_user: str) -> str:

@@ -8,16 +8,19 @@ import time
 from concurrent.futures import Future
 from dataclasses import dataclass
 from itertools import count
+from unittest.mock import patch
 
 from aiohttp import web
 
 from tests.fakes.slack import limits
 from tests.fakes.slack.limits import Refusal
 from tests.fakes.slack.messages import Message, View
+from tests.fakes.slack.rates import Clock, Rates
 from tests.fakes.slack.workspace import APP_TOKEN, BOT, BOT_TOKEN, TEAM, Workspace
 
 PATIENCE_SECONDS = 30
-RETRY_AFTER = 7
+RETRY_AFTER = 30
+"""Longer than a call waits unless it is told to."""
 MOST_RESPONSES = 5
 
 
@@ -46,6 +49,12 @@ class FakeSlack(Workspace):
         self.calls = []
         """Each Web API request's method and arguments."""
         self.faults, self.acknowledged = [], 0
+        self.clock = Clock()
+        self.rate_limits, self.refused = False, []
+        """Set the first to have Slack's limits kept; the second lists the methods they stopped."""
+        self.refuses_sockets = False
+        self._rates = Rates(self.clock)
+        self._no_sleeping = patch("bot.slack.pacing.time", self.clock)
         self.settle = lambda: None
         """Set it to wait until the bot has finished with what a person just did."""
         self._sockets, self._acks, self._responses = [], {}, {}
@@ -56,9 +65,11 @@ class FakeSlack(Workspace):
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
         self._run(self._start())
+        self._no_sleeping.start()
         return self
 
     def __exit__(self, *_):
+        self._no_sleeping.stop()
         self._run(self._stop())
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
@@ -90,6 +101,10 @@ class FakeSlack(Workspace):
     def heal(self):
         self.faults.clear()
         self._loop.call_soon_threadsafe(self._end_hangs)
+
+    def close_sockets(self):
+        for socket in list(self._sockets):
+            self._run(socket.close())
 
     # What people do
 
@@ -236,6 +251,9 @@ class FakeSlack(Workspace):
         given = {**request.query, **(await request.json() if is_json else await request.post())}
         token = request.headers.get("Authorization", "").removeprefix("Bearer ")
         self.calls.append((method, given))
+        if self.rate_limits and (seconds := self._rates.retry_after(method, given.get("channel"))):
+            self.refused.append(method)
+            return _too_many(seconds)
         fault = self._take_fault(method, given.get("channel"))
         try:
             reply = self.answer(method, token, given) if not fault or fault.stored else None
@@ -256,9 +274,11 @@ class FakeSlack(Workspace):
         return web.Response(text="ok")
 
     async def _serve_socket(self, request):
+        if self.refuses_sockets:
+            return web.Response(status=403)
         socket = web.WebSocketResponse()
         await socket.prepare(request)
-        await socket.send_json({"type": "hello"})
+        await socket.send_json({"type": "hello", "num_connections": len(self._sockets) + 1})
         self._sockets.append(socket)
         try:
             async for frame in socket:
@@ -287,11 +307,15 @@ class FakeSlack(Workspace):
                 request.transport.abort()
             return web.Response()
         if how == 429:
-            reply, headers = Refusal("ratelimited").reply, {"Retry-After": str(RETRY_AFTER)}
-            return web.json_response(reply, status=429, headers=headers)
+            return _too_many(RETRY_AFTER)
         if isinstance(how, int):
             return web.Response(status=how, text="<html>Trouble</html>", content_type="text/html")
         return web.json_response(Refusal(how).reply)
+
+
+def _too_many(seconds):
+    headers = {"Retry-After": str(seconds)}
+    return web.json_response(Refusal("ratelimited").reply, status=429, headers=headers)
 
 
 def _escaped(text):

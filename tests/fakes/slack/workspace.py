@@ -23,6 +23,9 @@ class Channel:
     kind: str = "channels"
     """As scopes name it: channels, groups (private) or im."""
     archived: bool = False
+    shared: bool = False
+    """With another organisation."""
+    pending_shared: bool = False
     messages: list[Message] = field(default_factory=list)
 
 
@@ -37,6 +40,8 @@ class Workspace:
         self.people, self.channels, self.groups = {}, {}, {}
         self.scopes, self.scopes_used = set(SCOPES), set()
         self.page_size = 200
+        self.history_lag = 0
+        """The seconds until a message shows in a channel's history or a thread's."""
         self.ephemerals, self.previews = [], {}
         self.homes, self.modals, self.triggers = {}, {}, {}
         self._last_ts = 0
@@ -54,8 +59,9 @@ class Workspace:
 
     def add_person(self, slack_id, **fields):
         name = slack_id[2:].lower()
-        usual = {"id": slack_id, "name": name, "team_id": TEAM, "tz": "UTC"}
-        self.people[slack_id] = usual | {"profile": {"email": f"{name}@acme.test"}} | fields
+        usual = {"id": slack_id, "name": f"relic.{len(self.people)}", "team_id": TEAM, "tz": "UTC"}
+        profile = {"email": f"{name}@acme.test", "display_name": name, "real_name": name.title()}
+        self.people[slack_id] = usual | {"profile": profile} | fields
         return slack_id
 
     def add_channel(self, slack_id, name, members, *, private=False):
@@ -128,12 +134,22 @@ class Workspace:
         }
 
     def _conversations_list(self, given):
+        return self._paged("channels", list(map(_described, self._visible(given))), given)
+
+    def _users_conversations(self, given):
+        user = self._person(given.get("user", BOT))["id"]
+        found = [_described(c) for c in self._visible(given) if user in c.members]
+        for channel in found:
+            del channel["is_member"]
+        return self._paged("channels", found, given)
+
+    def _visible(self, given):
         self.need("channels:read")
         found = [c for c in self.channels.values() if c.kind == "channels"]
         if "private_channel" in given.get("types", ""):
             self.need("groups:read")
             found += [c for c in self.channels.values() if c.kind == "groups" and BOT in c.members]
-        return self._paged("channels", list(map(_described, found)), given)
+        return found
 
     def _conversations_info(self, given):
         return {"channel": _described(self._channel(given["channel"], "read"))}
@@ -159,7 +175,11 @@ class Workspace:
 
     def _conversations_history(self, given):
         found = self._joined(given["channel"], "history").messages
-        return self._history([each for each in reversed(found) if not each.thread_ts], given)
+        found = [each for each in found if not each.thread_ts]
+        if "oldest" not in given or "latest" in given:
+            return self._history(found[::-1], given)
+        page = self._history(found, given)  # forward from `oldest`, each page newest first
+        return page | {"messages": page["messages"][::-1]}
 
     def _conversations_replies(self, given):
         found = self._joined(given["channel"], "history").messages
@@ -247,7 +267,10 @@ class Workspace:
     def _history(self, messages, given):
         whole = str(given.get("include_all_metadata")).lower() in ("1", "true")
         oldest = float(given.get("oldest", 0))
-        found = [_listed(each, whole) for each in messages if float(each.ts) > oldest]
+        latest = float(given.get("latest", "inf"))
+        if self.history_lag:
+            latest = min(latest, time.time() - self.history_lag)
+        found = [_listed(each, whole) for each in messages if oldest < float(each.ts) < latest]
         return self._paged("messages", found, given)
 
     def _paged(self, key, found, given):
@@ -267,6 +290,9 @@ def _described(channel):
         "name": channel.name,
         "is_private": channel.kind != "channels",
         "is_archived": channel.archived,
+        "is_shared": channel.shared,
+        "is_ext_shared": channel.shared,
+        "is_pending_ext_shared": channel.pending_shared,
         "is_member": BOT in channel.members,
     }
 
