@@ -1,58 +1,110 @@
 """Hands the store's changes to alerts and to live channels, each exactly once."""
 
+import logging
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from bot.core import Bot
 from bot.features.alerts.noticing import AlertFinder, redraw_dms, teams_named_in
-from bot.features.live.queueing import LiveQueue, redraw_relayed, relay_repo_events
+from bot.features.live.queueing import LiveQueue, make_up_missed, redraw_relayed, relay_repo_events
 from bot.features.people.teams import refresh_teams, teams_in_use
 from bot.model.alerts import ThreadNews
-from bot.store import changes, events, repo_events, repos, subscriptions, threads
+from bot.model.subscriptions import Subscription
+from bot.outbox.erasing import apply_erasures
+from bot.store import changes, erasures, events, notices, repo_events, repos, subscriptions, threads
 from bot.store.changes import ChangedThread
 from bot.store.database import Store
+from config.errors import Problem
+
+log = logging.getLogger(__name__)
 
 
 def route_changes(bot: Bot) -> None:
     """Queue the alerts and messages that the waiting changes call for, and drop those changes."""
     store = bot.store
+    apply_erasures(store)
+    erasures.scrub_if_due(store)
+    make_up_missed(bot)
     pending, position = changes.pending(store)
-    all_news = _news_among(store, pending)
-    waiting = _waiting_for_teams(bot, all_news)
-    if not pending and not repo_events.has_changes(store):
-        return
-    finder = AlertFinder(bot)
-    live = LiveQueue(bot)
-    with store.transaction():
-        for changed in pending:
-            redraw_dms(store, changed)
-            redraw_relayed(store, changed)
-        relay_repo_events(store, repo_events.take_changes(store))
-        for news in all_news:
-            if news.item.thread.id not in waiting:
-                finder.add_alerts(news)
+    _Round(bot, pending).route(position)
+
+
+class _Round:
+    """One poll's changes. A thread that cannot be routed keeps its own, and holds up no other."""
+
+    def __init__(self, bot: Bot, pending: list[ChangedThread]) -> None:
+        self._bot = bot
+        self._store = bot.store
+        self._pending = pending
+        self._kept: set[str] = set()
+
+    def route(self, position: int) -> None:
+        store = self._store
+        all_news = self._without_unknown_teams(self._news())
+        if not self._pending and not repo_events.has_changes(store):
+            return
+        finder = AlertFinder(self._bot)
+        live = LiveQueue(self._bot)
+        for news in all_news:  # it may ask Slack, which no transaction must wait for
+            with self._isolating(news.item.thread.id):
                 live.add(news)
-        live.queue(position)
-        changes.drop_up_to(store, position, keeping=waiting)
+        with store.transaction():
+            for changed in self._pending:
+                redraw_dms(store, changed)
+                redraw_relayed(store, changed)
+            relay_repo_events(store, repo_events.take_changes(store))
+            for news in all_news:
+                with self._isolating(news.item.thread.id), store.savepoint():
+                    finder.add_alerts(news)
+            live.queue(position, apart_from=self._kept)
+            changes.drop_up_to(store, position, keeping=self._kept)
+
+    def _news(self) -> list[ThreadNews]:
+        repo_ids = {changed.repo_id for changed in self._pending}
+        begun = {each: subscriptions.begun_for_repo(self._store, each) for each in repo_ids}
+        found = []
+        for changed in self._pending:
+            with self._isolating(changed.thread_id):
+                if news := _news_of(self._store, changed, begun[changed.repo_id]):
+                    found.append(news)
+        return found
+
+    def _without_unknown_teams(self, all_news: list[ThreadNews]) -> list[ThreadNews]:
+        """Read the teams that matter, and keep back the news that names one which cannot be."""
+        named = {news.item.thread.id: teams_named_in(news) for news in all_news}
+        unknown = refresh_teams(self._bot, teams_in_use(self._bot).union(*named.values()))
+        self._kept.update(thread_id for thread_id, teams in named.items() if teams & unknown)
+        return [news for news in all_news if news.item.thread.id not in self._kept]
+
+    @contextmanager
+    def _isolating(self, thread_id: str) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error:
+            raise
+        except Problem as problem:
+            self._kept.add(thread_id)
+            log.debug("The news of %s waits. %s", thread_id, problem)
+        except Exception:
+            self._kept.add(thread_id)
+            if notices.first_time(self._store, "unroutable", thread_id):
+                log.exception("Cannot route the news of %s. It is kept.", thread_id)
 
 
-def _news_among(store: Store, pending: list[ChangedThread]) -> list[ThreadNews]:
-    """The changes that are later than the beginning of a subscription, thread by thread."""
-    repo_ids = {changed.repo_id for changed in pending}
-    begun = {repo_id: subscriptions.begun_for_repo(store, repo_id) for repo_id in repo_ids}
-    found = []
-    for changed in pending:
-        subscribed = begun[changed.repo_id]
-        if not subscribed:
-            continue
-        began = min(each.began or 0 for each in subscribed)
-        after = max(began, repos.news_after(store, changed.repo_id))
-        fresh = [change for change in changed.changes if change.may_be_news and change.at > after]
-        if fresh and (item := threads.get(store, changed.thread_id)):
-            stored = {event.id: event for event in events.of_thread(store, changed.thread_id)}
-            found.append(ThreadNews(item, fresh, stored, subscribed))
-    return found
-
-
-def _waiting_for_teams(bot: Bot, all_news: list[ThreadNews]) -> set[str]:
-    """Read the teams that matter. Gives the threads that name one whose members are unknown."""
-    named = {news.item.thread.id: teams_named_in(news) for news in all_news}
-    unknown = refresh_teams(bot, teams_in_use(bot).union(*named.values()))
-    return {thread_id for thread_id, teams in named.items() if teams & unknown}
+def _news_of(
+    store: Store, changed: ChangedThread, subscribed: list[Subscription]
+) -> ThreadNews | None:
+    """A thread's changes that are later than the beginning of a subscription, if there are any."""
+    if not subscribed:
+        return None
+    began = min(each.began or 0 for each in subscribed)
+    after = max(began, repos.news_after(store, changed.repo_id))
+    fresh = [change for change in changed.changes if change.may_be_news and change.at > after]
+    if not fresh:
+        return None
+    item = threads.get(store, changed.thread_id)
+    if item is None:
+        return None
+    stored = {event.id: event for event in events.of_thread(store, changed.thread_id)}
+    return ThreadNews(item, fresh, stored, subscribed)

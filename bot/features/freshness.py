@@ -1,11 +1,12 @@
 """Whether what the store holds can be taken for the present."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from bot.core import Bot
 from bot.model.news import Gap
 from bot.model.threads import Item, Repo
 from bot.store import repos, threads
+from bot.store.repos import Freshness
 from bot.times import MINUTE, GitHubTime, iso
 
 GRACE = 15 * MINUTE
@@ -24,10 +25,15 @@ def stale_since(bot: Bot, item: Item) -> GitHubTime | None:
 
 
 def gaps(
-    bot: Bot, known: Iterable[Repo], patterns: Iterable[str], since: GitHubTime, until: GitHubTime
+    bot: Bot, known: Sequence[Repo], patterns: Iterable[str], since: GitHubTime, until: GitHubTime
 ) -> list[Gap]:
     """Where a digest of this window may be missing something."""
-    found = [gap for repo in known if (gap := _gap(bot, repo, since, until))]
+    states = repos.freshness_of(bot.store, known)
+    end = min(until, bot.now())
+    found = []
+    for repo in known:
+        if gap := _gap(bot, repo, states[repo.id], since, end):
+            found.append(gap)
     named = {gap.problem for gap in found}
     for pattern in patterns:
         problem = repos.problem(bot.store, pattern)
@@ -38,13 +44,12 @@ def gaps(
     return found
 
 
-def _gap(bot: Bot, repo: Repo, since: GitHubTime, until: GitHubTime) -> Gap | None:
-    state = repos.freshness(bot.store, repo)
+def _gap(bot: Bot, repo: Repo, state: Freshness, since: GitHubTime, end: GitHubTime) -> Gap | None:
     if state.problem:
         return Gap(repo.name, state.problem, state.synced_at)
     if state.synced_at is None:
         return Gap(repo.name, "Its first sync is not finished.")
-    if _is_behind(bot, state.synced_at, min(until, bot.now())):
+    if _is_behind(bot, state.synced_at, end):
         return Gap(repo.name, "Later events are missing.", state.synced_at)
     if state.floor and state.floor > since:
         return Gap(repo.name, f"It is stored from {iso(state.floor)[:10]} only.")

@@ -2,18 +2,21 @@
 
 from bot.features import queue
 from bot.features.alerts import messages as alerts
+from bot.features.digest.messages import DIGEST, draw_digest
 from bot.features.live import messages as live
+from bot.features.lookup.unfurls import UNFURL, draw_unfurl, edit_unfurl
 from bot.outbox import prepared
 from bot.outbox.kinds import IfUneditable, Kinds, MessageKind
-from bot.store.outbox import PREPARED
 
 MESSAGE_KINDS: Kinds = {
-    PREPARED: MessageKind(prepared.draw),
+    prepared.PREPARED: MessageKind(prepared.draw, follows_github=False),
     alerts.DM: MessageKind(alerts.draw_dm, IfUneditable.POST_AGAIN),
     alerts.PING: MessageKind(alerts.draw_ping),
     alerts.CATCH_UP: MessageKind(alerts.draw_catch_up),
     live.CARD: MessageKind(live.draw_card, IfUneditable.POST_WITH_NEXT_NEWS),
     live.REPLY: MessageKind(live.draw_reply),
     live.REPO_EVENTS: MessageKind(live.draw_repo_events),
-    queue.MORNING: MessageKind(queue.draw_morning),
+    DIGEST: MessageKind(draw_digest, follows_github=False),
+    UNFURL: MessageKind(draw_unfurl, follows_github=False, edit=edit_unfurl),
+    queue.MORNING: MessageKind(queue.draw_morning, follows_github=False),
 }

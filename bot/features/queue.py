@@ -7,14 +7,14 @@ from bot.clock import local_now
 from bot.core import Bot
 from bot.model.audiences import Person
 from bot.model.people import Preferences
-from bot.model.threads import Item
-from bot.privacy import visible_repos
+from bot.model.threads import Item, Repo
+from bot.privacy import is_filtered_for, visible_repos, visible_threads
 from bot.render.document import Page
 from bot.render.queue import Queue, QueuePart, queue_page
 from bot.store import outbox, people, teams, threads, watches
 from bot.store.database import Store
 from bot.store.outbox import Message
-from bot.times import DAY, HOUR, GitHubTime
+from bot.times import DAY, HOUR, MINUTE, GitHubTime
 from config.errors import Problem
 from config.schedule import Schedule, parse_clock
 
@@ -36,14 +36,17 @@ def queue_of(bot: Bot, user: str) -> Queue:
     logins = list(people.logins(store, user))
     if not logins:
         return Queue()
-    repo_ids = {repo.id for repo in visible_repos(bot, Person(user))}
+    repos = visible_repos(bot, Person(user))
+    repo_ids = {repo.id for repo in repos}
     snoozed = watches.thread_ids(store, user, "snooze")
     hidden = snoozed | watches.thread_ids(store, user, "mute")
     authored = threads.authored(store, logins, repo_ids)
     awaited = _awaiting(store, {user, *logins}, repo_ids)
-    reviews = _without(awaited, hidden.union(authored))
-    own = _without(authored, snoozed)
-    following = _following(store, user, repo_ids, hidden.union(reviews, own))
+    barred = _barred(bot, user, repos, [*authored, *awaited])
+    reviews = _without(awaited, hidden.union(authored, barred))
+    own = _without(authored, snoozed | barred)
+    followed = _following(store, user, repo_ids, hidden.union(reviews, own))
+    following = visible_threads(bot, followed, Person(user))
 
     active_since = GitHubTime(bot.now() - IDLE_SECONDS)
     active_reviews, idle_reviews = _active_and_idle(reviews, active_since)
@@ -60,13 +63,16 @@ def queue_of(bot: Bot, user: str) -> Queue:
 
 def queue_mornings(bot: Bot) -> None:
     """Queue the morning DMs that are due."""
-    for user, chosen in people.all_preferences(bot.store).items():
-        if chosen.morning:
-            _queue_morning(bot, user, chosen)
+    with bot.slack.patience(0):
+        for user, chosen in people.all_preferences(bot.store).items():
+            if chosen.morning:
+                _queue_morning(bot, user, chosen)
 
 
 def draw_morning(bot: Bot, message: Message) -> Page | None:
-    """A morning DM, unless the queue is empty."""
+    """A morning DM, unless it is too late or the queue is empty."""
+    if local_now() - message.created_at >= LATEST_MORNING:
+        return None
     queue = queue_of(bot, message.destination)
     if queue.is_empty:
         return None
@@ -80,11 +86,12 @@ def _queue_morning(bot: Bot, user: str, chosen: Preferences) -> None:
         return  # the next minute tries again
     now = local_now()
     due = Schedule(_WEEKDAYS, parse_clock(chosen.morning)).latest(now, zone)
-    if due < chosen.changed_at or now - due >= LATEST_MORNING:
+    was_set_later = due < chosen.changed_at <= now + MINUTE  # beyond that, the clock was ahead
+    if was_set_later or now - due >= LATEST_MORNING:
         return
     key = f"morning:{user}:{datetime.fromtimestamp(due, zone):%F}"
-    if not outbox.get(bot.store, key):
-        outbox.add(bot.store, key, user, MORNING)
+    if not outbox.get(bot.store, key):  # without taking the write lock
+        outbox.add_once(bot.store, key, user, MORNING, aside=True)
 
 
 def _awaiting(store: Store, own_names: set[str], repo_ids: set[str]) -> Activity:
@@ -97,6 +104,16 @@ def _awaiting(store: Store, own_names: set[str], repo_ids: set[str]) -> Activity
         if own_names.intersection(roster):
             waits += threads.awaiting(store, team, repo_ids, with_logins[team])
     return {wait.thread_id: wait.updated_at for wait in sorted(waits)}
+
+
+def _barred(bot: Bot, user: str, repos: Sequence[Repo], thread_ids: list[str]) -> set[str]:
+    """Those of the threads that lie outside the filters which bind a guest."""
+    if not is_filtered_for(bot, repos, Person(user)):
+        return set()
+    items = threads.get_many(bot.store, thread_ids)
+    return items.keys() - {
+        each.thread.id for each in visible_threads(bot, items.values(), Person(user))
+    }
 
 
 def _following(store: Store, user: str, repo_ids: set[str], left_out: frozenset[str]) -> list[Item]:

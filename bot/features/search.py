@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from bot.core import Bot
 from bot.features.search_terms import LETTERS, parse_search
+from bot.model.audiences import Audience
 from bot.model.threads import Repo
+from bot.privacy import is_filtered_for, visible_threads
 from bot.render.search import Hit
 from bot.store import search, threads
 from bot.summary.comment.reading import plain
@@ -14,16 +16,18 @@ MOST_HITS = 10
 LINE_WIDTH = 180
 
 
-def find_hits(bot: Bot, typed: str, repos: Sequence[Repo]) -> list[Hit]:
-    """The best matches in these repositories, one for each thread."""
+def find_hits(bot: Bot, typed: str, repos: Sequence[Repo], audience: Audience) -> list[Hit]:
+    """The best matches in these repositories that an audience may see, one for each thread."""
     query, repos = parse_search(typed, repos)
-    found = search.find(bot.store, query, [repo.id for repo in repos], MOST_HITS)
-    items = threads.get_many(bot.store, (thread_id for thread_id, _ in found))
-    return [
-        Hit(items[thread_id], event, _matching_line(event.body, query.terms))
-        for thread_id, event in found
-        if thread_id in items
-    ]
+    most = search.NEWEST_MATCHES if is_filtered_for(bot, repos, audience) else MOST_HITS
+    matches = dict(search.find(bot.store, query, [repo.id for repo in repos], most))
+    items = threads.get_many(bot.store, matches)
+    ranked = [items[thread_id] for thread_id in matches if thread_id in items]
+    hits = []
+    for item in visible_threads(bot, ranked, audience)[:MOST_HITS]:
+        event = matches[item.thread.id]
+        hits.append(Hit(item, event, _matching_line(event.body, query.terms)))
+    return hits
 
 
 def _matching_line(body: str, terms: Sequence[str]) -> str:

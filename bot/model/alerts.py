@@ -87,6 +87,8 @@ class QuotedAlert:
     alert: Alert
     event: Event | None = None
     words: str = ""
+    source: str = ""
+    """Where the words are from, as `bot.model.sources` names it."""
 
 
 def by_thread(alerts: Iterable[Alert]) -> dict[str, list[Alert]]:

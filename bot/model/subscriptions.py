@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 from bot.times import GitHubTime, LocalTime
 from config.schedule import Schedule, parse_schedule
 from config.selection import Filter, parse_filter
 
 NEVER = LocalTime(0)
+
+Pause = Literal["private", "shared"]
+"""Why a subscription is held up: its repository has turned private, or its channel is shared."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,10 @@ class Subscription:
     """When its news begins; None until GitHub has answered."""
     handled: LocalTime = NEVER
     """Digests that were due up to this moment are dealt with."""
+    external: bool = False
+    """Its private repositories may reach people from other organisations."""
+    made_by: str = ""
+    """Who typed it in Slack, and hears of its troubles."""
     id: int | None = None
 
     @property

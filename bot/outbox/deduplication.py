@@ -2,7 +2,8 @@
 
 import hashlib
 from collections.abc import Iterator
-from itertools import islice
+from functools import partial
+from itertools import islice, takewhile
 
 from bot.slack.api import Json, SlackFailure
 from bot.slack.workspace import Workspace
@@ -39,17 +40,18 @@ def own_messages(
     slack: Workspace, channel: str, thread_ts: str | None, oldest: float, most: int | None = None
 ) -> Iterator[tuple[str, Json]]:
     """The `ts` and metadata of this bot's messages in a channel, latest first, or in a thread."""
-    method = "conversations.replies" if thread_ts else "conversations.history"
-    messages = slack.listed(
-        method,
-        "messages",
-        channel=channel,
-        ts=thread_ts,
-        oldest=f"{oldest:.6f}",
-        include_all_metadata=True,
-    )
-    for message in islice(messages, most):
+    for message in islice(_messages_since(slack, channel, thread_ts, oldest), most):
         attached = message.get("metadata") or {}
         is_ours = message.get("user") == slack.identity()["user_id"]
         if is_ours and attached.get("event_type") == EVENT_TYPE:
             yield message["ts"], attached.get("event_payload", {})
+
+
+def _messages_since(
+    slack: Workspace, channel: str, thread_ts: str | None, oldest: float
+) -> Iterator[Json]:
+    read = partial(slack.listed, key="messages", channel=channel, include_all_metadata=True)
+    if thread_ts:
+        return read("conversations.replies", ts=thread_ts, oldest=f"{oldest:.6f}")
+    # Told where to stop, Slack would begin there and page forward, so it is not told.
+    return takewhile(lambda message: float(message["ts"]) > oldest, read("conversations.history"))

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterable
 
-from bot.core import Bot
 from bot.outbox.prepared import queue_pages
 from bot.render.document import Page
 from bot.store import notices
@@ -18,14 +17,3 @@ def tell_once(store: Store, topic: Topic, subject: str, users: Iterable[str], pa
             return
         for user in users:
             queue_pages(store, f"{topic}:{subject}:{user}:{time.time_ns()}", user, [page])
-
-
-def tell_admins_once(bot: Bot, topic: Topic, subject: str, page: Page) -> None:
-    """The same, to the config's admins and the workspace's."""
-    if notices.was_given(bot.store, topic, subject):
-        return
-    admins = {member.id for member in bot.slack.everyone() if member.is_admin}
-    for person in bot.settings.admins:
-        if user := bot.slack.find_person(person):
-            admins.add(user)
-    tell_once(bot.store, topic, subject, sorted(admins), page)

@@ -9,7 +9,7 @@ from bot.model.summaries import Stance
 from bot.model.threads import Item
 from bot.render import block_kit, phrases, turns
 from bot.render.context import SHORT_TITLE_WIDTH, RenderContext, prefixes
-from bot.render.document import Button, Line, Page, Part, Span, code, joined, line, page
+from bot.render.document import DOT, Button, Line, Page, Part, Span, cited, code, joined, line, page
 from bot.render.phrases import count
 from bot.text import clip
 
@@ -57,16 +57,16 @@ def alert_page(
     for group in groups[-MOST_GROUPS:]:
         lines += [_action_line(item, group), *_quote_lines(group)]
     lines.append(_footer(item, muted))
-    action = _action_line(item, _most_pressing(groups))
     drawn = page(*lines, buttons=_buttons(item, muted))
-    return replace(drawn, notification=f"{action.text}: {item.thread.title}")
+    return replace(drawn, notification=_notification(item, _most_pressing(groups)))
 
 
 def ping_page(item: Item, told: Sequence[QuotedAlert], user: str) -> Page:
     """A reply under the day's DM, since an edit notifies nobody."""
     group = _most_pressing(_grouped(told))
     action = _action_line(item, group)
-    return page(line(Span("You:", slack_id=user), " ", action.spans), *_quote_lines(group))
+    drawn = page(line(Span("You:", slack_id=user), " ", action.spans), *_quote_lines(group))
+    return replace(drawn, notification=_notification(item, group))
 
 
 def catch_up_page(
@@ -82,6 +82,13 @@ def catch_up_page(
         if block_kit.fits(lines):
             break
     return page(*lines)
+
+
+def _notification(item: Item, group: Group) -> str:
+    """Who did what, where, and in which words."""
+    parts = [_action_line(item, group).text, phrases.subject(item)]
+    parts += [each.text for each in _quote_lines(group)]
+    return DOT.join(parts)
 
 
 def _footer(item: Item, muted: bool) -> Line:
@@ -169,9 +176,10 @@ def _quote_lines(group: Group) -> list[Line]:
     quoted = next((each for each in group if each.words), None)
     if quoted is None:
         return []
+    words = cited(quoted.words, quoted.source)
     if path := _path(quoted):
-        return [line(code(clip(path, 80)), " ", quoted.words, kind="quote")]
-    return [line(quoted.words, kind="quote")]
+        return [line(code(clip(path, 80)), " ", words, kind="quote")]
+    return [line(words, kind="quote")]
 
 
 def _path(told: QuotedAlert) -> str:

@@ -16,7 +16,6 @@ MOST_CHARACTERS = 11_000
 MOST_BLOCKS = 46
 MOST_TEXT = 3000
 
-_MOST_NOTIFICATION = 300
 _MOST_BUTTON_LABEL = 75
 _MOST_BEFORE_ESCAPING = MOST_TEXT // 6
 """This much text fits even if each of its characters is written like `&amp;`."""
@@ -44,8 +43,7 @@ _SIGILS: dict[_Named, str] = {"channel": "#", "user": "@"}
 
 def message(page: Page) -> Json:
     """A `chat.postMessage` body. What does not fit is cut, with a word to say so."""
-    notification = line(page.notification).text or page.lines[0].text
-    return _body(escape(notification[:_MOST_NOTIFICATION]), blocks(_fitted(page)))
+    return _body(_spoken(page), blocks(_fitted(page)))
 
 
 def plain_message(page: Page) -> Json:
@@ -157,6 +155,15 @@ def _body(text: str, made: list[Json]) -> Json:
         "unfurl_links": False,
         "unfurl_media": False,
     }
+
+
+def _spoken(page: Page) -> str:
+    """A page as bare text, which is all that a phone's notification or a screen reader gets."""
+    rows = [line(page.notification).text, *(each.text for each in page.lines)]
+    text = escape("\n".join(filter(None, rows)))
+    if len(text) <= MOST_TEXT:
+        return text
+    return re.sub(r"&\w*$", "", text[: MOST_TEXT - 1]) + "…"  # never half an entity
 
 
 def _fitted(page: Page) -> Page:

@@ -3,11 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from bot.model import sources
 from bot.model.summaries import FileTalk, Quote
 from bot.model.threads import Item, Link, Thread, ThreadKind
 from bot.render import phrases, turns
 from bot.render.context import RenderContext
-from bot.render.document import Button, Line, Page, Part, Span, bold, code, joined, line, page
+from bot.render.document import (
+    Button,
+    Line,
+    Page,
+    Part,
+    Span,
+    bold,
+    cited,
+    code,
+    joined,
+    line,
+    page,
+)
 from bot.render.phrases import count
 from bot.text import clip
 from bot.times import GitHubTime
@@ -46,7 +59,7 @@ def full_card(card: Card, context: RenderContext, buttons: Sequence[Button] = ()
     return page(
         *_top(card, context, age),
         *_quote_lines(quotes),
-        phrases.generated_line(card.prose),
+        phrases.generated_line(item.thread, card.prose),
         *_file_lines(item, quotes),
         _participants_line(item),
         _stale_warning(card, context),
@@ -73,7 +86,7 @@ def _top(card: Card, context: RenderContext, age: str = "") -> list[Line]:
     return [
         line(context.headline(item, WHOLE_TITLE_WIDTH), kind="title"),
         _origin_line(item, age),
-        line(item.summary.gist),
+        line(cited(item.summary.gist, sources.description(item.thread.id))),
         _state_line(item, context),
         _review_line(card),
     ]

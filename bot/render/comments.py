@@ -1,10 +1,13 @@
 """One comment or review in full, as it is relayed into a card's thread."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from bot.model import sources
 from bot.model.events import Event, EventKind
-from bot.render.document import Line, Page, Part, Span, bold, joined, line, page
-from bot.render.phrases import DISMISSED_REVIEW, count
+from bot.model.threads import Item
+from bot.render.document import Line, Page, Part, Span, bold, cited, joined, line, page
+from bot.render.phrases import DISMISSED_REVIEW, count, subject
 from bot.summary.comment.reading import plain
 from bot.text import clip, one_line
 
@@ -30,15 +33,15 @@ _REVIEW_VERBS = {
 """By the button that was pressed. The review's own words follow, and speak for themselves."""
 
 
-def reply_page(event: Event, inline: Sequence[Event]) -> Page:
+def reply_page(item: Item, event: Event, inline: Sequence[Event]) -> Page:
     """A comment, a milestone, or a review with all its inline comments."""
     heading: list[Part] = [byline(event)]
     if len(inline) > 1:
         heading.append(count(len(inline), "inline comment"))
     lines = [line(joined(heading))]
-    lines += body_lines(event.body, most_characters=1500, most_lines=20)
+    lines += body_lines(event.body, sources.comment(event.url), most_characters=1500, most_lines=20)
     lines += _inline_lines(inline)
-    return page(*lines)
+    return replace(page(*lines), notification=subject(item))
 
 
 def byline(event: Event) -> list[Span]:
@@ -47,14 +50,14 @@ def byline(event: Event) -> list[Span]:
     return [bold(event.actor), Span(" "), Span(verb, event.url)]
 
 
-def body_lines(body: str, most_characters: int, most_lines: int) -> list[Line]:
+def body_lines(body: str, source: str, most_characters: int, most_lines: int) -> list[Line]:
     """A Markdown body as lines, cut to these limits."""
     lines: list[Line] = []
     for kind, text in plain(body, most_characters, most_lines):
         if kind == "text":
-            lines += map(line, text.splitlines())
+            lines += [line(cited(row, source)) for row in text.splitlines()]
         else:
-            lines.append(line(text, kind=kind))
+            lines.append(line(cited(text, source), kind=kind))
     return lines
 
 
@@ -74,7 +77,7 @@ def place_link(comment: Event) -> Span:
     place = clip(comment.path, 100)
     if comment.line:
         place += f":{comment.line}"
-    return Span(place, comment.url)
+    return Span(place, comment.url, source=sources.comment(comment.url))
 
 
 def _inline_lines(inline: Sequence[Event]) -> list[Line]:

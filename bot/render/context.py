@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -40,7 +40,8 @@ class RenderContext:
     def headline(self, item: Item, width: int = TITLE_WIDTH) -> list[Span]:
         """A thread's number and title."""
         title = clip(one_line(item.thread.title), width)
-        return [self.number(item), Span(" "), *self._with_issue_links(title)]
+        number = replace(self.number(item), source=item.thread.id)
+        return [number, Span(" "), *self._with_issue_links(title)]
 
     def moment(self, at: GitHubTime | LocalTime) -> Span:
         """A date and time, which Slack shows in each reader's own zone."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.model import sources
 from bot.model.events import TALK, Event
 from bot.model.summaries import Policy
 from bot.model.threads import Item
@@ -67,7 +68,10 @@ def _passage_lines(item: Item, passage: Passage, context: RenderContext) -> list
     if first.root:
         return _review_thread_lines(item, passage)
     heading = line(joined([byline(first), context.moment(first.at)]), kind="heading")
-    return [heading, *body_lines(first.body, most_characters=2000, most_lines=30)]
+    return [
+        heading,
+        *body_lines(first.body, sources.comment(first.url), most_characters=2000, most_lines=30),
+    ]
 
 
 def _review_thread_lines(item: Item, comments: Passage) -> list[Line]:

@@ -25,6 +25,8 @@ class Span:
     """A person or a channel that Slack should name."""
     at: GitHubTime | LocalTime | None = None
     """A moment that Slack should show in each reader's zone."""
+    source: str = ""
+    """The text on GitHub that its line repeats, as `bot.model.sources` names it."""
 
 
 Part = Span | str | Iterable["Part"] | None
@@ -61,7 +63,12 @@ class Page:
     lines: tuple[Line, ...]
     buttons: tuple[Button, ...] = ()
     notification: str = ""
-    """The text of its notification, where that should not be its first line."""
+    """What a phone should show first, where its first line does not stand on its own."""
+
+    @property
+    def sources(self) -> set[str]:
+        """The texts on GitHub that it repeats."""
+        return {span.source for each in self.lines for span in each.spans if span.source}
 
 
 def line(*parts: Part, kind: LineKind = "text") -> Line:
@@ -108,6 +115,11 @@ def bold(text: str) -> Span:
 def code(text: str) -> Span:
     """Text in a fixed-width font."""
     return Span(text, style="code")
+
+
+def cited(text: str, source: str) -> Span:
+    """Someone's words, which are taken out again if GitHub stops showing their source."""
+    return Span(text, source=source)
 
 
 def _flatten(parts: Iterable[Part]) -> list[Span]:

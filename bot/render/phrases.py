@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 from typing import assert_never
 from urllib.parse import quote_plus
 
+from bot.model import sources
 from bot.model.summaries import Quote, Verdict
-from bot.model.threads import Repo, Thread
+from bot.model.threads import Item, Repo, Thread
 from bot.render.document import Line, Part, Span, joined, line
-from bot.text import clip
+from bot.text import clip, one_line
 from bot.times import DAY, HOUR, MINUTE
 
 DISMISSED_REVIEW = "reviewed (since dismissed)"
@@ -87,7 +88,7 @@ def verdicts(standing: Sequence[Verdict]) -> list[Span]:
 
 def quote_line(quote: Quote, *, with_file: bool = True) -> Line:
     """A quote after its author's name, which links to the comment."""
-    speaker = Span(quote.author, quote.url)
+    speaker = Span(quote.author, quote.url, source=sources.comment(quote.url))
     if not quote.verbatim:
         return line(speaker, " ", quote.text, kind="quote")
     place = ""
@@ -97,11 +98,19 @@ def quote_line(quote: Quote, *, with_file: bool = True) -> Line:
     return line(speaker, place, f": “{quote.text}”", kind="quote")
 
 
-def generated_line(prose: str | None) -> Line | None:
+def generated_line(thread: Thread, prose: str | None) -> Line | None:
     """A language model's sentence, labelled as such, if there is one."""
     if not prose:
         return None
-    return line(Span(f"Generated: {prose}", style="italic"), kind="quote")
+    return line(
+        Span(f"Generated: {prose}", style="italic", source=sources.generated(thread.id)),
+        kind="quote",
+    )
+
+
+def subject(item: Item) -> str:
+    """A thread in words that need no context, as a notification has to name it."""
+    return f"{item.repo.short_name}#{item.thread.number} {clip(one_line(item.thread.title), 120)}"
 
 
 def fold(label: Part, links: Sequence[Span]) -> list[Line]:

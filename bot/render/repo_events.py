@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.model import sources
 from bot.model.repo_events import Push, Release, RepoEvent
 from bot.model.threads import Repo
 from bot.render.comments import body_lines
@@ -25,9 +26,14 @@ def commit_name(push: Push) -> str:
 
 
 def _release_page(repo: Repo, release: Release) -> Page:
-    name = Span(clip(release.name, 120), release.url)
+    name = Span(clip(release.name, 120), release.url, source=release.id)
     heading = line(names([release.actor]), " released ", name, f" of {repo.name}")
-    return page(heading, *body_lines(release.notes, most_characters=400, most_lines=6))
+    return page(
+        heading,
+        *body_lines(
+            release.notes, sources.description(release.id), most_characters=400, most_lines=6
+        ),
+    )
 
 
 def _pushes_page(repo: Repo, pushes: Sequence[Push]) -> Page:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from bot.model import sources
 from bot.model.events import Event
 from bot.model.threads import Item
 from bot.render.context import RenderContext, prefixes
@@ -29,5 +30,7 @@ def search_page(words: str, hits: Sequence[Hit], context: RenderContext) -> Page
         state = joined([hit.item.thread.state, f"{context.age(hit.event.at)} ago"])
         lines.append(line(joined([context.headline(hit.item), state])))
         if hit.words:
-            lines.append(line(Span(hit.event.actor, hit.event.url), ": ", hit.words, kind="quote"))
+            source = sources.body(hit.item.thread.id, hit.event.url)
+            speaker = Span(hit.event.actor, hit.event.url, source=source)
+            lines.append(line(speaker, ": ", hit.words, kind="quote"))
     return page(*lines)

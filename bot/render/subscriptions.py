@@ -1,11 +1,16 @@
 """A channel's subscriptions."""
 
-from bot.model.subscriptions import Subscription
+from bot.model.subscriptions import Pause, Subscription
 from bot.render.document import Line, Part, bold, joined, line
 from config.selection import LIVE_KINDS
 
+_PAUSES: dict[Pause, str] = {
+    "private": "paused: not found, or private",
+    "shared": "what is private is paused: this channel is shared with another organisation",
+}
 
-def subscription_line(subscription: Subscription, paused: bool = False) -> Line:
+
+def subscription_line(subscription: Subscription, pause: Pause | None = None) -> Line:
     """What a subscription sends, and when."""
     facts: list[Part] = [
         bold(subscription.pattern),
@@ -13,10 +18,12 @@ def subscription_line(subscription: Subscription, paused: bool = False) -> Line:
         _live(subscription),
         " ".join(subscription.filter_words),
     ]
+    if subscription.external:
+        facts.append("external")
     if subscription.is_configured:
         facts.append("from pullbrief.toml")
-    if paused:
-        facts.append("paused: not found, or private")
+    if pause:
+        facts.append(_PAUSES[pause])
     return line(joined(facts))
 
 

@@ -42,6 +42,11 @@ def assign(store: Store, found: Iterable[Alert], key: str) -> None:
     )
 
 
+def drop(store: Store, found: Iterable[Alert]) -> None:
+    """Take alerts out of their message. Their causes never alert again."""
+    assign(store, found, "")
+
+
 def drop_held(store: Store, user: str, thread_id: str) -> None:
     """Drop unsent alerts. Their rows stay, under the empty key, so that no cause alerts again."""
     store.run(

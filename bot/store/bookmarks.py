@@ -1,7 +1,7 @@
 """How far each channel's scheduled digests have got."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from bot.model.subscriptions import Subscription
 from bot.store.database import Store
@@ -28,18 +28,25 @@ def of_channel(store: Store, channel: str) -> dict[str, Bookmark]:
 
 def save(store: Store, channel: str, by_repo: Mapping[str, Bookmark]) -> None:
     """Move some of a channel's bookmarks."""
-    with store.transaction():
-        for repo_id, bookmark in by_repo.items():
-            row = {"channel": channel, "repo_id": repo_id, **asdict(bookmark)}
-            store.insert("bookmarks", row, "replace")
+    store.run_many(
+        "INSERT OR REPLACE INTO bookmarks (channel, repo_id, seq, floor, until)"
+        " VALUES (?, ?, ?, ?, ?)",
+        [(channel, repo_id, at.seq, at.floor, at.until) for repo_id, at in by_repo.items()],
+    )
 
 
 def drop_unused(store: Store) -> None:
-    """Forget those of digests that were ended or turned off."""
+    """Forget those of digests that were ended or turned off.
+
+    A repository that has left `owner/*` keeps its own, so that its days are made up if it returns.
+    """
     store.run(
         "DELETE FROM bookmarks WHERE (channel, repo_id) NOT IN"
         " (SELECT channel, repo_id FROM coverage JOIN subscriptions s USING (channel)"
-        " WHERE s.id = subscription AND s.digest != 'off')"
+        " WHERE s.id = subscription AND s.digest != 'off'"
+        " UNION ALL SELECT s.channel, r.id FROM repos r"
+        " JOIN subscriptions s ON s.pattern = r.owner || '/*'"
+        " WHERE r.dropped_at IS NOT NULL AND s.digest != 'off')"
     )
 
 

@@ -40,6 +40,7 @@ class Store:
         """The calling thread's connection."""
         if not hasattr(self._local, "db"):
             connection = sqlite3.connect(self.path, timeout=BUSY_SECONDS)
+            connection.execute("PRAGMA secure_delete = ON")  # overwrite what is deleted
             self._local.db = Database(connection, execute_plugins=False)
         db: Database = self._local.db
         return db
@@ -109,6 +110,12 @@ class Store:
         with self.transaction(), self.db.atomic():
             yield
 
+    def scrub(self) -> None:
+        """Rewrite the search index and the whole file, so that no deleted text lingers in them."""
+        self.run("INSERT INTO search (search) VALUES ('optimize')")
+        self.db.vacuum()
+        self.run("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+
     def close(self) -> None:
         """Close the calling thread's connection."""
         self.db.close()
@@ -130,6 +137,7 @@ class Store:
             self.db.enable_wal()
             with self.transaction():
                 schema.migrate(self.db, self.path)
+            self.scrub()
 
     def _shut_others_out(self) -> None:
         """Make the files owner-only. One that another tool restored comes with that tool's mode."""

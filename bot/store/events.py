@@ -76,6 +76,15 @@ def stored_after(
     return _of_repo(store, index, repo_id, "seq > ? AND seq <= ? AND at >= ?", seq, last_seq, floor)
 
 
+def repos_with_news_after(store: Store, seq: int) -> set[str]:
+    """The ids of the repositories with any event after this place in store order."""
+    sql = (
+        "SELECT repo_id FROM events NOT INDEXED WHERE seq > ?1"
+        " UNION SELECT repo_id FROM repo_events NOT INDEXED WHERE seq > ?1"
+    )
+    return set(store.column(sql, seq))
+
+
 def last_seq(store: Store) -> int:
     """The place in store order of the latest event, be it a thread's or a repository's."""
     return int(store.value("SELECT seq FROM sqlite_sequence WHERE name = 'events'"))

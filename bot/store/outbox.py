@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields
 
 from bot.clock import local_now
+from bot.store import closures
 from bot.store.database import Store
 from bot.store.encoding import AMONG, json_list
-from bot.times import LocalTime
+from bot.times import HOUR, LocalTime
 
-PREPARED = "prepared"
-"""The kind of message whose text is in its row. All others are drawn when they are sent."""
+LONGEST_WAIT = HOUR
+"""No message is put off for longer. A later time was set by a clock that was ahead."""
 
 
 @dataclass(frozen=True)
@@ -26,23 +27,34 @@ class Message:
     repo_id: str
     thread_id: str
     event_id: str
+    content: str
+    """Whatever else its kind needs to draw it."""
+    page: str | None
+    """What it was last drawn as."""
+    metadata: str
+    """A JSON object to post it with."""
     parent: str | None
     """The key of the message that it replies to."""
+    thread_ts: str | None
+    """Somebody else's message that it replies to."""
     revision: int
     done: int
-    """The revision that was last sent or given up."""
+    """The revision that was last dealt with."""
     channel: str | None
     ts: str | None
     fingerprint: str | None
     """A hash of what Slack shows."""
-    tried_at: LocalTime | None
-    """Set before posting: Slack may have it from then on."""
+    tried_at: int | None
+    """By Slack's clock: when a post was last tried that Slack may have taken."""
     failures: int
     not_before: float
+    aside: bool
+    """It holds up no other message, and goes when its destination has nothing else to send."""
     plain: bool
     """Slack refused its blocks."""
+    unthreaded: bool
+    """Slack refused it as a reply."""
     created_at: LocalTime
-    content: str
 
     @property
     def is_due(self) -> bool:
@@ -57,36 +69,45 @@ class Message:
 
 _COLUMNS = ", ".join(field.name for field in fields(Message))
 _DUE = "outbox INDEXED BY outbox_due WHERE revision > done"
-_FAILING = f"{_DUE} AND failures > 0 AND ts IS NULL"
+_IN_LINE = f"{_DUE} AND ts IS NULL AND NOT aside"
+_READY = f"(not_before <= ?2 OR not_before > ?2 + {LONGEST_WAIT})"
 
 
-def add(
-    store: Store,
-    key: str,
-    destination: str,
-    kind: str,
-    *,
-    repo_id: str = "",
-    thread_id: str = "",
-    event_id: str = "",
-    parent: str | None = None,
-    content: str = "",
-) -> None:
-    """Queue a message; or, where its key is known, have it drawn again."""
+def add(store: Store, key: str, destination: str, kind: str, **columns: object) -> None:
+    """Queue a message with these further fields; or, where its key is known, draw it again."""
+    if not add_once(store, key, destination, kind, **columns):
+        store.run("UPDATE outbox SET revision = revision + 1 WHERE key = ?", key)
+
+
+def add_once(store: Store, key: str, destination: str, kind: str, **columns: object) -> bool:
+    """Queue a message unless its key is known. True if it was not."""
     row = {
         "key": key,
         "destination": destination,
         "kind": kind,
-        "repo_id": repo_id,
-        "thread_id": thread_id,
-        "event_id": event_id,
-        "parent": parent,
+        "thread_id": "",
+        "event_id": "",
+        "content": "",
         "created_at": local_now(),
-        "content": content,
+        **columns,
     }
-    is_new = store.insert("outbox", row, "ignore").rowcount == 1
-    if not is_new and kind != PREPARED:
-        store.run("UPDATE outbox SET revision = revision + 1 WHERE key = ?", key)
+    if store.insert("outbox", row, "ignore").rowcount == 0:
+        return False
+    if closures.is_closed(store, destination):
+        hurry(store, destination)  # news is a reason to see whether it is open again
+    return True
+
+
+def hurry(store: Store, destination: str) -> None:
+    """End the pauses of a destination's messages."""
+    store.run(
+        "UPDATE outbox SET not_before = 0 WHERE revision > done AND destination = ?", destination
+    )
+
+
+def hurry_those_aside(store: Store) -> None:
+    """End the pauses of all messages that were set aside."""
+    store.run("UPDATE outbox SET not_before = 0 WHERE revision > done AND aside")
 
 
 def redraw_keys(store: Store, keys: Iterable[str]) -> None:
@@ -110,35 +131,78 @@ def get(store: Store, key: str) -> Message | None:
     return _first(store, "outbox WHERE key = ?", key)
 
 
+def citing(store: Store, source: str) -> list[Message]:
+    """The messages whose page repeats one of GitHub's texts."""
+    cite = "id IN (SELECT message_id FROM citations WHERE source = ?)"
+    rows = store.run(f"SELECT {_COLUMNS} FROM outbox WHERE {cite} AND page IS NOT NULL", source)
+    return [Message(*row) for row in rows]
+
+
+def save_page(store: Store, key: str, page: str, sources: Iterable[str]) -> None:
+    """Store a message's page, and which of GitHub's texts it repeats."""
+    with store.transaction():
+        message_id = store.value("SELECT id FROM outbox WHERE key = ?", key)
+        store.update("outbox", {"page": page}, id=message_id)
+        store.run("DELETE FROM citations WHERE message_id = ?", message_id)
+        store.run_many(
+            "INSERT OR IGNORE INTO citations (source, message_id) VALUES (?, ?)",
+            [(source, message_id) for source in sources],
+        )
+
+
+def last_id(store: Store) -> int:
+    """A number that grows with every message that is queued."""
+    return int(store.value("SELECT max(id) FROM outbox") or 0)
+
+
 def keys_beginning(store: Store, prefix: str) -> list[str]:
     """The keys that begin with this text."""
     return store.column("SELECT key FROM outbox WHERE key > ?1 AND key < ?1 || '~'", prefix)
 
 
 def has_posted_to(store: Store, destination: str) -> bool:
-    """Whether any message has ever reached this destination."""
-    sql = "SELECT 1 FROM outbox WHERE destination = ? AND ts IS NOT NULL LIMIT 1"
+    """Whether any message of our own has ever reached this destination."""
+    sql = "SELECT 1 FROM outbox WHERE destination = ? AND ts AND tried_at LIMIT 1"
     return store.row(sql, destination) is not None
 
 
-def next_due(store: Store, destination: str) -> Message | None:
-    """What to send next. New messages keep their order; edits wait, as Slack allows far fewer."""
-    return _first(store, f"{_DUE} AND destination = ? ORDER BY ts IS NOT NULL, id", destination)
+def next_due(store: Store, destination: str, now: float) -> Message | None:
+    """What to send now, if anything.
+
+    New messages keep their order. Edits come after them, since Slack allows far fewer, but do not
+    wait for one that is paused. Last come the messages that were set aside.
+    """
+    first_in_line = _first(store, f"{_IN_LINE} AND destination = ? ORDER BY id", destination)
+    if first_in_line and not now < first_in_line.not_before <= now + LONGEST_WAIT:
+        return first_in_line
+    ready = f"{_DUE} AND destination = ?1 AND {_READY}"
+    edit = _first(store, f"{ready} AND ts IS NOT NULL ORDER BY id", destination, now)
+    if edit or first_in_line:
+        return edit
+    return _first(store, f"{ready} ORDER BY id", destination, now)
 
 
 def due_destinations(store: Store) -> list[str]:
-    """The destinations that have something to be sent."""
-    return store.column(f"SELECT DISTINCT destination FROM {_DUE}")
+    """The destinations that have something to be sent; last those with only what is set aside."""
+    return store.column(f"SELECT destination FROM {_DUE} GROUP BY 1 ORDER BY min(aside), min(id)")
+
+
+def waiting_kinds(store: Store, destination: str) -> list[str]:
+    """The kind of each message that has yet to be posted there."""
+    return store.column(f"SELECT kind FROM {_DUE} AND ts IS NULL AND destination = ?", destination)
 
 
 def failing_destinations(store: Store) -> list[str]:
     """The destinations where a new message has failed and is to be tried again."""
-    return store.column(f"SELECT DISTINCT destination FROM {_FAILING}")
+    return store.column(f"SELECT DISTINCT destination FROM {_IN_LINE} AND failures > 0")
 
 
 def oldest_failing(store: Store) -> LocalTime | None:
-    """When the oldest of those messages was queued."""
-    queued_at: LocalTime | None = store.value(f"SELECT min(created_at) FROM {_FAILING}")
+    """When the oldest failing message was queued, apart from those whose destination is closed."""
+    queued_at: LocalTime | None = store.value(
+        f"SELECT min(created_at) FROM {_DUE} AND ts IS NULL AND failures > 0"
+        " AND destination NOT IN (SELECT destination FROM closed_destinations)"
+    )
     return queued_at
 
 
@@ -156,9 +220,7 @@ def update(store: Store, message: Message, **columns: object) -> None:
 
 def finish(store: Store, message: Message, **columns: object) -> None:
     """Record that a message was sent or given up. A redraw that was asked meanwhile stays due."""
-    if message.kind == PREPARED:
-        columns["content"] = ""
-    update(store, message, done=message.revision, failures=0, not_before=0, **columns)
+    update(store, message, done=message.revision, failures=0, not_before=0, aside=False, **columns)
 
 
 def _first(store: Store, source: str, *values: object) -> Message | None:

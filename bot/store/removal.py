@@ -2,19 +2,23 @@
 
 from collections.abc import Collection
 
+from bot.model import sources
 from bot.model.threads import Repo
-from bot.store import outbox, search
+from bot.store import erasures, outbox, search
 from bot.store.database import Store
 from bot.store.encoding import AMONG, json_list
 from bot.times import GitHubTime
 
-_BY_THREAD = ("events", "waits", "closes", "changes", "watches", "prose")
+_BY_THREAD = ("events", "waits", "closes", "changes", "watches", "prose", "missed_threads")
+_CITING = "SELECT message_id FROM citations WHERE source = ?"
 _BY_REPO = ("repo_events", "outbox", "names", "fetch_queue", "bookmarks")
 
 
 def remove_deleted(store: Store, thread_id: str) -> None:
     """Remove a thread that is gone from GitHub, and have its messages in Slack say so."""
     with store.transaction():
+        for source in _sources_in(store, thread_id):
+            erasures.add(store, source)
         _remove_threads(store, [thread_id])
         outbox.redraw_thread(store, thread_id)
 
@@ -46,6 +50,8 @@ def forget(store: Store, repo: Repo) -> None:
     """Remove all that is stored of a repository. What Slack shows of it is left alone."""
     with store.transaction():
         ids = store.column("SELECT id FROM threads WHERE repo_id = ?", repo.id)
+        for thread_id in ids:
+            store.run(f"UPDATE outbox SET page = NULL WHERE id IN ({_CITING})", thread_id)
         _remove_threads(store, ids)
         for table in ("alerts", "outbox"):
             store.run(f"DELETE FROM {table} WHERE thread_id {AMONG}", json_list(ids))
@@ -55,21 +61,18 @@ def forget(store: Store, repo: Repo) -> None:
         for table in _BY_REPO:
             store.run(f"DELETE FROM {table} WHERE repo_id = ?", repo.id)
         store.run("DELETE FROM repos WHERE id = ?", repo.id)
+        store.run("UPDATE erasures SET words = NULL")  # they may be from this one
         store.run("DELETE FROM emails WHERE login NOT IN (SELECT actor FROM events)")
-        # A digest that is still queued holds its text already.
+        # Digests and answers keep their text, and list the repositories that are in them.
         store.run(
-            "UPDATE outbox SET content = '', done = revision"
-            " WHERE kind = ? AND instr(content, json_quote(?))",
-            outbox.PREPARED,
+            "UPDATE outbox SET page = NULL, done = revision WHERE instr(content, json_quote(?))",
             repo.id,
         )
 
 
 def scrub(store: Store) -> None:
     """Rewrite the index and the file, in which deleted text lingers otherwise."""
-    store.run("INSERT INTO search (search) VALUES ('optimize')")
-    store.db.vacuum()
-    store.run("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+    store.scrub()
 
 
 def _remove_threads(store: Store, ids: Collection[str]) -> None:
@@ -78,3 +81,10 @@ def _remove_threads(store: Store, ids: Collection[str]) -> None:
         store.run(f"DELETE FROM {table} WHERE thread_id {AMONG}", json_list(ids))
     for table in ("threads", "fetch_queue"):
         store.run(f"DELETE FROM {table} WHERE id {AMONG}", json_list(ids))
+
+
+def _sources_in(store: Store, thread_id: str) -> set[str]:
+    """The names of all of a thread's texts."""
+    urls = store.column("SELECT url FROM events WHERE thread_id = ? AND body != ''", thread_id)
+    bodies = {sources.body(thread_id, url) for url in urls}
+    return bodies | {thread_id, sources.generated(thread_id)}

@@ -1,5 +1,6 @@
 """Repositories, their names, and how far each has been read."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
@@ -40,6 +41,11 @@ def get(store: Store, repo_id: str) -> Repo | None:
     return next(iter(select(store, "id = ?", repo_id)), None)
 
 
+def get_many(store: Store, repo_ids: Iterable[str]) -> list[Repo]:
+    """Those of these repositories that are stored."""
+    return select(store, f"id {AMONG}", json_list(repo_ids))
+
+
 def named(store: Store, name: str) -> Repo | None:
     """The repository that has this name, or had it."""
     return next(iter(select(store, _NAMED, name)), None)
@@ -73,6 +79,18 @@ def listed(store: Store, owner: str) -> list[Repo]:
     return select(store, "owner = ? AND listed", owner)
 
 
+def dropped(store: Store) -> dict[tuple[str, GitHubTime], list[Repo]]:
+    """The synced repositories that have left `owner/*`, by their owner and when they left."""
+    rows = store.run(
+        f"SELECT lower(owner), dropped_at, {COLUMNS} FROM repos r"
+        " WHERE dropped_at IS NOT NULL AND position IS NOT NULL ORDER BY name"
+    )
+    found = defaultdict(list)
+    for row in rows:
+        found[row[0], row[1]].append(from_row(row[2:]))
+    return found
+
+
 def save(store: Store, repo: Repo, asked_as: str | None = None) -> None:
     """Store a repository as GitHub shows it now, and the name by which it was asked for."""
     stored = get(store, repo.id)
@@ -102,7 +120,7 @@ def save_listing(store: Store, owner: str, repos: Collection[Repo], now: GitHubT
         if repo.id not in before:
             _enter_listing(store, repo.id, GitHubTime(last_listing - OVERLAP))
     gone = before.keys() - {repo.id for repo in repos}
-    store.run(f"UPDATE repos SET listed = 0 WHERE id {AMONG}", json_list(gone))
+    store.run(f"UPDATE repos SET listed = 0, dropped_at = ? WHERE id {AMONG}", now, json_list(gone))
     store.insert("listings", {"owner": owner, "listed_at": now}, "replace")
 
 
@@ -152,12 +170,17 @@ def problem(store: Store, pattern: str) -> str | None:
 
 def freshness(store: Store, repo: Repo) -> Freshness:
     """How complete a repository is in the store."""
-    row = store.row(
-        "SELECT synced_at, (SELECT problem FROM problems WHERE name = r.name),"
-        " json_extract(position, '$.floor') FROM repos r WHERE id = ?",
-        repo.id,
+    return freshness_of(store, [repo])[repo.id]
+
+
+def freshness_of(store: Store, repos: Iterable[Repo]) -> dict[str, Freshness]:
+    """The same for many, by id."""
+    rows = store.run(
+        "SELECT id, synced_at, (SELECT problem FROM problems WHERE name = r.name),"
+        f" json_extract(position, '$.floor') FROM repos r WHERE id {AMONG}",
+        json_list(repo.id for repo in repos),
     )
-    return Freshness(*row)
+    return {row[0]: Freshness(*row[1:]) for row in rows}
 
 
 def _save_name(store: Store, name: str, repo_id: str) -> None:
@@ -172,8 +195,8 @@ def _save_name(store: Store, name: str, repo_id: str) -> None:
 def _enter_listing(store: Store, repo_id: str, news_after: GitHubTime) -> None:
     """Add one to `owner/*`. If it was never synced, what it did before that is no news."""
     store.run(
-        "UPDATE repos SET listed = 1, news_after = iif(position IS NULL, ?, news_after)"
-        " WHERE id = ?",
+        "UPDATE repos SET listed = 1, dropped_at = NULL,"
+        " news_after = iif(position IS NULL, ?, news_after) WHERE id = ?",
         news_after,
         repo_id,
     )

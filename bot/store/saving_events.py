@@ -3,15 +3,17 @@
 import re
 from collections.abc import Iterable
 
+from bot.model import sources
 from bot.model.alerts import Change
 from bot.model.events import TALK, Event
 from bot.model.summaries import Reading
 from bot.model.threads import Thread
-from bot.store import events, search
+from bot.store import erasures, events, search
 from bot.store.database import Store
 from bot.store.encoding import dump
 from bot.summary.comment.reading import read
 from bot.times import GitHubTime
+from bot.words import distinct_words
 
 _EDITABLE = (
     "kind", "actor", "url", "subject", "state", "association", "sha", "path", "line", "review",
@@ -47,11 +49,13 @@ def delete(store: Store, thread_id: str, event_ids: Iterable[str], now: GitHubTi
     changes = []
     tombstone = {"deleted": 1, "body": "", "hunk": "", "reading": "{}"}
     for event_id in event_ids:
+        event = events.get(store, thread_id, event_id)
+        if event is None:
+            continue
         search.unindex_event(store, thread_id, event_id)
-        erased = store.update("events", tombstone, thread_id=thread_id, id=event_id, deleted=0)
-        if erased.rowcount:
-            changes.append(Change(thread_id, "deleted", now, event_id))
-            store.run("DELETE FROM prose WHERE thread_id = ?", thread_id)  # it may retell the text
+        store.update("events", tombstone, thread_id=thread_id, id=event_id)
+        _erase(store, thread_id, event)
+        changes.append(Change(thread_id, "deleted", now, event_id))
     return changes
 
 
@@ -87,7 +91,18 @@ def _edit(store: Store, thread_id: str, seq: int, event: Event) -> Change:
     added: tuple[str, ...] = ()
     if before:
         added = tuple(name for name in reading.mentions if name not in before.reading.mentions)
+        if removed := distinct_words(before.body) - distinct_words(event.body):
+            _erase(store, thread_id, before, removed)
     return Change(thread_id, "edited", event.edited_at or event.at, event.id, added)
+
+
+def _erase(store: Store, thread_id: str, event: Event, words: set[str] | None = None) -> None:
+    """Have an event's text, or some of its words, taken out of all that repeats or retells it."""
+    if event.kind not in _WITH_A_READING:
+        return
+    erasures.add(store, sources.body(thread_id, event.url), words)
+    erasures.add(store, sources.generated(thread_id), words)
+    store.run("DELETE FROM prose WHERE thread_id = ?", thread_id)
 
 
 def _editable_columns(event: Event) -> dict[str, object]:

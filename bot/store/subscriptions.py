@@ -1,7 +1,7 @@
 """Channels' subscriptions, and the repositories that they cover."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict, fields
 
 from bot.model.subscriptions import Subscription
@@ -9,7 +9,7 @@ from bot.model.threads import Repo
 from bot.store import bookmarks, repos
 from bot.store.database import Store
 from bot.store.encoding import AMONG, json_list
-from bot.times import GitHubTime, LocalTime
+from bot.times import MINUTE, GitHubTime, LocalTime
 
 _COLUMNS = ", ".join(field.name for field in fields(Subscription))
 _LISTS = ("live", "filter_words")
@@ -28,6 +28,11 @@ def configured(store: Store) -> list[Subscription]:
 def with_team_filters(store: Store) -> list[Subscription]:
     """Those that may have a `team:` filter."""
     return _select(store, "filter_words LIKE '%team:%'")
+
+
+def with_pattern(store: Store, pattern: str) -> list[Subscription]:
+    """The subscriptions to one name or to one `owner/*`."""
+    return _select(store, "pattern = ?", pattern)
 
 
 def of_channel(store: Store, channel: str) -> list[Subscription]:
@@ -56,9 +61,31 @@ def all_repos(store: Store) -> list[Repo]:
     return repos.select(store, "id IN (SELECT repo_id FROM coverage)")
 
 
-def trusted_channels(store: Store, repo_id: str) -> list[str]:
-    """The channels whose subscription may show this repository even if it is private."""
-    return store.column("SELECT channel FROM coverage WHERE repo_id = ? AND trusted", repo_id)
+def covering(
+    store: Store, repo_ids: Collection[str], channel: str | None = None
+) -> dict[str, list[Subscription]]:
+    """By repository id: the subscriptions that cover it, in all channels or in one."""
+    # SQLite narrows the view by index for a plain value only, and reads it whole for a list.
+    if channel:
+        narrowing, value = "channel = ?", channel
+    elif len(repo_ids) == 1:
+        narrowing, value = "repo_id = ?", next(iter(repo_ids))
+    else:
+        narrowing, value = f"repo_id {AMONG}", json_list(repo_ids)
+    sql = f"SELECT repo_id, subscription FROM coverage WHERE {narrowing}"
+    pairs = store.run(sql, value).fetchall()
+    wanted = _select(store, f"id {AMONG}", json_list({pair[1] for pair in pairs}))
+    by_id = {each.id: each for each in wanted}
+    found: dict[str, list[Subscription]] = {repo_id: [] for repo_id in repo_ids}
+    for repo_id, subscription_id in pairs:
+        if repo_id in found and subscription_id in by_id:
+            found[repo_id].append(by_id[subscription_id])
+    return found
+
+
+def channels(store: Store) -> list[str]:
+    """The channels that have a subscription."""
+    return store.column("SELECT DISTINCT channel FROM subscriptions")
 
 
 def earliest_beginning(store: Store) -> GitHubTime | None:
@@ -111,10 +138,15 @@ def begin(store: Store, now: GitHubTime) -> None:
         store.run("UPDATE subscriptions SET began = ? WHERE began IS NULL", now)
 
 
-def mark_handled(store: Store, done: Iterable[Subscription], now: LocalTime) -> None:
+def mark_handled(store: Store, ids: Iterable[int | None], now: LocalTime) -> None:
     """Record that these subscriptions' digests are dealt with up to now."""
-    ids = json_list(each.id for each in done)
-    store.run(f"UPDATE subscriptions SET handled = ? WHERE id {AMONG}", now, ids)
+    store.run(f"UPDATE subscriptions SET handled = ? WHERE id {AMONG}", now, json_list(ids))
+
+
+def forget_the_future(store: Store, now: LocalTime) -> None:
+    """Take back what a clock that was ahead has recorded as dealt with."""
+    if store.row("SELECT 1 FROM subscriptions WHERE handled > ?", now + MINUTE):
+        store.run("UPDATE subscriptions SET handled = ?1 WHERE handled > ?1", now)
 
 
 def _select(store: Store, where: str, *values: object) -> list[Subscription]:

@@ -73,6 +73,12 @@ def fetched_at(store: Store, thread_id: str) -> GitHubTime:
     return GitHubTime(store.value("SELECT fetched_at FROM threads WHERE id = ?", thread_id) or 0)
 
 
+def confirmed_at(store: Store, thread_id: str) -> GitHubTime:
+    """When GitHub last showed that a thread exists, in a fetch or a pulse; 0 if never."""
+    sql = "SELECT max(fetched_at, pulsed_at) FROM threads WHERE id = ?"
+    return GitHubTime(store.value(sql, thread_id) or 0)
+
+
 def known(store: Store, thread_id: str, *, with_events: bool = True) -> Known | None:
     """What a fetch of this thread need not read again."""
     row = store.row("SELECT thread, fetched_at, revision FROM threads WHERE id = ?", thread_id)
@@ -114,10 +120,10 @@ def authored(store: Store, logins: Iterable[str], repo_ids: Iterable[str]) -> di
     return dict(rows.fetchall())
 
 
-def waiting_since_before(store: Store, repo_id: str, before: GitHubTime) -> list[Item]:
-    """A repository's pull requests whose wait for a named reviewer began before that moment."""
-    waiting = "t.id IN (SELECT thread_id FROM waits WHERE repo_id = ? AND since < ?)"
-    return select(store, waiting, repo_id, before)
+def waiting_since_before(store: Store, repo_ids: Iterable[str], before: GitHubTime) -> list[Item]:
+    """The pull requests there whose wait for a named reviewer began before that moment."""
+    waiting = f"t.id IN (SELECT thread_id FROM waits WHERE repo_id {AMONG} AND since < ?)"
+    return select(store, f"{waiting} ORDER BY r.name, t.id", json_list(repo_ids), before)
 
 
 def awaited_teams(store: Store) -> list[str]:

@@ -2,7 +2,7 @@
 
 from bot.model.people import Watch
 from bot.store.database import Store
-from bot.times import LocalTime
+from bot.times import DAY, LocalTime
 
 
 def users(store: Store, thread_id: str, watch: Watch) -> frozenset[str]:
@@ -33,5 +33,9 @@ def remove(store: Store, user: str, thread_id: str, watch: Watch) -> None:
 
 
 def snoozes_over(store: Store, now: LocalTime) -> list[tuple[str, str, LocalTime]]:
-    """The snoozes that have run out: the person, the thread and the end of each."""
-    return store.run("SELECT user, thread_id, until FROM watches WHERE until <= ?", now).fetchall()
+    """The snoozes that have run out: the person, the thread and the end of each.
+
+    None lasts two days, so one that seems to was set by a clock that was ahead.
+    """
+    sql = "SELECT user, thread_id, until FROM watches WHERE until NOT BETWEEN ? AND ?"
+    return store.run(sql, now + 1, now + 2 * DAY).fetchall()

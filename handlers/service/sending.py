@@ -12,6 +12,8 @@ from bot.outbox.sender import deliver, sender_lock
 from bot.store import outbox
 
 WORKERS = 16
+WORKERS_FOR_WHAT_CAN_WAIT = 4
+"""A morning DM is taken up only while fewer than these are busy, so an alert never queues."""
 LOOK_SECONDS = 0.25
 """How soon a message that another process queued is noticed."""
 
@@ -57,7 +59,11 @@ class Sending(threading.Thread):
         for destination in finished:
             self._busy.pop(destination).result()
         for destination in outbox.due_destinations(self._bot.store):
-            if destination not in self._busy:
-                self._busy[destination] = workers.submit(
-                    deliver, self._bot, MESSAGE_KINDS, destination
-                )
+            if destination in self._busy:
+                continue
+            message = outbox.next_due(self._bot.store, destination, time.time())
+            if message is None:
+                continue
+            if message.aside and len(self._busy) >= WORKERS_FOR_WHAT_CAN_WAIT:
+                continue
+            self._busy[destination] = workers.submit(deliver, self._bot, MESSAGE_KINDS, destination)

@@ -4,13 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
+from bot.core import Bot
 from bot.features.people.links import unlinked_logins
+from bot.model.threads import Item
 from bot.outbox.prepared import queue_pages
+from bot.privacy import is_restricted
 from bot.render import forms
 from bot.render.discussion import discussion_page
-from bot.render.document import line
+from bot.render.document import line, notice
+from bot.render.erasing import without_quotes
 from bot.slack.api import Json
 from bot.store import events, people
+from config.errors import Problem
 from handlers.slack import commands, personal
 from handlers.slack.replying import respond
 from handlers.slack.request import Answer, Request, answering, say
@@ -60,17 +65,18 @@ def _share(click: Click) -> Answer:
     answer = answering(lambda: commands.run(replace(request, public=True), click.value))
     if answer.failed:
         own = commands.run(request, click.value)  # fails likewise, unless privacy was the cause
-        if any(repo.private for repo in own.repos):
-            return say("That is private, and this channel is not subscribed to it.")
+        if any(is_restricted(request.bot, repo) for repo in own.repos):
+            return say("That is private, and this channel's subscriptions do not let it in.")
         return answer
     first, *rest = answer.pages
     credit = line(f"Shared by {request.bot.slack.member(request.user).name}", kind="note")
     pages = [replace(first, lines=(*first.lines, credit)), *rest]
-    if rest and _has_the_bot(request):  # a response URL cannot start a thread
+    if _has_the_bot(request):
         key = f"share:{click.body['trigger_id']}"
         queue_pages(request.bot.store, key, request.channel, pages, answer.repos)
-    else:
-        respond(click.body["response_url"], pages, public=True)
+        request.shared.send_soon()
+    else:  # what goes through a response URL cannot be edited if GitHub deletes it
+        respond(click.body["response_url"], [without_quotes(each) for each in pages], public=True)
     return NOTHING
 
 
@@ -79,21 +85,33 @@ def _has_the_bot(request: Request) -> bool:
     return bool(place and place.get("is_member"))
 
 
-def _discussion(click: Click, thread_id: str, page_number: int) -> Json:
-    bot = click.request.bot
-    item = click.request.lookup().by_id(thread_id)
-    said = events.of_thread(bot.store, thread_id, texts=True)
+def _discussion(bot: Bot, item: Item, page_number: int) -> Json:
+    said = events.of_thread(bot.store, item.thread.id, texts=True)
     page = discussion_page(item, said, bot.policy, bot.context(), page_number)
     return forms.reading_modal("Discussion", page)
 
 
 def _open_discussion(click: Click) -> Answer:
-    return click.open_modal(_discussion(click, click.value, 0))
+    """Open the window first, since the click is good for three seconds only, and then catch up."""
+    bot = click.request.bot
+    lookup = click.request.lookup()
+    item = lookup.stored(click.value)
+    if lookup.is_current(item):
+        return click.open_modal(_discussion(bot, item, 0))
+    waiting = forms.reading_modal("Discussion", notice("Reading it from GitHub…"))
+    opened = bot.slack.call("views.open", trigger_id=click.body["trigger_id"], view=waiting)
+    try:
+        view = _discussion(bot, lookup.by_id(click.value), 0)
+    except Problem as problem:
+        view = forms.reading_modal("Discussion", notice(str(problem)))
+    bot.slack.call("views.update", view_id=opened["view"]["id"], view=view)
+    return NOTHING
 
 
 def _turn_page(click: Click) -> Answer:
     page_number, _, thread_id = click.value.partition(" ")
-    return click.replace_modal(_discussion(click, thread_id, int(page_number)))
+    item = click.request.lookup().by_id(thread_id)
+    return click.replace_modal(_discussion(click.request.bot, item, int(page_number)))
 
 
 def _watch(verb: str, click: Click) -> Answer:

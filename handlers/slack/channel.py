@@ -40,9 +40,11 @@ def listing(request: Request, _: str) -> Answer:
     """`/pr list`."""
     bot = request.bot
     own = subscriptions.of_channel(bot.store, request.channel)
+    if not bot.slack.member(request.user).is_full:  # a paused one's name may be a secret
+        own = [each for each in own if subscribing.pause_of(bot, each) is None]
     if not own:
         command = bot.settings.command
         return say(f"This channel has no subscriptions. Type {command} subscribe owner/name.")
     lines = [line("This channel's subscriptions", kind="title")]
-    lines += [subscription_line(each, subscribing.is_paused(bot, each)) for each in own]
+    lines += [subscription_line(each, subscribing.pause_of(bot, each)) for each in own]
     return Answer(block_kit.pages_of(lines))

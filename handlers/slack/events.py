@@ -2,13 +2,14 @@
 
 import re
 
-from bot.features.lookup.cards import unfurl_page
+from bot.features.lookup import unfurls
 from bot.model.audiences import Channel
 from bot.outbox.prepared import queue_pages
 from bot.refs import parse_ref
 from bot.render import block_kit
 from bot.render.document import Page
 from bot.slack.api import Json
+from bot.store import outbox
 from config.errors import Problem
 from handlers.slack import commands, personal, queries
 from handlers.slack.request import Request, Shared, answering, as_typed
@@ -43,17 +44,16 @@ def mentioned(shared: Shared, event: Json) -> None:
 def link_shared(shared: Shared, event: Json) -> None:
     """Unfurl links. While a message is being typed its channel is unknown: only public ones do."""
     request = Request(shared, event.get("user", ""), event["channel"], public=True)
-    unfurls = {}
+    pages = {}
     for link in event["links"][:MOST_UNFURLS]:
-        if page := _unfurl(request, link["url"]):
-            unfurls[link["url"]] = {"blocks": block_kit.blocks(page, rich=False)}
-    if not unfurls:
+        if page := _card_for_link(request, link["url"]):
+            pages[link["url"]] = page
+    if not pages:
         return
     if event.get("source") == "composer":
-        place = {"unfurl_id": event["unfurl_id"], "source": "composer"}
+        unfurls.preview(shared.bot, event["unfurl_id"], pages)
     else:
-        place = {"channel": event["channel"], "ts": event["message_ts"]}
-    shared.bot.slack.call("chat.unfurl", unfurls=unfurls, **place)
+        unfurls.unfurl(shared.bot, event["channel"], event["message_ts"], pages)
 
 
 def home_opened(shared: Shared, event: Json) -> None:
@@ -71,9 +71,26 @@ def publish_home(request: Request) -> None:
     request.bot.slack.call("views.publish", user_id=request.user, view=view)
 
 
-def membership_changed(shared: Shared, event: Json) -> None:
-    """Someone joined or left a channel, which changes what they may see."""
+def channel_changed(shared: Shared, event: Json) -> None:
+    """A channel's members or its sharing have changed, and with them who may see what."""
     shared.bot.slack.forget_channel(event["channel"])
+
+
+def member_joined(shared: Shared, event: Json) -> None:
+    """Someone has joined a channel. If it is the bot, what waited for that can go."""
+    if event.get("user") == shared.bot.slack.identity()["user_id"]:
+        channel_reopened(shared, event)
+    else:
+        channel_changed(shared, event)
+
+
+def channel_reopened(shared: Shared, event: Json) -> None:
+    """A channel may take messages again, and tell who its members are."""
+    channel_changed(shared, event)
+    outbox.hurry(shared.bot.store, event["channel"])
+    outbox.hurry_those_aside(shared.bot.store)
+    shared.send_soon()
+    shared.poll_soon()
 
 
 def _after_mention(text: str, bot_user: str) -> str:
@@ -82,7 +99,7 @@ def _after_mention(text: str, bot_user: str) -> str:
     return re.sub(r"(?i)^[:,\s]*(?:/?pr\s+)?", "", as_typed(after_name))
 
 
-def _unfurl(request: Request, url: str) -> Page | None:
+def _card_for_link(request: Request, url: str) -> Page | None:
     try:
         ref = parse_ref(as_typed(url))
         if ref is None:
@@ -90,13 +107,17 @@ def _unfurl(request: Request, url: str) -> Page | None:
         item = request.lookup().find(ref)[0]
     except Problem:
         return None
-    return unfurl_page(request.bot, item, ref.comment, Channel(request.channel))
+    return unfurls.unfurl_page(request.bot, item, ref.comment, Channel(request.channel))
 
 
 EVENTS = {
     "app_mention": mentioned,
     "link_shared": link_shared,
     "app_home_opened": home_opened,
-    "member_joined_channel": membership_changed,
-    "member_left_channel": membership_changed,
+    "member_joined_channel": member_joined,
+    "member_left_channel": channel_changed,
+    "channel_shared": channel_changed,
+    "channel_unshared": channel_changed,
+    "channel_unarchive": channel_reopened,
+    "group_unarchive": channel_reopened,
 }

@@ -62,7 +62,7 @@ def digest(request: Request, text: str) -> Answer:
 
 def search(request: Request, text: str) -> Answer:
     """`/pr search`."""
-    hits = find_hits(request.bot, text, request.repos())
+    hits = find_hits(request.bot, text, request.repos(), request.audience)
     page = search_page(text, hits, request.bot.context())
     if hits and not request.public:
         page = _with_share_button(page, f"search {text}")
@@ -91,7 +91,7 @@ def _digest_scope(request: Request) -> Scope:
     if own := subscriptions.of_channel(bot.store, request.channel):
         return channel_scope(bot, request.channel, own, request.audience)
     if repos := request.repos():
-        return Scope(repos, ())
+        return Scope(repos, (), request.audience)
     raise Mistake(f"Nothing is subscribed yet. Type {bot.settings.command} subscribe owner/name.")
 
 

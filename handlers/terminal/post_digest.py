@@ -18,7 +18,7 @@ from bot.outbox.prepared import queue_pages
 from bot.outbox.sender import deliver, sender_lock
 from bot.privacy import may_see
 from bot.render.digest.layout import digest_pages
-from bot.store import outbox, repos, subscriptions
+from bot.store import closures, outbox, repos, subscriptions
 from bot.times import GitHubTime, iso
 from config import names
 from config.errors import Mistake, Problem
@@ -50,7 +50,7 @@ def post_digest(
     if own:
         scope = channel_scope(bot, channel.id, own, channel)
     else:
-        scope = Scope(repos.matching(bot.store, chosen), chosen)
+        scope = Scope(repos.matching(bot.store, chosen), chosen, channel)
     _require_visible(bot, scope, channel, name)
     if scope.repos or own:
         log.info("%s", _post(bot, channel, name, news_between(bot, scope, since, until)))
@@ -70,8 +70,9 @@ def _require_visible(bot: Bot, scope: Scope, channel: Channel, name: str) -> Non
     for repo in scope.repos:
         if not may_see(bot, repo, channel):
             raise Mistake(
-                f"{repo.name} is private, and {name} is not subscribed to it. "
-                "Add that subscription to pullbrief.toml, or leave the repository out."
+                f"{repo.name} is private, and {name} is not subscribed to it. Add that "
+                "subscription to pullbrief.toml, with external = true if the channel is shared "
+                "with another organisation, or leave the repository out."
             )
 
 
@@ -85,6 +86,8 @@ def _post(bot: Bot, channel: Channel, name: str, news: News) -> str:
     if earlier and earlier.ts:
         return f"That digest is in {name} already."
     outbox.drop_given_up(bot.store, key)
+    closures.reopen(bot.store, channel.id)  # until this try shows otherwise
+    outbox.hurry(bot.store, channel.id)
     pages = digest_pages(news, bot.context())
     metadata = {"until": iso(news.until)}
     keys = queue_pages(bot.store, key, channel.id, pages, news.repos, metadata=metadata)
@@ -100,6 +103,8 @@ def _were_sent(bot: Bot, channel: Channel, keys: Sequence[str]) -> bool:
         with suppress(Timeout), sender_lock(bot.store).acquire(timeout=0):
             deliver(bot, MESSAGE_KINDS, channel.id)
         messages = list(filter(None, (outbox.get(bot.store, key) for key in keys)))
+        if closures.is_closed(bot.store, channel.id):
+            raise Problem("That channel takes no messages. The digest waits until it does.")
         if not any(message.is_due for message in messages):
             return all(message.ts for message in messages)
         time.sleep(0.1)

@@ -90,7 +90,7 @@ def search(words: Sequence[str], output_format: Format, *, offline: bool) -> Non
     if not (offline or session.subscribed_patterns(bot) or repos.synced(bot.store)):
         raise Mistake("There is nothing to search yet. Run `pullbrief sync owner/name` first.")
     complete = offline or session.sync(bot, session.patterns(bot, []))
-    hits = find_hits(bot, typed, repos.synced(bot.store))
+    hits = find_hits(bot, typed, repos.synced(bot.store), Operator())
     output.show(
         output_format,
         lambda: [search_page(typed, hits, bot.context())],

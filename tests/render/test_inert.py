@@ -61,14 +61,14 @@ def test_a_title_reaches_slack_as_typed_beside_its_link(title):
 
 
 def test_slack_link_syntax_in_a_code_span_is_shown_literally():
-    _, (_, comment) = happened(1, ("bo", "comment", "Write `<https://a.example|b>` there."))
-    assert "Write <https://a.example|b> there." in text(reply_page(comment, []))
+    item, (_, comment) = happened(1, ("bo", "comment", "Write `<https://a.example|b>` there."))
+    assert "Write <https://a.example|b> there." in text(reply_page(item, comment, []))
 
 
 def test_a_cut_in_the_middle_of_code_leaves_no_fence_or_language_tag():
     body = "Try this:\n```python\n" + "x = 1\n" * 200 + "```"
-    _, (_, comment) = happened(1, ("bo", "comment", body))
-    shown = text(reply_page(comment, []))
+    item, (_, comment) = happened(1, ("bo", "comment", body))
+    shown = text(reply_page(item, comment, []))
     assert "```" not in shown
     assert "python" not in shown
     assert 5 < shown.count("\n") <= 21

@@ -14,6 +14,7 @@ from sqlite_utils import Database
 from bot.features.lookup.allowance import Allowance
 from bot.features.message_kinds import MESSAGE_KINDS
 from bot.features.polling import sync_patterns
+from bot.features.troubles import report_troubles
 from bot.outbox.retries import LONGEST_PAUSE
 from bot.outbox.sender import deliver
 from bot.store import outbox
@@ -86,6 +87,10 @@ class Service:
         self.github.advance(seconds)
         self.waited += seconds
 
+    def skew(self, seconds):
+        """Only this machine's wall clock moves."""
+        self._traveller.shift(seconds)
+
     def wait_until(self, moment):
         """Such as `2025-03-05 09:00Z`."""
         self.wait(int(datetime.fromisoformat(moment).timestamp() - time.time()))
@@ -93,6 +98,8 @@ class Service:
     def poll(self, after=5):
         self.wait(after)
         self.jobs.poll()
+        self.send()
+        report_troubles(self.bot)
         self.send()
         self.wait(5)
 

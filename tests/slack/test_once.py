@@ -188,7 +188,7 @@ def test_the_bot_joins_a_public_channel_for_its_first_post(service, slack, repo,
 
 
 @pytest.mark.parametrize("closing", ["archived", "removed"])
-def test_a_closed_channel_stops_retries_and_admins_are_told_once(service, slack, repo, closing):
+def test_a_closed_channel_is_seldom_tried_and_admins_are_told_once(service, slack, repo, closing):
     service.start(LIVE)
     first = repo.pull()
     service.poll()
@@ -205,7 +205,8 @@ def test_a_closed_channel_stops_retries_and_admins_are_told_once(service, slack,
 
     [notice] = slack.messages(ADMIN)
     assert DEV in notice.text
-    assert len([c for c in slack.called("chat.postMessage") if c["channel"] == DEV]) == 4
+    tries = [call for call in slack.called("chat.postMessage") if call["channel"] == DEV]
+    assert len(tries) == 5, "the first card, then once for each piece of news and each quarter hour"
 
 
 def test_a_channel_that_is_opened_again_gets_news_again(service, slack, repo):
@@ -229,9 +230,8 @@ def test_admins_are_told_once_of_a_deactivated_person(service, slack, repo):
         service.poll()
     service.retry()
 
-    for admin in (ADMIN, ALICE):
-        [notice] = slack.messages(admin)
-        assert BOB in notice.text
+    [notice] = slack.messages(ALICE)
+    assert BOB in notice.text
 
 
 @pytest.mark.parametrize("error", ["invalid_blocks", "msg_blocks_too_long"])

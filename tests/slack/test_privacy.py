@@ -165,7 +165,7 @@ def test_access_is_decided_when_a_message_is_sent(service, slack, vault):
     slack.heal()
     service.retry()
 
-    assert slack.messages(SECRET), "it says that the digest was withheld"
+    assert not slack.messages(SECRET)
     assert not reveals(*slack.messages(SECRET), *slack.messages(ALICE))
 
 

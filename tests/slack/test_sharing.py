@@ -58,6 +58,7 @@ def test_a_link_is_previewed_while_it_is_typed(service, slack, pull):
 @pytest.mark.parametrize("typed", ["1", "digest", "search eviction"])
 def test_share_posts_the_answer_for_the_channel(service, slack, pull, typed):
     slack.click(ALICE, service.command(typed), "Share")
+    service.send()
 
     [shared] = slack.messages(DEV)
     assert pull.url in shared.links

@@ -169,9 +169,9 @@ def test_guests_and_other_organisations_change_no_subscription(service, user):
     assert stored(service) == before
 
 
-@pytest.mark.parametrize("channel", [LOCKED, "D0ALICE"])
-def test_where_the_bot_cannot_post_it_asks_to_be_invited(service, channel):
-    assert "/invite" in service.command("subscribe acme/api", channel=channel).text
+@pytest.mark.parametrize(("channel", "advice"), [(LOCKED, "/invite"), ("D0ALICE", "channels")])
+def test_where_the_bot_cannot_post_it_says_what_to_do(service, channel, advice):
+    assert advice in service.command("subscribe acme/api", channel=channel).text
     assert stored(service) == []
 
 
@@ -186,3 +186,19 @@ def test_subscribing_brings_a_removed_bot_back(service, slack, repo):
     service.poll()
 
     assert len(slack.messages(DEV)) == 2
+
+
+@pytest.mark.parametrize(
+    ("words", "named"), [("timezone:UTC", "time zone"), ("+label:bgu", "+label:bug")]
+)
+def test_taking_out_what_a_subscription_cannot_lose_changes_nothing(service, words, named):
+    service.command("subscribe acme/api +label:bug")
+    before = stored(service)
+    assert named in service.command(f"unsubscribe acme/api {words}").text
+    assert stored(service) == before
+
+
+def test_a_wildcard_that_matches_nothing_is_refused(service, github):
+    github.repo("hooli/vault", private=True)
+    assert service.command("subscribe hooli/*").text.startswith("hooli/* matches nothing")
+    assert stored(service) == []

@@ -3,13 +3,14 @@
 from pathlib import Path
 
 from bot.features.search import find_hits
+from bot.model.audiences import Operator
 from bot.store import backups, bookmarks, events, outbox, removal, repos
 from bot.store.bookmarks import Bookmark
 from bot.times import DAY, MINUTE
 
 
 def found(mirror, word):
-    hits = find_hits(mirror.bot, word, repos.synced(mirror.store))
+    hits = find_hits(mirror.bot, word, repos.synced(mirror.store), Operator())
     return [hit.item.thread.id for hit in hits]
 
 
@@ -30,7 +31,7 @@ def test_a_restored_backup_catches_up_and_repeats_nothing(github, mirror):
     pull = github.repo().pull()
     mirror.subscribe()
     mirror.poll()
-    outbox.add(mirror.store, "sent since", "C1", outbox.PREPARED)
+    outbox.add(mirror.store, "sent since", "C1", "prepared")
     backups.backup(mirror.store, Path("copy.db"))
     assert not backups.resume_after_restore(mirror.store)
     github.advance(MINUTE)

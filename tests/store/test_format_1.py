@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from bot.features.search import find_hits
+from bot.model.audiences import Operator
 from bot.model.summaries import Policy
 from bot.store import (
     alerts,
@@ -50,7 +51,9 @@ def test_every_event_and_choice_is_kept(path, make_bot):
     lines = list(export.json_lines(store, [repo.id for repo in synced]))
 
     assert all(f'"url":"{url}"' in line for (url,), line in zip(stored, lines, strict=True))
-    assert [hit.item.thread.kind for hit in find_hits(bot, "walrus", synced)] == ["issue"]
+    assert [hit.item.thread.kind for hit in find_hits(bot, "walrus", synced, Operator())] == [
+        "issue"
+    ]
     assert [each.pattern for each in subscriptions.of_channel(store, SECRET)] == ["acme/vault"]
     assert people.logins(store, BOB) == {"bob": "self"}
     assert people.preferences(store, BOB).quiet_until == "15:00"

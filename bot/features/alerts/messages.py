@@ -4,16 +4,18 @@ import json
 from collections.abc import Sequence
 
 from bot.core import Bot
+from bot.model import sources
 from bot.model.alerts import Alert, QuotedAlert, by_thread
 from bot.model.audiences import Person
 from bot.model.events import Event
 from bot.model.threads import Item
-from bot.outbox.kinds import DELETED
+from bot.outbox.kinds import DELETED, NotYet
 from bot.outbox.notices import tell_once
-from bot.privacy import may_see
+from bot.privacy import is_in_doubt, may_see, may_see_thread
 from bot.render.alerts import alert_page, catch_up_page, ping_page
 from bot.render.comments import own_words
 from bot.render.document import Page, notice
+from bot.routing.lapsing import still_stands
 from bot.store import alerts, events, people, teams, threads, watches
 from bot.store.outbox import Message
 from bot.summary.comment.reading import words_to
@@ -34,8 +36,8 @@ def draw_dm(bot: Bot, message: Message) -> Page | None:
     item = threads.get(bot.store, message.thread_id)
     if item is None:
         return DELETED
-    own = alerts.in_message(bot.store, message.key)
-    if not _may_tell(bot, item, message.destination, own):
+    own = _standing(bot, message, item, alerts.in_message(bot.store, message.key))
+    if not own or not _may_tell(bot, message, item, own):
         return None
     quoted = quote_alerts(bot, item, own)
     if not quoted:
@@ -50,10 +52,11 @@ def draw_ping(bot: Bot, message: Message) -> Page | None:
     if item is None:
         return DELETED
     own = alerts.in_message(bot.store, message.parent or "")
-    if not _may_tell(bot, item, message.destination, own):
-        return None
     causes = json.loads(message.content)
-    quoted = quote_alerts(bot, item, [alert for alert in own if alert.cause in causes])
+    own = _standing(bot, message, item, [alert for alert in own if alert.cause in causes])
+    if not own or not _may_tell(bot, message, item, own):
+        return None
+    quoted = quote_alerts(bot, item, own)
     if not quoted:
         return DELETED
     return ping_page(item, quoted, message.destination)
@@ -66,12 +69,13 @@ def draw_catch_up(bot: Bot, message: Message) -> Page | None:
     shown = []
     for thread_id, own in grouped.items():
         item = items.get(thread_id)
-        if item is None or not _may_tell(bot, item, message.destination, own):
+        if item is None:
             continue
-        if quoted := quote_alerts(bot, item, own):
+        quoted = quote_alerts(bot, item, _standing(bot, message, item, own))
+        if quoted and _may_tell(bot, message, item, own):
             shown.append((item, quoted))
     if not shown:
-        return DELETED
+        return None if items else DELETED
     return catch_up_page(shown, bot.context())
 
 
@@ -82,24 +86,44 @@ def quote_alerts(bot: Bot, item: Item, own: Sequence[Alert]) -> list[QuotedAlert
         if not alert.event_id:
             quoted.append(QuotedAlert(alert))
         elif event := events.get(bot.store, alert.thread_id, alert.event_id):
-            quoted.append(QuotedAlert(alert, event, _words(item, alert, event)))
+            quoted.append(_quoted(item, alert, event))
     return quoted
 
 
-def _words(item: Item, alert: Alert, event: Event) -> str:
+def _quoted(item: Item, alert: Alert, event: Event) -> QuotedAlert:
+    thread_id = item.thread.id
     if alert.reason in ("review", "assigned"):
-        return item.summary.gist
+        return QuotedAlert(alert, event, item.summary.gist, sources.description(thread_id))
+    return QuotedAlert(alert, event, _words(alert, event), sources.body(thread_id, event.url))
+
+
+def _words(alert: Alert, event: Event) -> str:
     if alert.reason == "mention" and (around := words_to(event.body, alert.name)):
         return around
     # Even "Done" is what this person wants to know, though no digest would quote it.
     return event.reading.quote or own_words(event, QUOTE_WIDTH)
 
 
-def _may_tell(bot: Bot, item: Item, user: str, own: Sequence[Alert]) -> bool:
-    """Whether a person may see a thread. If not, they may be told once that something is kept."""
-    if may_see(bot, item.repo, Person(user)):
+def _standing(bot: Bot, message: Message, item: Item, own: list[Alert]) -> list[Alert]:
+    """The alerts to tell of. Before a message is posted, those that were overtaken are dropped."""
+    if message.ts:
+        return own
+    lapsed = [alert for alert in own if not still_stands(alert, item)]
+    if lapsed:
+        alerts.drop(bot.store, lapsed)
+    return [alert for alert in own if alert not in lapsed]
+
+
+def _may_tell(bot: Bot, message: Message, item: Item, own: Sequence[Alert]) -> bool:
+    """Whether its reader may see a thread. If not, they may be told once that something is kept."""
+    user = message.destination
+    if may_see_thread(bot, item, Person(user)):
         return True
-    if _is_vouched_for(bot, item, user, own):
+    if message.ts:
+        return False
+    if is_in_doubt(bot, item.repo):
+        raise NotYet
+    if not may_see(bot, item.repo, Person(user)) and _is_vouched_for(bot, item, user, own):
         tell_once(bot.store, "withheld", user, [user], WITHHELD)
     return False
 

@@ -1,6 +1,7 @@
 """Decides when stored alerts go out, and in which DMs."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -8,9 +9,11 @@ from bot.clock import local_now
 from bot.core import Bot
 from bot.features.alerts.messages import CATCH_UP, DM, PING
 from bot.model.alerts import Alert, by_thread
+from bot.model.audiences import Person
 from bot.model.people import Preferences
+from bot.privacy import is_in_doubt, may_see
 from bot.routing.bundling import PINGS_AGAIN, is_backlog, is_quiet
-from bot.store import alerts, outbox, people, watches
+from bot.store import alerts, outbox, people, threads, watches
 from bot.store.database import Store
 from bot.store.encoding import json_list
 from bot.times import GitHubTime, LocalTime
@@ -30,8 +33,8 @@ def release_alerts(bot: Bot) -> None:
             continue
         if is_quiet(chosen, now, zone):
             alerts.begin_quiet_hold(store, user)
-        elif user not in failing:
-            _release(bot, user, held, day=f"{datetime.fromtimestamp(now, zone):%F}")
+        elif user not in failing and (decided := _not_in_doubt(bot, user, held)):
+            _release(bot, user, decided, day=f"{datetime.fromtimestamp(now, zone):%F}")
 
 
 def _zone_to_go_by(bot: Bot, user: str, chosen: Preferences) -> ZoneInfo | None:
@@ -42,6 +45,18 @@ def _zone_to_go_by(bot: Bot, user: str, chosen: Preferences) -> ZoneInfo | None:
         if chosen.quiet_from:
             return None
         return bot.settings.zone
+
+
+def _not_in_doubt(bot: Bot, user: str, held: Sequence[Alert]) -> list[Alert]:
+    """Without the alerts that the person may be entitled to by a channel that the bot is out of."""
+    items = threads.get_many(bot.store, {alert.thread_id for alert in held})
+    doubtful = set()
+    with suppress(Problem):  # it is decided again when they are sent
+        for repo in {item.repo for item in items.values()}:
+            if is_in_doubt(bot, repo) and not may_see(bot, repo, Person(user)):
+                doubtful.add(repo)
+    kept = {thread_id for thread_id, item in items.items() if item.repo in doubtful}
+    return [alert for alert in held if alert.thread_id not in kept]
 
 
 def _release(bot: Bot, user: str, held: Sequence[Alert], day: str) -> None:

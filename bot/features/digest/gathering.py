@@ -12,6 +12,7 @@ from bot.model.events import Event
 from bot.model.news import News
 from bot.model.repo_events import Release, RepoEvent
 from bot.model.threads import Item, Repo
+from bot.privacy import visible_threads
 from bot.routing.filters import Teams
 from bot.routing.relay import before
 from bot.store import events, prose, repo_events, teams, threads
@@ -50,8 +51,12 @@ def news_after_bookmarks(
 ) -> News:
     """The news that was stored after each repository's bookmark, whenever it happened."""
     happened = _Happened()
+    earliest = min((each.seq for each in bookmarks.values() if each.seq), default=last_seq)
+    with_news = events.repos_with_news_after(bot.store, earliest)
     for repo in scope.repos:
         bookmark = bookmarks[repo.id]
+        if bookmark.seq and repo.id not in with_news:
+            continue
         stretch = (bot.store, repo.id, bookmark.seq, last_seq, bookmark.floor)
         happened.add(repo, events.stored_after(*stretch), repo_events.stored_after(*stretch))
     since = min((bookmarks[repo.id].until for repo in scope.repos), default=GitHubTime(now - DAY))
@@ -91,12 +96,14 @@ def _included(
 ) -> list[tuple[Item, list[Event]]]:
     """The threads that pass the filters, with their events."""
     items = threads.get_many(bot.store, happened.by_thread)
-    included = []
-    for thread_id, own in happened.by_thread.items():
-        item = items.get(thread_id)
-        if item and scope.includes(item.thread, rosters):
-            included.append((item, own))
-    return included
+    in_order = [items[thread_id] for thread_id in happened.by_thread if thread_id in items]
+    shown = _in_scope(bot, scope, in_order, rosters)
+    return [(item, happened.by_thread[item.thread.id]) for item in shown]
+
+
+def _in_scope(bot: Bot, scope: Scope, items: Sequence[Item], rosters: Teams) -> list[Item]:
+    passing = [item for item in items if scope.includes(item.thread, rosters)]
+    return visible_threads(bot, passing, scope.audience)
 
 
 def _newcomers(scope: Scope, included: list[tuple[Item, list[Event]]], rosters: Teams) -> set[str]:
@@ -111,9 +118,6 @@ def _newcomers(scope: Scope, included: list[tuple[Item, list[Event]]], rosters: 
 
 
 def _overdue(bot: Bot, scope: Scope, asked_before: GitHubTime, rosters: Teams) -> list[Item]:
-    found = []
-    for repo in scope.repos:
-        for item in threads.waiting_since_before(bot.store, repo.id, asked_before):
-            if item.thread.requested and scope.includes(item.thread, rosters):
-                found.append(item)
-    return found
+    repo_ids = [repo.id for repo in scope.repos]
+    waiting = threads.waiting_since_before(bot.store, repo_ids, asked_before)
+    return _in_scope(bot, scope, [item for item in waiting if item.thread.requested], rosters)

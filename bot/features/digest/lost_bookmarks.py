@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from bot.clock import local_now
 from bot.core import Bot
 from bot.model.subscriptions import Subscription
 from bot.outbox.deduplication import own_messages, slack_key
@@ -77,7 +76,7 @@ def _latest_in_slack(bot: Bot, channel: str, schedules: set[str]) -> dict[str, P
 
 
 def _digests_in_slack(bot: Bot, channel: str) -> Iterator[tuple[str, Json]]:
-    oldest = local_now() - LOOK_BACK
+    oldest = bot.slack.now() - LOOK_BACK
     try:
         for ts, payload in own_messages(bot.slack, channel, None, oldest, MOST_MESSAGES):
             if "schedules" in payload:

@@ -1,6 +1,7 @@
 """Queues the digests that are due, so that each event is in exactly one of a channel's."""
 
 import logging
+import sqlite3
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -11,14 +12,15 @@ from bot.core import Bot
 from bot.features.digest import lost_bookmarks
 from bot.features.digest.gathering import news_after_bookmarks
 from bot.features.digest.lost_bookmarks import PostedDigest
+from bot.features.digest.messages import DIGEST, queue_digest_pages
 from bot.features.digest.scope import channel_scope
 from bot.model.audiences import Channel
 from bot.model.news import News
 from bot.model.subscriptions import NEVER, Subscription
-from bot.outbox.prepared import queue_pages
+from bot.render.digest.front import named_repos
 from bot.render.digest.layout import digest_pages
 from bot.slack.api import SlackFailure
-from bot.store import bookmarks, events, repos, subscriptions
+from bot.store import bookmarks, events, outbox, repos, subscriptions
 from bot.store.bookmarks import Bookmark
 from bot.times import DAY, MINUTE, GitHubTime, LocalTime
 
@@ -31,15 +33,27 @@ log = logging.getLogger(__name__)
 def queue_digests(bot: Bot, polled: Collection[int | None]) -> None:
     """Queue what is due. `polled` holds the subscriptions that this service has tried to sync."""
     clock = local_now()
+    subscriptions.forget_the_future(bot.store, clock)
     by_channel = defaultdict(list)
     for each in subscriptions.every(bot.store):
-        if each.id in polled and _last_due(each, clock) > each.handled:
+        if each.id in polled:
             by_channel[each.channel].append(each)
-    for channel, due in by_channel.items():
+    for channel, own in by_channel.items():
         try:
-            _serve(bot, channel, due, clock)
+            _queue_if_due(bot, channel, own, clock)
         except SlackFailure as failure:
             log.warning("The digest for %s waits. %s", channel, failure)
+        except sqlite3.Error:
+            raise
+        except Exception:
+            log.exception("Cannot make the digest for %s. It will be tried again.", channel)
+
+
+def _queue_if_due(bot: Bot, channel: str, own: Sequence[Subscription], clock: LocalTime) -> None:
+    due = [each for each in own if _last_due(each, clock) > each.handled]
+    # While one is undelivered the bookmarks stay, so the next covers all the time since.
+    if due and DIGEST not in outbox.waiting_kinds(bot.store, channel):
+        _serve(bot, channel, due, clock)
 
 
 def _last_due(subscription: Subscription, clock: LocalTime) -> LocalTime:
@@ -50,9 +64,9 @@ def _last_due(subscription: Subscription, clock: LocalTime) -> LocalTime:
 
 def _serve(bot: Bot, channel: str, due: Sequence[Subscription], clock: LocalTime) -> None:
     forgotten = lost_bookmarks.forgotten_digests(bot, channel, due)
-    served = [each for each in due if _was_posted(each, forgotten.get(each.digest), clock)]
+    served = {each for each in due if _was_posted(each, forgotten.get(each.digest), clock)}
     if served:
-        subscriptions.mark_handled(bot.store, served, clock)
+        subscriptions.mark_handled(bot.store, [each.id for each in served], clock)
     unserved = [each for each in due if each not in served]
     if unserved:
         resume_points = lost_bookmarks.resume_points(bot.store, channel, forgotten)
@@ -83,17 +97,18 @@ def _queue_digest(
     moved = {repo.id: Bookmark(last_seq, starts[repo.id].floor, now) for repo in scope.repos}
     with store.transaction():
         if pages:
-            key = f"digest:{channel}:{clock}:{due[0].id}"
+            key = f"digest:{channel}:{clock}:{outbox.last_id(store)}"
             metadata = lost_bookmarks.digest_metadata(due, _read_until(bot, news))
-            queue_pages(store, key, channel, pages, scope.repos, metadata=metadata)
+            told = {repo.id: starts[repo.id] for repo in named_repos(news)}
+            queue_digest_pages(store, key, due, pages, told, metadata)
         bookmarks.save(store, channel, moved)
         bookmarks.mark_resumed(store, due)
-        subscriptions.mark_handled(store, due, clock)
+        subscriptions.mark_handled(store, [each.id for each in due], clock)
 
 
 def _read_until(bot: Bot, news: News) -> GitHubTime:
     """The moment up to which the store had been told of events."""
-    synced = (repos.freshness(bot.store, repo).synced_at for repo in news.repos)
+    synced = (each.synced_at for each in repos.freshness_of(bot.store, news.repos).values())
     latest = max(filter(None, synced), default=None)
     if latest is None:
         return news.since
@@ -105,11 +120,12 @@ def _starting_points(
 ) -> dict[str, Bookmark]:
     """By repository id: where its part of this digest begins."""
     stored = bookmarks.of_channel(bot.store, due[0].channel)
+    first_floors = {each.id: _first_floor(each, bot.now(), clock) for each in due}
+    repo_ids = [repo.id for repo in subscriptions.repos_of(bot.store, due)]
     starts = {}
-    for each in due:
-        first_floor = _first_floor(each, bot.now(), clock)
-        for repo in subscriptions.repos_of(bot.store, [each]):
-            starts[repo.id] = _start(stored.get(repo.id), resume_points.get(repo.id), first_floor)
+    for repo_id, covering in subscriptions.covering(bot.store, repo_ids, due[0].channel).items():
+        if floors := [first_floors[each.id] for each in covering if each.id in first_floors]:
+            starts[repo_id] = _start(stored.get(repo_id), resume_points.get(repo_id), min(floors))
     return starts
 
 

@@ -1,27 +1,31 @@
 """What one digest is about."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bot.core import Bot
-from bot.model.audiences import Audience
+from bot.model.audiences import Audience, Channel, Operator
 from bot.model.subscriptions import Subscription
 from bot.model.threads import Repo, Thread
-from bot.privacy import may_see
+from bot.privacy import carries, lacks_external, visible_among
 from bot.routing.filters import Teams, passes
 from bot.store import subscriptions
 from config.selection import Filter
 
+FilterSets = Sequence[Sequence[Filter]]
+"""The filters of each of several subscriptions."""
+
 
 @dataclass(frozen=True)
 class Scope:
-    """A digest's repositories, and the filters on them."""
+    """A digest's repositories, the filters on them, and who will read it."""
 
     repos: Sequence[Repo]
     patterns: Sequence[str]
     """As they were asked for, to say so where one has never synced."""
-    filters: Mapping[str, Sequence[Sequence[Filter]]] | None = None
-    """By repository id, those of each subscription."""
+    audience: Audience = field(default_factory=Operator)
+    filters: Mapping[str, FilterSets] | None = None
+    """By repository id."""
 
     def is_filtered(self, repo_id: str) -> bool:
         """Whether any filter applies to a repository."""
@@ -38,16 +42,20 @@ def channel_scope(
     bot: Bot, channel: str, chosen: Sequence[Subscription], audience: Audience
 ) -> Scope:
     """The repositories of these subscriptions, as filtered in their channel."""
-    store = bot.store
-    covered = subscriptions.repos_of(store, chosen)
-    repos = [repo for repo in covered if may_see(bot, repo, audience)]
-    filters: dict[str, list[Sequence[Filter]]] = {repo.id: [] for repo in repos}
+    repos = visible_among(bot, subscriptions.repos_of(bot.store, chosen), audience)
+    covering = subscriptions.covering(bot.store, [repo.id for repo in repos], channel)
     chosen_ids = {each.id for each in chosen}
-    for each in subscriptions.of_channel(store, channel):
+    filters = {}
+    for repo in repos:
         # A digest moves the channel's bookmark, so it must hold what other schedules would have.
-        if each.id not in chosen_ids and not each.schedule:
-            continue
-        for repo in subscriptions.repos_of(store, [each]):
-            if repo.id in filters:
-                filters[repo.id].append(each.filters)
-    return Scope(repos, [each.pattern for each in chosen if each.trusted], filters)
+        counted = [each for each in covering[repo.id] if each.id in chosen_ids or each.schedule]
+        if isinstance(audience, Channel):
+            counted = [each for each in counted if carries(bot, each, repo)]
+        filters[repo.id] = [each.filters for each in counted]
+    repos = [repo for repo in repos if filters[repo.id]]
+    return Scope(repos, _nameable_patterns(bot, chosen), audience, filters)
+
+
+def _nameable_patterns(bot: Bot, chosen: Sequence[Subscription]) -> list[str]:
+    """The patterns that a warning may name. One that cannot be read may well be private."""
+    return [each.pattern for each in chosen if each.trusted and not lacks_external(bot, each)]

@@ -6,7 +6,7 @@ from bot.core import Bot
 from bot.features.lookup.cards import card_for
 from bot.model.audiences import Channel
 from bot.outbox.kinds import DELETED
-from bot.privacy import may_see
+from bot.privacy import may_see, may_see_thread
 from bot.render.card import compact_card
 from bot.render.comments import reply_page
 from bot.render.document import Page
@@ -21,13 +21,12 @@ REPO_EVENTS = "repo_events"
 
 def draw_card(bot: Bot, message: Message) -> Page | None:
     """A thread's card."""
-    channel = Channel(message.destination)
     item = threads.get(bot.store, message.thread_id)
     if item is None:
         return DELETED
-    if not may_see(bot, item.repo, channel):
+    if not may_see_thread(bot, item, Channel(message.destination)):
         return None
-    return compact_card(card_for(bot, item, channel), bot.context())
+    return compact_card(card_for(bot, item, Channel(message.destination)), bot.context())
 
 
 def draw_reply(bot: Bot, message: Message) -> Page | None:
@@ -35,13 +34,13 @@ def draw_reply(bot: Bot, message: Message) -> Page | None:
     item = threads.get(bot.store, message.thread_id)
     if item is None:
         return DELETED
-    if not may_see(bot, item.repo, Channel(message.destination)):
+    if not may_see_thread(bot, item, Channel(message.destination)):
         return None
     event = events.get(bot.store, message.thread_id, message.event_id)
     inline = events.of_review(bot.store, message.thread_id, message.event_id)
     if event is None or (event.is_wrapper and not inline):
         return DELETED
-    return reply_page(event, inline)
+    return reply_page(item, event, inline)
 
 
 def draw_repo_events(bot: Bot, message: Message) -> Page | None:
@@ -54,5 +53,5 @@ def draw_repo_events(bot: Bot, message: Message) -> Page | None:
         if event := repo_events.get(bot.store, repo.id, event_id):
             found.append(event)
     if not found:
-        return None
+        return DELETED
     return repo_events_page(repo, found)

@@ -1,7 +1,8 @@
 """Queues what live channels get from one poll."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from bot.core import Bot
@@ -12,17 +13,21 @@ from bot.model.repo_events import Push, RepoEvent
 from bot.model.subscriptions import Subscription
 from bot.model.threads import Item
 from bot.outbox.prepared import queue_pages
-from bot.privacy import may_see
+from bot.privacy import carries, visible_threads
 from bot.render import block_kit
 from bot.render.context import prefixes
 from bot.render.flood import flood_lines
 from bot.routing.bundling import MOST_AT_ONCE
 from bot.routing.relay import Relay, relay, relays_repo_event
-from bot.store import events, outbox, repos, subscriptions, teams
+from bot.store import closures, events, outbox, repos, subscriptions, teams, threads
 from bot.store.changes import ChangedThread
 from bot.store.database import Store
 from bot.store.encoding import json_list
 from bot.store.repo_events import ChangedRepoEvent
+from config.errors import Problem
+
+MOST_WAITING = 30
+"""What a closed channel gets beyond so many messages is one list, when it opens again."""
 
 
 class LiveQueue:
@@ -38,18 +43,22 @@ class LiveQueue:
         """Note what each live channel is to get of one thread's news."""
         item = news.item
         for channel, own in _live_by_channel(news.subscriptions).items():
-            due = relay(item.thread, news.new_events, own, self._teams, self._bot.policy)
-            if due and may_see(self._bot, item.repo, Channel(channel)):
+            carrying = [each for each in own if carries(self._bot, each, item.repo)]
+            if due := relay(item.thread, news.new_events, carrying, self._teams, self._bot.policy):
                 self._due[channel].append((item, due))
 
-    def queue(self, position: int) -> None:
-        """Queue all that was noted. `position` is how far the poll's changes reach."""
-        for channel, due in self._due.items():
-            if len(due) > MOST_AT_ONCE:
-                self._queue_flood(channel, [item for item, _ in due], position)
-                continue
-            for item, each in due:
-                self._queue_thread(channel, item.thread.id, each)
+    def queue(self, position: int, apart_from: Collection[str]) -> None:
+        """Queue what was noted, except for some threads. The poll's changes reach `position`."""
+        for channel, noted in self._due.items():
+            due = [(item, each) for item, each in noted if item.thread.id not in apart_from]
+            items = [item for item, _ in due]
+            if _has_enough_waiting(self._store, channel):
+                closures.add_missed(self._store, channel, (item.thread.id for item in items))
+            elif len(due) > MOST_AT_ONCE:
+                _queue_flood(self._bot, channel, items, position)
+            else:
+                for item, each in due:
+                    self._queue_thread(channel, item.thread.id, each)
 
     def _queue_thread(self, channel: str, thread_id: str, due: Relay) -> None:
         card = f"card:{channel}:{thread_id}"
@@ -68,11 +77,18 @@ class LiveQueue:
                 parent=card,
             )
 
-    def _queue_flood(self, channel: str, items: list[Item], position: int) -> None:
-        shown = {item.repo for item in items}
-        context = replace(self._bot.context(), prefixes=prefixes(shown))
-        pages = block_kit.pages_of(flood_lines(items, context))
-        queue_pages(self._store, f"flood:{channel}:{position}:{context.now}", channel, pages, shown)
+
+def make_up_missed(bot: Bot) -> None:
+    """Send each channel that is open again one list of the threads that it has not been sent."""
+    store = bot.store
+    for channel, thread_ids in closures.missed_by_reopened(store).items():
+        with suppress(Problem):  # Slack cannot say what it may see; the next poll asks again
+            missed = threads.get_many(store, thread_ids).values()
+            items = visible_threads(bot, missed, Channel(channel))
+            with store.transaction():
+                if items:
+                    _queue_flood(bot, channel, items, outbox.last_id(store))
+                closures.drop_missed(store, channel)
 
 
 def redraw_relayed(store: Store, changed: ChangedThread) -> None:
@@ -106,6 +122,19 @@ def relay_repo_events(store: Store, changed: Sequence[ChangedRepoEvent]) -> None
                     event_id=event_ids[0],
                     content=json_list(event_ids),
                 )
+
+
+def _has_enough_waiting(store: Store, channel: str) -> bool:
+    if not closures.is_closed(store, channel):
+        return False
+    return len(outbox.waiting_kinds(store, channel)) >= MOST_WAITING
+
+
+def _queue_flood(bot: Bot, channel: str, items: list[Item], position: int) -> None:
+    shown = {item.repo for item in items}
+    context = replace(bot.context(), prefixes=prefixes(shown))
+    pages = block_kit.pages_of(flood_lines(items, context))
+    queue_pages(bot.store, f"flood:{channel}:{position}:{context.now}", channel, pages, shown)
 
 
 def _bundles(happened: Sequence[RepoEvent], own: Sequence[Subscription]) -> list[list[str]]:

@@ -8,8 +8,9 @@ from bot.github.batches import run_one
 from bot.github.client import Client
 from bot.github.fetch import fetch
 from bot.github.finding import find_repo, find_thread
+from bot.github.probe import list_owned
 from bot.github.replies import Forbidden
-from bot.github.tasks import ask, together
+from bot.github.tasks import together
 from bot.model.audiences import Audience
 from bot.model.syncing import Sighting
 from bot.model.threads import Repo
@@ -49,12 +50,12 @@ def fetch_repo(bot: Bot, name: str) -> Repo | None:
     return repo
 
 
-def owner_exists(bot: Bot, owner: str) -> bool:
-    """Whether the token can see a user or an organization of this name."""
+def fetch_owned(bot: Bot, owner: str) -> list[Repo] | None:
+    """What `owner/*` stands for; None if the token can see no such user or organization."""
     try:
-        return run_one(bot.github.client(owner), ask("Owned", owner=owner, first=1)) is not None
+        return run_one(bot.github.client(owner), list_owned(owner))
     except (NotInstalled, Forbidden):
-        return False
+        return None
 
 
 def _note_visibility(bot: Bot, name: str, repo: Repo | None) -> None:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from bot.core import Bot
 from bot.model.audiences import Audience, Operator
 from bot.model.threads import Item, Repo
-from bot.privacy import may_see, visible_repos
+from bot.privacy import may_see, may_see_thread, visible_repos, visible_threads
 from bot.refs import Ref
 from bot.store import repos, subscriptions, threads
-from bot.times import MINUTE
+from bot.times import DAY, MINUTE
 from config.errors import Mistake, Problem
 
 FRESH_SECONDS = MINUTE
@@ -39,18 +39,23 @@ class Lookup:
         places = self._places(ref)
         names = [ref.repo] if ref.owner else [repo.name for repo in places]
         found = threads.numbered(self.bot.store, [repo.id for repo in places], ref.number)
+        found = visible_threads(self.bot, found, self.audience)
         if not self.offline:
             found = self._up_to_date(ref, names, found)
         if not found:
             raise self._not_found(ref, names)
         return found
 
+    def stored(self, thread_id: str) -> Item:
+        """The thread of a button as the store has it, if it may still be seen."""
+        item = threads.get(self.bot.store, thread_id)
+        if item is None or not may_see_thread(self.bot, item, self.audience):
+            raise NotFound("That pull request or issue is no longer available.")
+        return item
+
     def by_id(self, thread_id: str) -> Item:
         """The thread of a button, which may be clicked long after it was shown."""
-        item = threads.get(self.bot.store, thread_id)
-        if item is None or not may_see(self.bot, item.repo, self.audience):
-            raise NotFound("That pull request or issue is no longer available.")
-        return self.find(_ref_of(item))[0]
+        return self.find(_ref_of(self.stored(thread_id)))[0]
 
     def _places(self, ref: Ref) -> list[Repo]:
         """The stored repositories that a reference may mean."""
@@ -74,17 +79,28 @@ class Lookup:
                 raise Mistake(f"Which repository is {ref} in? Write owner/name#{ref.number}.")
             return self._fetch(names, ref.number)
         best, *others = stored
-        if self._is_current(best):
+        if self.is_current(best):
             return stored
-        return self._fetch([_ref_of(best).repo], ref.number) + others
+        try:
+            return self._fetch([_ref_of(best).repo], ref.number) + others
+        except Problem:
+            if isinstance(self.audience, Operator) or not self._is_polled(best):
+                raise
+            return stored  # its card says since when its repository has not synced
 
-    def _is_current(self, item: Item) -> bool:
+    def _is_polled(self, item: Item) -> bool:
+        return bool(subscriptions.of_repo(self.bot.store, item.repo.id))
+
+    def is_current(self, item: Item) -> bool:
+        """Whether the store's copy of a thread is as good as asking GitHub."""
         store = self.bot.store
         if isinstance(self.audience, Operator):
             return False  # no service may be running, and the terminal can wait
-        if subscriptions.of_repo(store, item.repo.id):
-            return True
-        return self.bot.now() - threads.fetched_at(store, item.thread.id) <= FRESH_SECONDS
+        now = self.bot.now()
+        if not self._is_polled(item):
+            return now - threads.fetched_at(store, item.thread.id) <= FRESH_SECONDS
+        # Polling does not see a closed thread being deleted, and checks for that only daily.
+        return item.thread.is_open or now - threads.confirmed_at(store, item.thread.id) <= DAY
 
     def _fetch(self, names: Sequence[str], number: int) -> list[Item]:
         from bot.features.lookup.fetching import fetch_numbered  # PyGithub is slow to import
@@ -92,7 +108,7 @@ class Lookup:
         self.before_fetching()
         repo_ids = fetch_numbered(self.bot, names, number, self.audience)
         found = threads.numbered(self.bot.store, repo_ids, number)
-        return [item for item in found if may_see(self.bot, item.repo, self.audience)]
+        return visible_threads(self.bot, found, self.audience)
 
     def _not_found(self, ref: Ref, names: Sequence[str]) -> NotFound:
         if self.offline:

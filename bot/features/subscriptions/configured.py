@@ -31,6 +31,7 @@ def adopt_subscriptions(bot: Bot, only: str | None = None) -> None:
                 live=entry.live,
                 filter_words=entry.filters,
                 trusted=True,
+                external=entry.external,
                 slot=slots[channel, pattern],
                 channel_name=entry.channel,
                 handled=local_now(),

@@ -4,30 +4,32 @@ from dataclasses import replace
 
 from bot.clock import local_now
 from bot.core import Bot
-from bot.features.lookup.fetching import fetch_repo, owner_exists
+from bot.features.lookup.fetching import fetch_owned, fetch_repo
+from bot.features.subscriptions.editing import asks_for_a_part, extended, reduced
 from bot.features.subscriptions.wording import Wording
 from bot.model.audiences import Channel
-from bot.model.subscriptions import Subscription
-from bot.privacy import may_see
-from bot.store import bookmarks, repos, subscriptions
+from bot.model.subscriptions import Pause, Subscription
+from bot.model.threads import Repo
+from bot.privacy import is_restricted, lacks_external, may_see
+from bot.store import bookmarks, outbox, repos, subscriptions
 from config import names
 from config.errors import Mistake, Problem
 from config.schedule import DEFAULT
-from config.selection import LIVE_KINDS
 
 
 def subscribe(bot: Bot, user: str, channel: str, wording: Wording) -> list[Subscription]:
     """Make subscriptions, or add to those that exist. Nothing is saved unless all can be."""
     _require_full_member(bot, user)
-    place = bot.slack.channel(channel)
-    if place is None:
-        raise Problem("I cannot post here. In a private channel, type /invite @Pullbrief first.")
-    made = [_extended(bot, user, channel, pattern, wording) for pattern in wording.patterns]
-    if not place.get("is_member"):
+    if wording.external and not bot.is_admin(user):
+        raise Problem("Only an admin can open a subscription to other organisations.")
+    is_member = _require_channel(bot, channel)
+    made = [_subscription(bot, user, channel, pattern, wording) for pattern in wording.patterns]
+    if not is_member:
         bot.slack.join(channel)  # the sender would not, had the bot once been removed
     with bot.store.transaction():
         for each in made:
             subscriptions.save(bot.store, each)
+        outbox.hurry(bot.store, channel)
     return made
 
 
@@ -35,10 +37,12 @@ def unsubscribe(bot: Bot, user: str, channel: str, wording: Wording) -> list[Sub
     """End subscriptions; or, with further words, take those out and give what remains."""
     _require_full_member(bot, user)
     found = [_require_existing(bot, channel, pattern) for pattern in wording.patterns]
-    if not (wording.live or wording.filters or wording.digest is not None):
+    for each in found:
+        _require_right_to_change(bot, user, each)
+    if not asks_for_a_part(wording):
         subscriptions.remove(bot.store, found)
         return []
-    remaining = [_reduced(each, wording) for each in found]
+    remaining = [reduced(each, wording) for each in found]
     with bot.store.transaction():
         for each in remaining:
             subscriptions.save(bot.store, each)
@@ -46,15 +50,45 @@ def unsubscribe(bot: Bot, user: str, channel: str, wording: Wording) -> list[Sub
     return remaining
 
 
-def is_paused(bot: Bot, subscription: Subscription) -> bool:
-    """Whether its channel may no longer see its repository."""
-    repo = repos.named(bot.store, subscription.pattern)
-    return repo is not None and not may_see(bot, repo, Channel(subscription.channel))
+def pause_of(bot: Bot, subscription: Subscription) -> Pause | None:
+    """Why a subscription may not bring all its repositories into its channel, if that is so."""
+    if subscription.trusted and not lacks_external(bot, subscription):
+        return None
+    covered = subscriptions.repos_of(bot.store, [subscription])
+    if not subscription.trusted and any(repo.private for repo in covered):
+        return "private"
+    has_restricted = any(is_restricted(bot, repo) for repo in covered)
+    if has_restricted and lacks_external(bot, subscription):
+        return "shared"
+    return None
 
 
 def _require_full_member(bot: Bot, user: str) -> None:
     if not bot.slack.member(user).is_full:
         raise Problem("Guests and people from other organisations cannot change subscriptions.")
+
+
+def _require_channel(bot: Bot, channel: str) -> bool:
+    """Refuse a place that the bot cannot post in. True if it is a member already."""
+    if channel.startswith(("D", "U", "W")):
+        command = bot.settings.command
+        raise Mistake(
+            f"Subscriptions belong to channels, so type that in one. {command} link LOGIN brings "
+            "what is yours here."
+        )
+    bot.slack.forget_channel(channel)  # whether it is shared must be known as it is now
+    place = bot.slack.channel(channel)
+    if place is None:
+        raise Problem("I cannot post here. In a private channel, type /invite @Pullbrief first.")
+    return bool(place.get("is_member"))
+
+
+def _require_right_to_change(bot: Bot, user: str, subscription: Subscription) -> None:
+    """Refuse anyone but an admin a subscription that takes an admin to make."""
+    covered = subscriptions.repos_of(bot.store, [subscription])
+    is_private = subscription.trusted and any(repo.private for repo in covered)
+    if (is_private or subscription.external) and not bot.is_admin(user):
+        raise Problem(f"Only an admin can change the subscription to {subscription.pattern}.")
 
 
 def _require_existing(bot: Bot, channel: str, pattern: str) -> Subscription:
@@ -90,47 +124,55 @@ def _means(bot: Bot, subscription: Subscription, pattern: str) -> bool:
     return may_see(bot, repo, Channel(subscription.channel))
 
 
-def _extended(bot: Bot, user: str, channel: str, pattern: str, wording: Wording) -> Subscription:
-    existing = _existing(bot, channel, pattern)
-    trusted = _verify(bot, user, channel, pattern)
-    if existing:
+def _subscription(
+    bot: Bot, user: str, channel: str, pattern: str, wording: Wording
+) -> Subscription:
+    """A subscription as a command would leave it, if GitHub and the rules allow that."""
+    zone = str(bot.zone_of(user))
+    if existing := _existing(bot, channel, pattern):
+        _require_right_to_change(bot, user, existing)
         base = replace(existing, handled=local_now())
     else:  # it has never been handled, so a first digest is due at once
-        base = Subscription(channel, pattern, DEFAULT, str(bot.zone_of(user)), began=bot.now())
-    timezone = base.timezone
-    if wording.digest:
-        timezone = str(bot.zone_of(user))
-    return replace(
-        base,
-        digest=_digest_after(base, wording),
-        timezone=wording.timezone or timezone,
-        live=tuple(dict.fromkeys([*base.live, *wording.live])),
-        filter_words=tuple(dict.fromkeys([*_other_filters(base, wording), *wording.filters])),
-        trusted=base.trusted or trusted,
+        base = Subscription(channel, pattern, DEFAULT, zone, began=bot.now())
+    made = replace(extended(base, wording, zone), made_by=user)
+    if owner := names.wildcard_owner(pattern):
+        sample = _require_public_repo(bot, owner)
+    else:
+        sample = _require_repo(bot, user, channel, pattern)
+        # Trust is an admin's word for the whole of it, so it ends when someone else changes it.
+        made = replace(made, trusted=bot.is_admin(user))
+    if is_restricted(bot, sample) and lacks_external(bot, made):
+        raise Mistake(
+            f"This channel is shared with another organisation, and {pattern} is not open to the "
+            "world. To let them see it, an admin adds the word external."
+        )
+    return made
+
+
+def _require_public_repo(bot: Bot, owner: str) -> Repo:
+    """One of the repositories that `owner/*` stands for when it is typed in Slack."""
+    owned = fetch_owned(bot, owner)
+    if owned is None:
+        raise Mistake(f"I found no owner {owner} on GitHub. Check the spelling.")
+    for repo in owned:
+        if not repo.private:
+            return repo
+    raise Mistake(
+        f"{owner}/* matches nothing, so nothing was subscribed: here it takes in public "
+        "repositories only. An admin can name private ones, or put it in pullbrief.toml."
     )
 
 
-def _digest_after(base: Subscription, wording: Wording) -> str:
-    if wording.digest:
-        return wording.digest
-    if wording.digest == "" and base.schedule is None:
-        return DEFAULT
-    return base.digest
-
-
-def _verify(bot: Bot, user: str, channel: str, pattern: str) -> bool:
-    """Check on GitHub that a pattern exists. True if it may show a private repository."""
-    if owner := names.wildcard_owner(pattern):
-        if not owner_exists(bot, owner):
-            raise Mistake(f"I found no owner {owner} on GitHub. Check the spelling.")
-        return False
-    repo = fetch_repo(bot, pattern)
+def _require_repo(bot: Bot, user: str, channel: str, name: str) -> Repo:
+    repo = fetch_repo(bot, name)
     is_admin = bot.is_admin(user)
-    if repo is None or not (is_admin or may_see(bot, repo, Channel(channel))):
-        raise _no_such_repo(pattern, is_admin)
+    if repo is None or not (is_admin or not repo.private or may_see(bot, repo, Channel(channel))):
+        raise _no_such_repo(name, is_admin)
+    if repo.private and not is_admin:
+        raise Problem(f"{name} is private, so an admin must subscribe it.")
     with bot.store.transaction():
-        repos.save(bot.store, repo, asked_as=pattern)
-    return is_admin
+        repos.save(bot.store, repo, asked_as=name)
+    return repo
 
 
 def _no_such_repo(pattern: str, is_admin: bool) -> Mistake:
@@ -140,20 +182,3 @@ def _no_such_repo(pattern: str, is_admin: bool) -> Mistake:
     return Mistake(
         f"I found no repository {pattern}. Check the spelling. If it is private, {remedy}."
     )
-
-
-def _reduced(subscription: Subscription, wording: Wording) -> Subscription:
-    live = tuple(word for word in subscription.live if word not in wording.live)
-    if set(LIVE_KINDS) <= set(wording.live):
-        live = ()  # `live` takes the named branches with it
-    digest = subscription.digest
-    if wording.digest is not None:
-        digest = "off"
-    filter_words = _other_filters(subscription, wording)
-    return replace(subscription, live=live, filter_words=filter_words, digest=digest)
-
-
-def _other_filters(subscription: Subscription, wording: Wording) -> tuple[str, ...]:
-    """The filters that the wording does not name, with either sign."""
-    named = {word[1:].lower() for word in wording.filters}
-    return tuple(word for word in subscription.filter_words if word[1:].lower() not in named)

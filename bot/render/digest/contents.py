@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
+from bot.model import sources
 from bot.model.events import PUSHES
 from bot.model.news import News, Story, Sweep
 from bot.model.repo_events import Push, Release
@@ -13,7 +14,7 @@ from bot.render import turns
 from bot.render.context import RenderContext
 from bot.render.digest.entries import Entry, Section
 from bot.render.digest.stories import story_entry
-from bot.render.document import Part, Span, joined, line
+from bot.render.document import Part, Span, cited, joined, line
 from bot.render.phrases import count, fold, names
 from bot.render.repo_events import commit_name
 from bot.text import clip
@@ -66,14 +67,16 @@ def _releases(news: News, context: RenderContext) -> list[Entry]:
 
 
 def _release(repo: Repo, release: Release, context: RenderContext) -> Entry:
-    name = Span(_in_repo(repo, clip(release.name, 80), context), release.url)
+    name = Span(_in_repo(repo, clip(release.name, 80), context), release.url, source=release.id)
     return Entry(
         Section.RELEASED,
         merit=0,
         repo=repo,
         links=[name],
         draw=lambda: [line(joined([name, names([release.actor])]))],
-        draw_details=lambda: [line(release.gist, kind="quote")],
+        draw_details=lambda: [
+            line(cited(release.gist, sources.description(release.id)), kind="quote")
+        ],
     )
 
 
@@ -116,7 +119,8 @@ def _sweep(sweep: Sweep, context: RenderContext) -> Entry:
     comments = Span(count(len(sweep.comments), "similar comment"), first.url)
     label: list[Part] = [comments, f" by {who}"]
     if first.reading.quote:
-        label.append(f", like “{clip(first.reading.quote, 70)}”")
+        sample = f", like “{clip(first.reading.quote, 70)}”"
+        label.append(cited(sample, sources.comment(first.url)))
     return _folded(label, sweep.items, SWEEP_MERIT, context)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from bot.model.news import Gap, News
+from bot.model.threads import Repo
 from bot.render.context import RenderContext
 from bot.render.digest.entries import Entry, Section
 from bot.render.document import Line, Part, Span, joined, line
@@ -31,6 +32,17 @@ def front_lines(
     if footer := joined([_overdue(news), more]):
         lines.append(line(footer, kind="note"))
     return lines
+
+
+def named_repos(news: News) -> set[Repo]:
+    """The repositories that a digest names or tells of. The rest are only counted."""
+    if len(news.repos) <= MOST_REPOS:
+        return set(news.repos)
+    named = {story.item.repo for story in news.stories}
+    named.update(repo for repo, _ in news.repo_events)
+    named.update(item.repo for item in news.overdue)
+    with_gaps = {gap.name for gap in news.gaps}
+    return named | {repo for repo in news.repos if repo.name in with_gaps}
 
 
 def _title(news: News, context: RenderContext) -> Line:

@@ -3,6 +3,7 @@
 import re
 from math import log2
 
+from bot.model import sources
 from bot.model.events import Event
 from bot.model.news import News, Story
 from bot.model.summaries import AGAINST, IN_FAVOUR, Quote, Role
@@ -10,7 +11,7 @@ from bot.render import phrases
 from bot.render.context import RenderContext
 from bot.render.digest.entries import Entry, Section
 from bot.render.digest.facts import facts, new_verdicts
-from bot.render.document import Line, joined, line
+from bot.render.document import Line, cited, joined, line
 from bot.text import clip, count_words
 
 GIST_WIDTH = 140
@@ -115,10 +116,11 @@ def _details(story: Story, prose: str | None) -> list[Line | None]:
     lines: list[Line | None] = []
     has_room_for_gist = story.item.thread.kind == "pull" or quote is None
     if has_room_for_gist and story.kinds & {"opened", "merged"}:
-        lines.append(line(clip(story.item.summary.gist, GIST_WIDTH), kind="quote"))
+        gist = clip(story.item.summary.gist, GIST_WIDTH)
+        lines.append(line(cited(gist, sources.description(story.item.thread.id)), kind="quote"))
     if quote:
         lines.append(phrases.quote_line(quote))
-        lines.append(phrases.generated_line(prose))
+        lines.append(phrases.generated_line(story.item.thread, prose))
     return lines
 
 
