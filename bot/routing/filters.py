@@ -5,6 +5,7 @@ from typing import assert_never
 
 from bot.globs import glob_matches
 from bot.model.threads import Thread
+from bot.routing.paths import changed_files
 from config.selection import Filter, FilterKind
 
 Teams = Mapping[str, Sequence[str]]
@@ -58,19 +59,29 @@ def _passes_base(thread: Thread, filters: list[Filter]) -> bool:
 def _passes_paths(thread: Thread, filters: list[Filter]) -> bool:
     if thread.kind != "pull":
         return True  # only a pull request has files
+    including, excluding = _patterns(filters)
     if not thread.files:
-        return _allowed([], filters, _is_under)
+        return not including
     # File by file: touching the docs too does not hide a change to the source.
-    return any(_allowed([path], filters, _is_under) for path in thread.files)
+    files = changed_files(thread.files)
+    hidden = frozenset[str]().union(*map(files.under, excluding))
+    wanted = map(files.under, including or ["*"])
+    return any(not paths <= hidden for paths in wanted)
 
 
 def _allowed(values: Sequence[str], filters: list[Filter], matches: _Matcher) -> bool:
     """Whether no `-` filter fits a value, and a `+` filter does if there are any."""
-    excluding = [each.value for each in filters if not each.include]
-    including = [each.value for each in filters if each.include]
+    including, excluding = _patterns(filters)
     if _any_fits(excluding, values, matches):
         return False
     return not including or _any_fits(including, values, matches)
+
+
+def _patterns(filters: list[Filter]) -> tuple[list[str], list[str]]:
+    """The patterns of the `+` filters, and those of the `-` filters."""
+    including = [each.value for each in filters if each.include]
+    excluding = [each.value for each in filters if not each.include]
+    return including, excluding
 
 
 def _any_fits(patterns: list[str], values: Sequence[str], matches: _Matcher) -> bool:
@@ -87,9 +98,3 @@ def _is_team(pattern: str, team: str) -> bool:
     if "/" not in pattern:
         pattern = f"*/{pattern}"
     return glob_matches(pattern, team)
-
-
-def _is_under(pattern: str, path: str) -> bool:
-    pattern = pattern.removeprefix("./").strip("/")
-    spellings = {pattern, pattern.replace("**/", ""), f"{pattern}/*"}
-    return any(glob_matches(spelling, path) for spelling in spellings)
