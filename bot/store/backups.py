@@ -7,16 +7,26 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
 from bot.clock import local_now
-from bot.store import people
+from bot.store import people, removal
 from bot.store.database import Store
 from config.errors import Mistake, Problem
+
+_MEND = "Restore a backup, or delete it to start afresh."
+_DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_PRIMARY_CODE = 0xFF
+"""The part of an extended result code that says its kind."""
 
 
 def check_integrity(store: Store) -> None:
     """Raise a Problem if the file is damaged."""
-    verdict = store.value("PRAGMA quick_check(1)")
-    if verdict != "ok":
-        raise Problem(f"{store.path} is damaged ({verdict}). Restore a backup, or delete it.")
+    _refuse_damage(store, store.path)
+
+
+def describe_failure(error: sqlite3.DatabaseError) -> str:
+    """What to tell of an error of SQLite's. It promises nothing of what the file still holds."""
+    if _means_damage(error):
+        return f"The database is damaged ({error}). {_MEND}"
+    return f"Cannot use the database: {error}. `pullbrief doctor` checks it."
 
 
 def check_writable(store: Store) -> None:
@@ -34,7 +44,10 @@ def check_writable(store: Store) -> None:
 
 
 def backup(store: Store, target: Path) -> None:
-    """Copy the database to a new file, which appears only once it is whole."""
+    """Copy the database to a new file, which appears only once it is known to be sound.
+
+    The copy is written afresh, so it holds no bytes of what has been deleted.
+    """
     if target.exists():
         raise Mistake(f"{target} exists already. Give the name of a new file.")
     try:
@@ -44,6 +57,8 @@ def backup(store: Store, target: Path) -> None:
             draft.replace(target)
     except OSError as error:
         raise Problem(f"Cannot write {target}: {error.strerror}. Check its folder.") from None
+    except sqlite3.OperationalError as error:
+        raise Problem(f"Cannot copy {store.path} to {target}: {error}. Check both disks.") from None
 
 
 def resume_after_restore(store: Store) -> bool:
@@ -66,10 +81,39 @@ def resume_after_restore(store: Store) -> bool:
 
 def _copy(store: Store, path: Path) -> None:
     path.touch(mode=0o600)
-    with closing(sqlite3.connect(path)) as copy:
-        store.db.conn.backup(copy)
-        with copy:
-            copy.execute("INSERT OR IGNORE INTO is_backup (id) VALUES (1)")
+    with closing(sqlite3.connect(path)) as pages:
+        store.db.conn.backup(pages)
+    with closing(Store(path)) as copy:
+        _refuse_damage(copy, store.path)
+        copy.insert("is_backup", {"id": 1}, "ignore")
+        removal.scrub(copy)
+
+
+def _refuse_damage(store: Store, original: Path) -> None:
+    try:
+        damage = _find_damage(store)
+    except sqlite3.DatabaseError as error:
+        if not _means_damage(error):
+            raise
+        damage = str(error)
+    if damage:
+        raise Problem(f"{original} is damaged ({damage}). {_MEND}")
+
+
+def _find_damage(store: Store) -> str | None:
+    """The first fault in the file. SQLite checks its pages and indexes, but not what rows hold."""
+    verdict: str = store.value("PRAGMA integrity_check(1)")
+    if verdict != "ok":
+        return verdict
+    if store.row("SELECT 1 FROM threads WHERE NOT (json_valid(thread) AND json_valid(summary))"):
+        return "a thread cannot be read"
+    if store.row("SELECT 1 FROM events WHERE reading != '' AND NOT json_valid(reading)"):
+        return "a comment cannot be read"
+    return None
+
+
+def _means_damage(error: sqlite3.DatabaseError) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & _PRIMARY_CODE in _DAMAGE_CODES
 
 
 def _skip_past_reminders(store: Store) -> None:

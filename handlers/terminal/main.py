@@ -159,7 +159,9 @@ def main() -> None:
     except Problem as problem:
         _fail(str(problem), problem.exit_code)
     except sqlite3.DatabaseError as error:
-        _fail(f"Cannot use the database: {error}. Nothing stored is lost; fix that and try again.")
+        from bot.store.backups import describe_failure
+
+        _fail(describe_failure(error))
     except OSError as error:
         _fail(f"Cannot use {error.filename or 'a file'}: {error.strerror or error}.")
 
@@ -169,5 +171,7 @@ def _fail(message: str, code: int = 1) -> None:
 
     if not logging.getLogger().handlers:
         logs.set_up([], "command")
-    logging.getLogger(__name__).error("%s", message)
+    log = logging.getLogger(__name__)
+    log.debug("The command failed.", exc_info=True)
+    log.error("%s", message)
     sys.exit(code)

@@ -2,11 +2,14 @@
 
 from pathlib import Path
 
+import pytest
+
 from bot.features.search import find_hits
 from bot.model.audiences import Operator
 from bot.store import backups, bookmarks, events, outbox, removal, repos
 from bot.store.bookmarks import Bookmark
 from bot.times import DAY, MINUTE
+from config.errors import Problem
 
 
 def found(mirror, word):
@@ -91,3 +94,25 @@ def test_search_follows_edits_and_deletions(github, mirror):
     deleted.delete()
     mirror.sync()
     assert [found(mirror, w) for w in ("walrus", "narwhal", "penguin")] == [[], [], [issue.id]]
+
+
+def test_a_backup_holds_no_bytes_of_deleted_text(github, mirror):
+    issue = github.repo().issue()
+    mirror.store.run("PRAGMA secure_delete = OFF")
+    deleted = issue.comment(body="zanzibar " * 2000)
+    issue.comment(body="Penguin")
+    mirror.settle()
+    deleted.delete()
+    mirror.sync()
+    backups.backup(mirror.store, Path("copy.db"))
+    assert [file.name for file in Path().glob("*copy*")] == ["copy.db"]
+    assert b"zanzibar" not in Path("copy.db").read_bytes()
+    assert found(mirror.restart(pullbrief_db="copy.db"), "penguin") == [issue.id]
+    assert mirror.store.value("PRAGMA journal_mode") == "wal"
+
+
+def test_a_database_that_cannot_be_written_is_named(mirror):
+    backups.check_writable(mirror.store)
+    mirror.store.run("PRAGMA query_only = ON")
+    with pytest.raises(Problem, match=r"Cannot write .*pullbrief.db"):
+        backups.check_writable(mirror.store)
