@@ -2,8 +2,10 @@
 
 import json
 import logging
+import re
 import sys
 from collections.abc import Sequence
+from types import TracebackType
 from typing import Literal, assert_never
 
 from bot.text import printable
@@ -11,6 +13,18 @@ from bot.times import LocalTime, iso
 
 Style = Literal["json", "service", "command"]
 """An object a line; sentences with their time and level; bare sentences."""
+
+_CREDENTIAL = re.compile(
+    r"""
+      \b(?:gh[opsur]|github_pat)_[\w.-]{20,}     # GitHub's tokens, such as an App's hourly one
+    | \bx(?:ox[a-z]|app)-[\w-]{20,}              # Slack's tokens
+    | \beyJ[\w-]+\.[\w-]+\.[\w-]+                # what an App signs to get its token
+    | (?<=[?&]ticket=)[\w-]+                     # what opens Slack's socket
+    | -----BEGIN[A-Z ]+KEY-----.*?-----END[A-Z ]+KEY-----
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+"""Secrets that are known by their shape, as they are not in the environment or not as written."""
 
 
 class Formatter(logging.Formatter):
@@ -52,19 +66,31 @@ def safe(text: str, secrets: Sequence[str]) -> str:
     return printable(" ".join(_without(secrets, text).splitlines()))
 
 
-def set_up(secrets: Sequence[str], style: Style) -> None:
-    """Send all logging to stderr."""
+def set_up(secrets: Sequence[str], style: Style, switches: str = "") -> None:
+    """Send all logging to stderr. `switches` is PULLBRIEF_LOG, which may say `json` and `debug`.
+
+    `debug` is for our own code alone: the libraries would log whole requests.
+    """
+    words = re.findall(r"\w+", switches.lower())
     handler = logging.StreamHandler(sys.stderr)
-    handler.setFormatter(Formatter(secrets, style))
+    handler.setFormatter(Formatter(secrets, "json" if "json" in words else style))
+    sys.excepthook = _log_crash
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     for name in ("bot", "handlers"):
-        logging.getLogger(name).setLevel(logging.INFO)
+        logging.getLogger(name).setLevel(logging.DEBUG if "debug" in words else logging.INFO)
     # A poll that outlasts its interval is normal, and Bolt warns of how it was configured.
     for name in ("apscheduler", "slack_bolt"):
         logging.getLogger(name).setLevel(logging.ERROR)
 
 
+def _log_crash(
+    kind: type[BaseException], error: BaseException, trace: TracebackType | None
+) -> None:
+    """Log what nothing caught. Python's own traceback would show secrets."""
+    logging.getLogger(__name__).critical("Pullbrief failed.", exc_info=(kind, error, trace))
+
+
 def _without(secrets: Sequence[str], text: str) -> str:
-    for secret in secrets:
+    for secret in sorted(secrets, key=len, reverse=True):  # one may be a part of another
         text = text.replace(secret, "[secret]")
-    return text
+    return _CREDENTIAL.sub("[secret]", text)

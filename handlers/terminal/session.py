@@ -24,9 +24,7 @@ def start(log_style: logs.Style = "command") -> Bot:
     """Read the environment and the config, and set up logging."""
     environment = load_environment()
     is_command = log_style == "command"
-    if environment.pullbrief_log.lower() == "json":
-        log_style = "json"
-    logs.set_up(environment.secrets, log_style)
+    logs.set_up(environment.secrets, log_style, environment.pullbrief_log)
     return Bot(environment, load_settings(environment), is_patient=is_command)
 
 
