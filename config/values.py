@@ -1,6 +1,7 @@
 """The types of the config's values. Each accepts what people write, and gives one spelling."""
 
 from typing import Annotated, Any
+from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator
 
@@ -83,6 +84,10 @@ def _url(text: str) -> str:
     url = text.strip()
     if not url.startswith(("http://", "https://")):
         raise Mistake(f'"{text}" is not a web address. Begin it with https://.')
+    try:
+        urlsplit(url)
+    except ValueError:
+        raise Mistake(f'"{text}" is not a web address. Check its host.') from None
     return url
 
 

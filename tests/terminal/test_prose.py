@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from bot.features.prose import write_prose
+from bot.features.prose import check_model, write_prose
+from bot.store import prose
+from config.errors import Problem
 from tests.fakes.slack.messages import Shown
 
 SENTENCE = "They agreed to evict sessions after an hour."
@@ -25,8 +27,13 @@ class Endpoint(BaseHTTPRequestHandler):
         self.wfile.write(body.encode())
 
 
-def saying(text):
-    return 200, json.dumps({"choices": [{"message": {"role": "assistant", "content": text}}]})
+def saying(text, finish_reason="stop"):
+    choice = {"message": {"role": "assistant", "content": text}, "finish_reason": finish_reason}
+    return 200, json.dumps({"choices": [choice]})
+
+
+def refusing(status, words):
+    return status, json.dumps({"error": {"message": words}})
 
 
 @pytest.fixture
@@ -145,3 +152,106 @@ def test_only_our_own_key_is_sent_never_one_meant_for_openai(
     write(pullbrief_prose_key=key)
     (heard,) = model.heard
     assert "not-for-you" not in heard and f"Bearer {key or 'none'}" in heard
+
+
+def reasoning_model(sent):
+    request = json.loads(sent)
+    if "max_tokens" in request:
+        return refusing(400, "Use 'max_completion_tokens' instead.")
+    if request["max_completion_tokens"] < 2000:
+        return saying("", "length")
+    return saying(SENTENCE)
+
+
+def older_server(sent):
+    if "max_completion_tokens" in json.loads(sent):
+        return refusing(422, "Extra inputs are not permitted")
+    return saying(SENTENCE)
+
+
+def small_context(sent):
+    if json.loads(sent).get("max_tokens", 4000) > 1000:
+        return refusing(400, "This model's maximum context length is 2048 tokens.")
+    return saying(SENTENCE)
+
+
+@pytest.mark.parametrize(
+    ("server", "requests"), [(reasoning_model, 2), (older_server, 3), (small_context, 4)]
+)
+def test_each_kind_of_server_gets_the_limit_that_it_takes(github, model, write, server, requests):
+    repo = github.repo()
+    busy(repo, "One")
+    busy(repo, "Two")
+    model.answer = server
+    assert write().count(SENTENCE) == 2 and len(model.heard) == requests
+
+
+@pytest.mark.parametrize(
+    ("answer", "is_shown"),
+    [
+        (saying(f"<think>Let me ponder this.</think>\n{SENTENCE}"), True),
+        (saying(f"Let me ponder this.</think>{SENTENCE}"), True),
+        (saying(f"[THINK]Let me ponder this.[/THINK]{SENTENCE}"), True),
+        (
+            saying([{"type": "thinking", "text": "ponder"}, {"type": "text", "text": SENTENCE}]),
+            True,
+        ),
+        (saying("<think>Let me ponder what they said"), False),
+        (saying("They agreed to ponder the", "length"), False),
+        (saying("Let me ponder what they said. " * 30), False),
+    ],
+)
+def test_no_thinking_or_cut_off_text_is_shown(github, model, write, answer, is_shown):
+    busy(github.repo())
+    model.answer = lambda sent: answer
+    digest = write()
+    assert "ponder" not in digest and (SENTENCE in digest) == is_shown
+
+
+FAILURES = [
+    (refusing(401, "Incorrect API key provided: sk-ab**yz"), "PULLBRIEF_PROSE_KEY"),
+    (refusing(400, "API key not valid."), "API key not valid"),
+    (refusing(404, "The model does not exist"), 'no model "m"'),
+    (refusing(429, "You exceeded your quota"), "exceeded your quota"),
+    ((200, "<html>"), "`url`"),
+]
+
+
+@pytest.mark.parametrize(("answer", "named"), FAILURES)
+def test_a_lasting_failure_is_logged_once_and_its_threads_are_made_up(
+    github, model, write, mirror, caplog, answer, named
+):
+    pull = busy(github.repo())
+    model.answer = lambda sent: answer
+    write()
+    settings = mirror.bot.settings.prose
+    for _ in range(5):
+        write_prose(mirror.bot, settings)
+    (error,) = [record.getMessage() for record in caplog.records if record.levelname == "ERROR"]
+    assert named in error and "sk-ab" not in error
+    with pytest.raises(Problem, match=named):
+        check_model(mirror.bot, settings)
+    model.answer = lambda sent: saying(SENTENCE)
+    write_prose(mirror.bot, settings)
+    assert prose.current(mirror.store, [pull.id]) == {pull.id: SENTENCE}
+    assert check_model(mirror.bot, settings).startswith("m answers")
+
+
+def test_an_address_where_nothing_listens_is_named(make_bot, nowhere):
+    bot = make_bot(f'[prose]\nurl = "{nowhere}"\nmodel = "m"')
+    with pytest.raises(Problem, match=r"Cannot reach .* Check `url`"):
+        check_model(bot, bot.settings.prose)
+
+
+def test_a_sentence_is_dropped_if_a_comment_went_while_the_model_thought(
+    github, model, write, mirror
+):
+    pull = busy(github.repo())
+
+    def slowly(sent):
+        pull.comments[0].delete(quietly=True)
+        mirror.poll()
+        return saying(SENTENCE)
+
+    model.answer = slowly
+    assert SENTENCE not in write()
