@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from config import values
 from config.errors import Mistake, did_you_mean
 from config.schedule import DEFAULT
+from config.zones import find_zone, machine_zone
 
 _SECONDS_IN_A_DAY = 24 * 60 * 60
 
@@ -89,9 +90,15 @@ class Settings(Table):
 
     @cached_property
     def zone(self) -> ZoneInfo:
-        """The time zone that is configured, or else this machine's."""
+        """The time zone that is configured, or else this machine's. It always has a name."""
         if self.timezone:
             return ZoneInfo(self.timezone)
-        from tzlocal import get_localzone
+        return machine_zone()
 
-        return get_localzone()
+    def zone_named(self, name: str) -> ZoneInfo:
+        """A subscription's zone. For a name that is no zone's, such as `local`, it is `zone`."""
+        return find_zone(name) or self.zone
+
+
+NO_CONFIG = Settings()
+"""The defaults where no config was found. Unlike an empty config, they are nobody's choice."""

@@ -28,6 +28,8 @@ def serve() -> None:
     # A lookup must not wait long for the interpreter while a poll is busy with it.
     sys.setswitchinterval(0.0005)
     bot = session.start("service")
+    zone = bot.settings.zone  # an unknown one is refused now, not when a digest is due
+    log.debug("The time zone is %s.", zone)
     from handlers.service.lifecycle import running
 
     with running(bot):
