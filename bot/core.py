@@ -13,7 +13,7 @@ from bot.store.database import Store
 from bot.times import HOUR, GitHubTime
 from config.environment import Environment
 from config.errors import Problem
-from config.settings import Settings
+from config.settings import NO_CONFIG, Settings
 
 if TYPE_CHECKING:
     from bot.github.access import Access
@@ -35,7 +35,7 @@ class Bot:
         self._is_patient = is_patient
         self.environment = environment
         self.settings = settings
-        self.policy = Policy(
+        self._configured_policy = Policy(
             frozenset(settings.bots), frozenset(settings.not_bots), settings.approvals
         )
 
@@ -43,8 +43,21 @@ class Bot:
     def store(self) -> Store:
         """The database, with its summaries up to date."""
         store = Store(self.environment.database)
-        summaries.keep_current(store, self.policy)
+        if self.settings is not NO_CONFIG:
+            summaries.propose(store, self._configured_policy)
+        summaries.keep_current(store)
         return store
+
+    @cached_property
+    def policy(self) -> Policy:
+        """The store's policy. It is the service's, whatever config this process has found."""
+        return summaries.stored_policy(self.store)
+
+    def impose_policy(self) -> None:
+        """Put this config's policy in force. Only the service does, once it holds its lock."""
+        summaries.impose(self.store, self._configured_policy)
+        summaries.keep_current(self.store)
+        self.policy = self._configured_policy
 
     @cached_property
     def github(self) -> "Access":

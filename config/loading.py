@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from config.environment import MOST_BYTES, Environment, read_text
 from config.errors import Mistake
-from config.settings import Settings
+from config.settings import NO_CONFIG, Settings
 
 DEFAULT_PATH = Path("pullbrief.toml")
 
@@ -23,7 +23,7 @@ def load_settings(environment: Environment) -> Settings:
         return _read_settings(Path(environment.pullbrief_config).expanduser())
     if DEFAULT_PATH.exists():
         return _read_settings(DEFAULT_PATH)
-    return Settings()
+    return NO_CONFIG
 
 
 def parse_settings(text: str, source: str = str(DEFAULT_PATH)) -> Settings:

@@ -9,6 +9,7 @@ from bot.features.lookup.fetching import fetch_numbered
 from bot.github.batches import run_one
 from bot.github.fetch import fetch
 from bot.model.audiences import Operator
+from bot.model.summaries import Policy
 from bot.store import repos, saving, summaries, threads
 from bot.times import MINUTE
 from tests.fakes.github.history import History
@@ -101,3 +102,39 @@ def test_a_column_added_to_every_table_breaks_no_write(github, mirror):
     mirror.subscribe("acme/*")
     assert mirror.poll() == {}
     assert mirror.thread(pull).requested == ("bob",)
+
+
+@pytest.mark.parametrize("other", ["", "approvals = 1", 'bots = ["bob"]'])
+def test_a_command_with_another_config_keeps_to_the_policy_of_the_service(github, mirror, other):
+    repo = github.repo()
+    old = repo.pull()
+    old.approve("bob")
+    mirror.restart("approvals = 2").bot.impose_policy()
+    mirror.sync()
+    theirs = mirror.item(old)
+    github.advance(MINUTE)
+    new = repo.pull()
+    new.approve("bob")
+    assert mirror.restart(other).item(old) == theirs
+    mirror.sync()
+    assert mirror.item(new).summary.turn.role == "reviewers"
+    assert mirror.bot.policy == Policy(approvals=2)
+
+
+def test_the_next_service_changes_the_policy(github, mirror):
+    pull = github.repo().pull()
+    pull.approve("bob")
+    mirror.restart("approvals = 2").bot.impose_policy()
+    mirror.sync()
+    assert mirror.restart().bot.policy == Policy(approvals=2)
+    mirror.bot.impose_policy()
+    assert (mirror.item(pull).summary.turn.role, mirror.bot.policy) == ("merge", Policy())
+
+
+def test_a_change_of_policy_that_was_cut_short_leaves_no_summary_behind(github, mirror):
+    pull = github.repo().pull()
+    pull.approve("bob")
+    mirror.restart("approvals = 2").sync()
+    summaries.propose(mirror.store, Policy())
+    saving.summarize_again(mirror.store, pull.id, Policy())
+    assert mirror.restart("approvals = 2").item(pull).summary.turn.role == "reviewers"

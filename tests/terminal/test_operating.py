@@ -1,5 +1,7 @@
 """manifest, backup and forget."""
 
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -74,3 +76,37 @@ def test_a_subscribed_repository_is_forgotten_only_once_it_is_gone(pull, pullbri
     pull.repo.delete()
     pullbrief("sync")
     assert pullbrief("forget", "acme/api").code == 0
+
+
+def test_a_command_without_a_config_changes_no_summary(github, pullbrief):
+    github.repo().pull().approve("bob")
+    Path("pullbrief.toml").write_text("approvals = 2")
+    pullbrief("sync", "acme/api")
+    Path("pullbrief.toml").unlink()
+    assert "ready to merge" not in pullbrief("pr", "1").out.lower()
+    Path("pullbrief.toml").write_text("")
+    assert "ready to merge" in pullbrief("pr", "1").out.lower()
+
+
+@pytest.mark.parametrize("part", ["events", "events_by_time", "threads", "search_data"])
+def test_a_damaged_database_is_not_backed_up_and_is_called_damaged(pull, pullbrief, part):
+    pullbrief("sync", "acme/api")
+    with closing(sqlite3.connect("pullbrief.db")) as db:
+        db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        ((size,),) = db.execute("PRAGMA page_size")
+        ((number,),) = db.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", [part])
+    with Path("pullbrief.db").open("r+b") as file:
+        file.seek((number - 1) * size)
+        file.write(bytes(size))
+    Path("backups").mkdir()
+    ran = pullbrief("backup", "backups/copy.db")
+    assert ran.code == 1 and "is damaged" in ran.err
+    assert list(Path("backups").iterdir()) == []
+    exported = pullbrief("export")
+    assert exported.code == 0 or "is damaged" in exported.err
+
+
+def test_a_row_that_cannot_be_read_fails_the_backup(pull, pullbrief, make_bot):
+    pullbrief("sync", "acme/api")
+    make_bot().store.run("UPDATE threads SET summary = substr(summary, 1, 20)")
+    assert "is damaged" in pullbrief("backup", "copy.db").err and not Path("copy.db").exists()
