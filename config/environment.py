@@ -1,6 +1,7 @@
 """Tokens and addresses, from the environment and from `.env`."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from io import StringIO
 from pathlib import Path
@@ -8,8 +9,11 @@ from typing import Literal
 
 from dotenv import dotenv_values
 
+from config import network
 from config.errors import Mistake
+from config.manifest import web_host
 
+DOTENV = Path(".env")
 MOST_BYTES = 1_000_000
 
 Credential = Literal["github_token", "slack_bot_token", "slack_app_token", "github_app_private_key"]
@@ -41,6 +45,13 @@ class Environment:
     pullbrief_db: str = ""
     pullbrief_log: str = "text"
     pullbrief_prose_key: str = field(default="", repr=False)
+    https_proxy: str = field(default="", repr=False)
+    http_proxy: str = field(default="", repr=False)
+    no_proxy: str = ""
+    requests_ca_bundle: str = ""
+    curl_ca_bundle: str = ""
+    ssl_cert_file: str = ""
+    ssl_cert_dir: str = ""
 
     def need(self, name: Credential) -> str:
         """A credential's value. If it is missing or mangled, the error says what to do."""
@@ -70,16 +81,24 @@ class Environment:
         return user_data_path("pullbrief", appauthor=False) / "pullbrief.db"
 
 
-def load_environment(dotenv: Path = Path(".env")) -> Environment:
-    """The variables of the real environment, with the file's for those that it lacks."""
-    names = [each.name for each in fields(Environment)]
+def load_environment(dotenv: Path = DOTENV) -> Environment:
+    """The variables of the real environment, with the file's for those that it lacks.
+
+    Those for proxies and certificates are also exported, for the libraries that read them.
+    """
     saved = _filled_in(_read_dotenv(dotenv))
-    real = _filled_in({name: os.environ.get(name.upper()) for name in names})
-    values = saved | real
-    environment = Environment(**{name: values[name] for name in names if name in values})
+    real = _real_variables()
+    environment = Environment(**saved | real)
     _check_address("GITHUB_API_URL", environment.github_api_url)
     _check_address("SLACK_API_URL", environment.slack_api_url)
+    _check_token_stays_home(saved, real)
+    network.export(saved | real)
     return environment
+
+
+def saved_environment() -> Environment:
+    """The variables of `.env` alone, as a new shell would have them."""
+    return Environment(**_filled_in(_read_dotenv(DOTENV)))
 
 
 def read_text(path: Path) -> str:
@@ -100,13 +119,42 @@ def _read_dotenv(path: Path) -> dict[str, str | None]:
     return dotenv_values(stream=StringIO(read_text(path)))
 
 
-def _filled_in(variables: dict[str, str | None]) -> dict[str, str]:
-    """The variables that are not blank, by their names in lower case."""
+def _real_variables() -> dict[str, str]:
+    capitals = {name: value for name, value in os.environ.items() if name.isupper()}
+    lower_case = {name: os.environ.get(name) for name in network.PROXIES}
+    return _filled_in(capitals) | _filled_in(lower_case)
+
+
+def _filled_in(variables: Mapping[str, str | None]) -> dict[str, str]:
+    """Those of our variables that are not blank, by their names in lower case."""
+    ours = {each.name for each in fields(Environment)}
     filled = {}
     for name, value in variables.items():
-        if value and value.strip():
+        if name.lower() in ours and value and value.strip():
             filled[name.lower()] = value.strip()
     return filled
+
+
+def _check_token_stays_home(saved: dict[str, str], real: dict[str, str]) -> None:
+    """Refuse to send the file's token to another GitHub than the file's.
+
+    GitHub Actions and Codespaces set GITHUB_API_URL unasked.
+    """
+    if "github_token" not in saved or "github_token" in real:
+        return
+    addresses = [each["github_api_url"] for each in (saved, real) if "github_api_url" in each]
+    if len(set(map(_github_host, addresses))) > 1:
+        raise Mistake(
+            "GITHUB_API_URL names one GitHub in your shell and another in .env, whose "
+            "GITHUB_TOKEN would go to the wrong one. Unset it, or correct .env."
+        )
+
+
+def _github_host(address: str) -> str:
+    try:
+        return web_host(address)
+    except ValueError:
+        raise Mistake("GITHUB_API_URL is not a web address. Write https://HOST/api/v3.") from None
 
 
 def _check_address(variable: str, value: str) -> None:

@@ -6,11 +6,10 @@ from collections import defaultdict
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import requests
 from github import Auth, GithubException, GithubIntegration
 from requests.adapters import Retry
 
-from bot.github.client import TIMEOUT_SECONDS, Client, Refused, Unavailable
+from bot.github.client import TIMEOUT_SECONDS, Client, Refused, Unavailable, shut_out, unreachable
 from bot.github.expiry import Expiry
 from bot.github.meter import Meter
 from bot.times import GitHubTime
@@ -120,8 +119,8 @@ class Access:
             accounts = {
                 each.id: each.raw_data["account"] for each in integration.get_installations()
             }
-        except (GithubException, requests.RequestException, RuntimeError, ValueError) as error:
-            raise _listing_problem(error) from None
+        except (GithubException, OSError, RuntimeError, ValueError) as error:
+            raise _listing_problem(self.base_url, error) from None
         installations = {}
         for installation, account in accounts.items():
             # An installation on an enterprise has no login, and no repositories.
@@ -130,10 +129,15 @@ class Access:
         return installations
 
 
-def _listing_problem(error: Exception) -> Problem:
-    if isinstance(error, GithubException) and error.status in (401, 404):
-        return Refused(f"GitHub refused {APP}. Check that they belong together.")
-    return Unavailable("GitHub did not list the App's installations.")
+def _listing_problem(base_url: str, error: Exception) -> Problem:
+    unlisted = Unavailable("GitHub did not list the App's installations.")
+    if isinstance(error, GithubException):
+        if error.status in (401, 404):
+            return Refused(f"GitHub refused {APP}. Check that they belong together.")
+        return shut_out(error.status, error.data) or unlisted
+    if isinstance(error, OSError):
+        return unreachable(base_url, error)
+    return unlisted
 
 
 def _api_url(typed: str) -> str:

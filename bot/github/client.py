@@ -6,18 +6,21 @@ from dataclasses import dataclass, field
 from math import ceil
 from typing import Any
 
-import requests
 from github import Auth, Github, GithubException
 
+from bot.github.barriers import barrier
 from bot.github.expiry import Expiry
 from bot.github.meter import Meter
 from bot.github.tasks import Json
 from bot.times import MINUTE
+from config import network
 from config.errors import Problem
 
 TIMEOUT_SECONDS = 15
 """GitHub itself gives a query ten."""
 PING = "{ __typename }"
+NEW_TOKEN_PAUSES = (1, 1, 2, 4, 8, 8, 8, 8)
+"""Seconds between the tries of an App's new token, which GitHub's replicas learn of late."""
 
 
 class Unavailable(Problem):
@@ -26,6 +29,10 @@ class Unavailable(Problem):
 
 class Refused(Problem):
     """GitHub will not take this token."""
+
+
+class _Unrecognized(Refused):
+    """GitHub refuses the token, and names no rule that shuts it out."""
 
 
 class Throttled(Problem):
@@ -60,9 +67,25 @@ class Client:
             seconds_between_requests=None,
             seconds_between_writes=None,
         ).requester
+        self._latest_token = ""
+        self._new_until = float("-inf")
 
     def post(self, query: str, variables: Json) -> Json:
         """GitHub's reply, which may hold errors beside its data."""
+        for pause in NEW_TOKEN_PAUSES:
+            try:
+                return self._post_once(query, variables)
+            except _Unrecognized:
+                if time.monotonic() >= self._new_until:
+                    raise
+            time.sleep(pause)
+        return self._post_once(query, variables)
+
+    def ping(self) -> None:
+        """Ask the cheapest question, which tells the meter the time, the quota and the scopes."""
+        self.post(PING, {})
+
+    def _post_once(self, query: str, variables: Json) -> Json:
         wait = self.meter.quiet_until - time.monotonic()
         if wait > 0:
             raise Throttled(wait)
@@ -72,39 +95,42 @@ class Client:
             status, headers, text = self._requester.requestJson(
                 "POST", self._requester.graphql_url, input={"query": query, "variables": variables}
             )
-        except requests.RequestException as error:
-            raise Unavailable(f"Cannot reach {self.base_url} ({type(error).__name__}).") from None
+        except OSError as error:
+            raise unreachable(self.base_url, error) from None
         except RuntimeError:  # PyGithub follows no redirect to another host or protocol
             raise Refused(f"{self.base_url} redirects elsewhere. Check GITHUB_API_URL.") from None
         self.meter.note(headers, started)
         self.expiry.note(headers, self.meter.now)
         return self._interpret(status, headers, _parse(text, token))
 
-    def ping(self) -> None:
-        """Ask the cheapest question, which tells the meter the time, the quota and the scopes."""
-        self.post(PING, {})
-
     def _token(self) -> str:
         """The token to send. For an App, PyGithub gets a new one before the last expires."""
         try:
             token = self.auth.token
         except GithubException as error:
-            if error.status not in (401, 403, 404):
-                raise Unavailable(f"GitHub answered HTTP {error.status}.") from None
-            raise Refused(
-                f"GitHub gave the App no token (HTTP {error.status}). "
-                f"Check {self.credential}, and that the App is installed and not suspended."
-            ) from None
+            raise shut_out(error.status, error.data) or self._no_token(error.status) from None
         except (AssertionError, TypeError, ValueError):
             raise Unavailable("GitHub's answer was cut off.") from None
+        if token != self._latest_token and isinstance(self.auth, Auth.AppInstallationAuth):
+            self._latest_token = token
+            self._new_until = time.monotonic() + sum(NEW_TOKEN_PAUSES)
         return token
+
+    def _no_token(self, status: int) -> Problem:
+        if status not in (401, 403, 404):
+            return Unavailable(f"GitHub answered HTTP {status}.")
+        return Refused(
+            f"GitHub gave the App no token (HTTP {status}). "
+            f"Check {self.credential}, and that the App is installed and not suspended."
+        )
 
     def _interpret(self, status: int, headers: dict[str, Any], body: Json) -> Json:
         if _is_limited(status, headers, body):
             raise self._throttled(headers)
+        if refusal := shut_out(status, body):
+            raise refusal
         if status in (401, 403):
-            said = body.get("message", f"HTTP {status}")
-            raise Refused(f"GitHub refused {self.credential} ({said}). Check or renew it.")
+            raise self._unrecognized(status, body)
         if status == 404:
             raise Refused(f"{self.base_url} has no GraphQL API. Check GITHUB_API_URL.")
         if status != 200:
@@ -112,6 +138,14 @@ class Client:
         if not (body.get("data") or body.get("errors")):
             raise Unavailable("GitHub's answer was cut off.")
         return body
+
+    def _unrecognized(self, status: int, body: Json) -> _Unrecognized:
+        if said := body.get("message"):
+            return _Unrecognized(f"GitHub refused {self.credential} ({said}). Check or renew it.")
+        return _Unrecognized(
+            f"{self.base_url} answered HTTP {status}, but not in GitHub's words. "
+            f"Check for a proxy or firewall on the way, and then {self.credential}."
+        )
 
     def _throttled(self, headers: dict[str, Any]) -> Throttled:
         seconds = max(1, self._seconds_to_wait(headers))
@@ -124,6 +158,22 @@ class Client:
         if self.meter.limit and not self.meter.remaining:
             return self.meter.seconds_to_reset + 1
         return MINUTE
+
+
+def unreachable(base_url: str, error: Exception) -> Unavailable:
+    """The problem of a failed connection, which names a proxy or a certificate that caused it."""
+    if advice := network.obstacle(error):
+        return Unavailable(f"Cannot reach {base_url}. {advice}")
+    return Unavailable(f"Cannot reach {base_url} ({type(error).__name__}).")
+
+
+def shut_out(status: int, body: object) -> Refused | None:
+    """The problem of a reply in which a proxy or an organization's rule turns us away."""
+    if status == 407:
+        return Refused(network.PROXY_LOGIN)
+    if status == 403 and isinstance(body, dict) and (advice := barrier(body)):
+        return Refused(advice)
+    return None
 
 
 def _parse(text: str, token: str) -> Json:

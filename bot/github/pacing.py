@@ -1,4 +1,4 @@
-"""The one place that waits: for a rate limit, for an outage to end, and to spare the quota."""
+"""Waits for a rate limit, for an outage to end, and to spare the quota."""
 
 import logging
 import time

@@ -6,8 +6,16 @@ import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
-from bot.times import MINUTE
+from bot.times import MINUTE, iso
 from config.errors import Mistake
+from tests.fakes.github.faults import RULES, as_json
+
+ADVICE = {
+    "saml": "SAML single sign-on",
+    "ip": "IP allow list",
+    "lifetime": "lifetime to 90 days",
+    "classic": "forbids classic tokens",
+}
 
 
 @pytest.fixture
@@ -123,3 +131,66 @@ def test_an_apps_key_may_be_a_file_or_one_line(github, pull, app, key, tmp_path)
 def test_a_key_that_is_none_is_named(app):
     with pytest.raises(Mistake, match="GITHUB_APP_PRIVATE_KEY is not a private key"):
         app.restart(github_app_id="7", github_app_private_key="hello").sync()
+
+
+@pytest.mark.parametrize("status", [401, 403])
+def test_an_apps_new_token_is_tried_until_github_knows_it(github, pull, app, status):
+    known_at = github.now + 30
+    github.fail(status, inf, when=lambda request: request.query and github.now < known_at)
+    app.sync()
+    assert app.thread(pull)
+    assert sum(request.path.endswith("access_tokens") for request in github.requests) == 1
+
+
+def test_an_apps_token_that_stays_refused_is_named_and_waited_for_once(github, pull, app):
+    github.fail(401, inf, when=lambda request: request.query)
+    assert "refused GITHUB_APP_ID" in app.try_sync()["acme/api"]
+    github.requests.clear()
+    assert app.try_sync() and len(github.requests) == 1
+
+
+def test_a_refused_personal_token_is_not_tried_again(github, pull, mirror):
+    github.fail(401)
+    assert "refused GITHUB_TOKEN" in mirror.try_sync()["acme/api"]
+    assert len(github.requests) == 1
+
+
+@pytest.mark.parametrize("path", ["installations?", "access_tokens", "graphql"])
+def test_an_ip_allow_list_is_named_at_each_step_of_an_app(github, pull, app, path):
+    refusal = as_json(403, {"message": RULES["ip"]})
+    github.fail(lambda answer: refusal, when=lambda request: path in request.path)
+    assert ADVICE["ip"] in app.try_sync()["acme/api"]
+
+
+@pytest.mark.parametrize(("kind", "advice"), [(407, "HTTPS_PROXY"), ("firewall", "proxy or fire")])
+def test_a_refusal_on_the_way_is_not_put_down_to_github(github, pull, mirror, kind, advice):
+    github.fail(kind)
+    assert advice in mirror.try_sync()["acme/api"]
+
+
+@pytest.mark.parametrize(
+    ("header", "expected"),
+    [
+        ("2099-10-04 11:29:00 UTC", "2099-10-04T11:29:00Z"),
+        ("2099-02-06 07:42:23 +0100", "2099-02-06T06:42:23Z"),
+        ("soon", None),
+        (None, None),
+    ],
+)
+def test_a_tokens_expiry_is_read_from_any_reply(github, pull, mirror, header, expected):
+    github.token_expires = header
+    mirror.sync()
+    at = mirror.bot.github.token_expires_at()
+    assert (at and iso(at)) == expected
+
+
+def test_the_present_is_not_taken_for_an_expiry(github, pull, mirror):
+    github.token_expires = iso(github.now).replace("T", " ").replace("Z", " UTC")
+    mirror.sync()
+    assert mirror.bot.github.token_expires_at() is None
+
+
+def test_an_apps_tokens_do_not_count_as_expiring(github, pull, app):
+    github.token_expires = "2099-10-04 11:29:00 UTC"
+    app.sync()
+    assert app.bot.github.token_expires_at() is None

@@ -5,6 +5,18 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 _SECONDARY = "You have exceeded a secondary rate limit. Please wait a few minutes."
+RULES = {
+    "saml": "Resource protected by organization SAML enforcement. "
+    "You must grant your Personal Access token access to this organization.",
+    "ip": "Although you appear to have the correct authorization credentials, the `acme` "
+    "organization has an IP allow list enabled, and 192.0.2.7 is not permitted to access this "
+    "resource.",
+    "lifetime": "The 'acme' organization forbids access via a fine-grained personal access tokens "
+    "if the token's lifetime is greater than 90 days. Please adjust your token's lifetime.",
+    "classic": "`acme` forbids access via a personal access token (classic). Please use a GitHub "
+    "App, OAuth App, or a personal access token with fine-grained permissions.",
+}
+"""What GitHub says when an organization's rule shuts a token out."""
 
 
 @dataclass
@@ -17,6 +29,17 @@ class Reply:
 def as_json(status, body, **headers):
     dashed = {name.replace("_", "-"): value for name, value in headers.items()}
     return Reply(status, json.dumps(body), dashed)
+
+
+def forbidden(message):
+    """A fault that refuses each root field of a query."""
+
+    def refuse(answer):
+        data = dict.fromkeys(json.loads(answer().body)["data"])
+        errors = [{"type": "FORBIDDEN", "path": [name], "message": message} for name in data]
+        return as_json(200, {"data": data, "errors": errors})
+
+    return refuse
 
 
 def _cut(answer):
@@ -41,6 +64,10 @@ KINDS = {
     "secondary-200": lambda answer: as_json(
         200, {"errors": [{"type": "RATE_LIMITED", "message": _SECONDARY}]}, retry_after=2
     ),
+    401: lambda answer: as_json(401, {"message": "Bad credentials"}),
+    403: lambda answer: as_json(403, {"message": "Resource not accessible by integration"}),
+    "firewall": _error_page(403),
+    407: _error_page(407),
     429: lambda answer: as_json(429, {"message": "Too many requests"}, retry_after=2),
     500: _error_page(500),
     502: _error_page(502),

@@ -69,6 +69,11 @@ class GitHub:
         self._server.github = self
         self.url = f"http://127.0.0.1:{self._server.server_port}"
 
+    def use_tls(self, context):
+        """Serve HTTPS. To be called before the server starts."""
+        self._server.socket = context.wrap_socket(self._server.socket, server_side=True)
+        self.url = self.url.replace("http:", "https:")
+
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
         return self
@@ -192,7 +197,8 @@ class _Handler(BaseHTTPRequestHandler):
         github = self.server.github
         sent = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "{}")
         token = self.headers.get("Authorization", "").rpartition(" ")[2]
-        request = Request(self.path, token, sent.get("query", ""), sent.get("variables") or {})
+        path = re.sub(r"^http://[^/]+", "", self.path)  # a proxy is sent the whole address
+        request = Request(path, token, sent.get("query", ""), sent.get("variables") or {})
         try:
             reply = github.handle(request)
         except Exception as error:
