@@ -1,43 +1,20 @@
 """`pullbrief doctor`."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal
 from zoneinfo import ZoneInfo
 
 import typer
 
 from bot.core import Bot
+from bot.features.prose import check_model
 from bot.model.subscriptions import Subscription
 from bot.render.phrases import count
 from bot.store import backups, subscriptions, threads
 from config.errors import Problem
-from handlers.logs import safe
-from handlers.terminal import github_checks, session, slack_checks
-
-
-class Report:
-    """Prints findings as they come, and counts the failures."""
-
-    def __init__(self, bot: Bot) -> None:
-        self._secrets = bot.environment.secrets
-        self.failures = 0
-
-    def check(self, check: Callable[[], str]) -> bool:
-        """Print what a check says, or the Problem that it raises. True if all was well."""
-        try:
-            self.say("ok", check())
-        except Problem as problem:
-            self.say("FAIL", str(problem))
-            return False
-        return True
-
-    def say(self, verdict: Literal["ok", "note", "FAIL"], text: str) -> None:
-        """Print one finding."""
-        if verdict == "FAIL":
-            self.failures += 1
-        print(f"{verdict:5}{safe(text, self._secrets)}", flush=True)
+from config.names import by_owner
+from handlers.terminal import github_checks, session, slack_checks, sync_checks
+from handlers.terminal.findings import Report
 
 
 @dataclass(frozen=True)
@@ -53,55 +30,61 @@ class _Digest:
 def examine() -> None:
     """Run every check, and exit with 1 if any failed."""
     bot = session.start()
-    report = Report(bot)
+    report = Report(bot.environment.secrets)
     patterns = bot.settings.patterns
     stored = []
-    if report.check(partial(_database, bot)):
+    has_database = report.check(partial(_database, bot))
+    if has_database:
         patterns = session.subscribed_patterns(bot)
         stored = subscriptions.every(bot.store)
-    _github(bot, report, patterns)
+    readable = _github(bot, report, patterns)
+    if has_database:
+        report.tell(sync_checks.troubles(bot, readable))
     _slack(bot, report, stored)
+    if bot.settings.prose:
+        report.check(partial(check_model, bot, bot.settings.prose))
+    print(f"\n{report.conclusion()}")
     if report.failures:
-        print(f"\n{count(report.failures, 'thing')} to fix.")
         raise typer.Exit(1)
-    print("\nAll is well.")
 
 
 def _database(bot: Bot) -> str:
     store = bot.store
     backups.check_integrity(store)
+    backups.check_writable(store)
     megabytes = store.path.stat().st_size / 1e6
     return f"{store.path} holds {threads.total(store):,} threads in {megabytes:.1f} MB."
 
 
-def _github(bot: Bot, report: Report, patterns: list[str]) -> None:
-    owner = None
-    if patterns:
-        owner = patterns[0].partition("/")[0]
+def _github(bot: Bot, report: Report, patterns: list[str]) -> list[str]:
+    """Report on the token and on what it reads. Gives the patterns that can be read."""
+    owner = next(iter(by_owner(patterns)), None)
     if not report.check(partial(github_checks.github_token, bot, owner)):
-        return
-    total = _repositories(bot, report, patterns)
-    for advice in github_checks.lacks(bot):
-        report.say("note", advice)
-    report.check(partial(github_checks.quota, bot, total))
+        return []
+    if expiry := github_checks.expiry(bot):
+        report.say(*expiry)
+    readable = _repositories(bot, report, patterns)
+    report.tell(github_checks.lacks(bot, by_owner(readable)))
+    report.check(partial(github_checks.quota, bot, sum(readable.values())))
     if not patterns:
         command = bot.settings.command
         report.say("note", f"Nothing is subscribed. Type {command} subscribe in Slack.")
+    return list(readable)
 
 
-def _repositories(bot: Bot, report: Report, patterns: list[str]) -> int:
-    """Report on each pattern, and count the repositories that can be read."""
-    total = 0
+def _repositories(bot: Bot, report: Report, patterns: list[str]) -> dict[str, int]:
+    """Report on each pattern. Gives those that can be read, with their numbers of repositories."""
+    readable = {}
     for pattern, found in github_checks.repositories(bot, patterns).items():
         if isinstance(found, Problem):
             report.say("FAIL", f"{pattern}: {found}")
             continue
-        total += found
+        readable[pattern] = found
         amount = ""
         if "*" in pattern:
             amount = f" ({count(found, 'repository', 'repositories')})"
         report.say("ok", f"{pattern} can be read{amount}.")
-    return total
+    return readable
 
 
 def _slack(bot: Bot, report: Report, stored: list[Subscription]) -> None:

@@ -1,18 +1,28 @@
 """Checks of GitHub, for `doctor` and `init`. Each says what is well, or raises a Problem."""
 
+from collections.abc import Iterable, Mapping
+from datetime import datetime
 from math import ceil
+from typing import TypeVar
 
 from bot.core import Bot
 from bot.github import replies
 from bot.github.batches import MOST_CONNECTIONS, Batches
+from bot.github.expiry import NEAR
 from bot.github.meter import RESERVE, Feature
+from bot.github.permissions import lacks_members
 from bot.github.probe import list_owned
 from bot.github.tasks import Task, ask, dig
 from bot.sync.probing import NOT_FOUND
 from bot.times import HOUR
 from config.errors import Problem
 from config.names import by_owner, wildcard_owner
+from handlers.terminal.findings import Finding
 
+T = TypeVar("T")
+
+SAMPLED = 5
+"""In how many repositories of `owner/*` a whole pull request is read."""
 _TOKEN_KINDS = {"ghp_": "a classic token", "github_pat_": "a fine-grained token"}
 
 
@@ -28,25 +38,39 @@ def github_token(bot: Bot, owner: str | None) -> str:
     return f"GITHUB_TOKEN is {kind} with the scopes {client.meter.scopes or '(none)'}."
 
 
+def expiry(bot: Bot) -> Finding | None:
+    """When the token expires, if it does."""
+    at = bot.github.token_expires_at()
+    if at is None:
+        return None
+    when = f"{datetime.fromtimestamp(at, bot.settings.zone):%Y-%m-%d %H:%M %Z}"
+    if at - bot.now() > NEAR:
+        return Finding("ok", f"GITHUB_TOKEN expires on {when}.")
+    return Finding("FAIL", f"GITHUB_TOKEN expires on {when}, and all news stops then. Renew it.")
+
+
 def repositories(bot: Bot, patterns: list[str]) -> dict[str, int | Problem]:
-    """How many repositories each pattern stands for."""
-    found: dict[str, int | Problem] = {}
-    for owner, own in by_owner(patterns).items():
-        try:
-            tasks = ((pattern, _count(pattern)) for pattern in own)
-            for ended in Batches(bot.github.client(owner), tasks, patient=False):
-                found |= dict(ended)
-        except Problem as problem:
-            found |= dict.fromkeys(own, problem)
-    return found
+    """How many repositories each pattern stands for, if every one of them can be read."""
+    listed = _run(bot, {pattern: _names(pattern) for pattern in patterns})
+    readable = [names for names in listed.values() if isinstance(names, list)]
+    sampled = {name for names in readable for name in names[:SAMPLED]}
+    tried = _run(bot, {name: _read(name, name in sampled) for names in readable for name in names})
+    return {pattern: _outcome(pattern, listed[pattern], tried) for pattern in patterns}
 
 
-def lacks(bot: Bot) -> list[str]:
-    """Advice on what the token turned out not to give. Pullbrief works without."""
+def lacks(bot: Bot, owners: Iterable[str]) -> list[Finding]:
+    """What the token does not give, of these owners or of what was read. Pullbrief runs without."""
     lacking: set[Feature] = set()
     for meter in bot.github.meters.values():
         lacking |= meter.lacking
-    return [replies.ADVICE[lack] for lack in sorted(lacking)]
+    findings = []
+    for owner in owners:
+        try:
+            if lacks_members(bot.github.client(owner), owner):
+                lacking.add("teams")
+        except Problem as problem:
+            findings.append(Finding("warn", f"The teams of {owner} were not checked. {problem}"))
+    return findings + [Finding("warn", replies.ADVICE[lack]) for lack in sorted(lacking)]
 
 
 def quota(bot: Bot, repository_count: int) -> str:
@@ -83,17 +107,51 @@ def _token_kind(token: str) -> str:
     return "a token"
 
 
-def _count(pattern: str) -> Task[int]:
-    """Count a pattern's repositories, reading a little of everything so that a lack shows."""
-    if owner := wildcard_owner(pattern):
-        owned = yield from list_owned(owner)
-        if not owned:
-            raise Problem("No such owner, or no repository that the token may read. Check both.")
-        return len(owned)
-    owner, _, name = pattern.partition("/")
-    node = yield from ask("Probe", owner=owner, name=name, first=1)
+def _run(bot: Bot, tasks: Mapping[str, Task[T]]) -> dict[str, T | Problem]:
+    """The results of tasks, which are named by the repository or pattern that they read."""
+    results: dict[str, T | Problem] = {}
+    for owner, names in by_owner(tasks).items():
+        own = ((name, tasks[name]) for name in names)
+        try:
+            for ended in Batches(bot.github.client(owner), own, patient=False):
+                results |= dict(ended)
+        except Problem as problem:
+            results |= dict.fromkeys(names, problem)
+    return results
+
+
+def _names(pattern: str) -> Task[list[str]]:
+    """A pattern's repositories. Private ones come first, since any token reads the public."""
+    owner = wildcard_owner(pattern)
+    if not owner:
+        return [pattern]
+    owned = yield from list_owned(owner)
+    if not owned:
+        raise Problem("No such owner, or no repository that the token may read. Check both.")
+    owned.sort(key=lambda repo: not repo.private)
+    return [repo.name.lower() for repo in owned]
+
+
+def _read(name: str, with_a_pull: bool) -> Task[None]:
+    """Read a little of what a sync would, so that a lack shows."""
+    owner, _, short_name = name.partition("/")
+    node = yield from ask("Probe", owner=owner, name=short_name, first=1)
     if node is None:
         raise Problem(NOT_FOUND)
-    for pull in dig(node, "pullRequests.nodes"):
-        yield from ask("Pull", pull["id"], first=1, recent=1)
-    return 1
+    if with_a_pull:
+        for pull in filter(None, dig(node, "pullRequests.nodes") or ()):
+            yield from ask("Pull", pull["id"], first=1, recent=1)
+
+
+def _outcome(
+    pattern: str, names: list[str] | Problem, tried: Mapping[str, Problem | None]
+) -> int | Problem:
+    if isinstance(names, Problem):
+        return names
+    failed = [name for name in names if tried[name]]
+    if not failed:
+        return len(names)
+    first = failed[0]
+    if first == pattern:
+        return Problem(tried[first])
+    return Problem(f"{len(failed)} of {len(names)} cannot be read, such as {first}. {tried[first]}")

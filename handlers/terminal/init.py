@@ -9,7 +9,6 @@ from pathlib import Path
 from urllib.parse import quote, urlencode
 
 import typer
-from dotenv import set_key
 
 from bot.core import Bot
 from bot.times import DAY, GitHubTime
@@ -21,12 +20,13 @@ from config.manifest import manifest, web_host
 from config.schedule import DEFAULT
 from config.settings import Settings
 from handlers import logs
-from handlers.terminal import github_checks, session, slack_checks
+from handlers.terminal import env_file, github_checks, session, slack_checks
 from handlers.terminal.post_digest import post_digest
 
-DOTENV = Path(".env")
 PERMISSIONS = ("contents", "issues", "pull_requests", "statuses")
 """Filled in by the link. Members can be chosen only once an organization is."""
+TOKEN_DAYS = 365
+"""GitHub would give 30. Unless told otherwise, organizations take none that lasts over 366."""
 
 
 def guide() -> None:
@@ -34,11 +34,10 @@ def guide() -> None:
     environment = load_environment()
     logs.set_up(environment.secrets, "command")
     if not environment.github_app_id:
-        environment = _token(environment, "github_token", _github_steps(environment), _github)
-    environment = _token(
-        environment, "slack_bot_token", _slack_steps(environment), slack_checks.bot_token
-    )
-    environment = _token(environment, "slack_app_token", _SOCKET_STEPS, slack_checks.app_token)
+        environment = _token(environment, "github_token", _github_steps, _github)
+    environment = _token(environment, "slack_bot_token", _slack_steps, slack_checks.bot_token)
+    environment = _token(environment, "slack_app_token", _socket_steps, slack_checks.app_token)
+    env_file.name_unsaved(environment)
     logs.set_up(environment.secrets, "command")
     bot = Bot(environment, Settings())
     typer.echo()
@@ -55,13 +54,32 @@ def guide() -> None:
 
 def _github_steps(environment: Environment) -> str:
     site = f"https://{web_host(environment.github_api_url)}/settings"
-    asked = {"name": "Pullbrief", **dict.fromkeys(PERMISSIONS, "read")}
+    asked = {"name": "Pullbrief", "expires_in": TOKEN_DAYS, **dict.fromkeys(PERMISSIONS, "read")}
+    if organization := _ask_organization():
+        asked |= {"target_name": organization, "members": "read"}
     return (
-        "Create a read-only GitHub token. Choose the owner and the repositories; it needs to read\n"
-        "Contents, Issues, Pull requests, Commit statuses and, for teams, Members:\n\n"
+        "Create a read-only GitHub token. Check its resource owner and choose the repositories.\n"
+        "It reads Contents, Issues, Pull requests, Commit statuses and, for teams, Members:\n\n"
         f"  {site}/personal-access-tokens/new?{urlencode(asked)}\n\n"
         "That kind cannot read checks. docs/setup.md has two kinds that can."
     )
+
+
+def _ask_organization() -> str:
+    """Whose repositories the token is to read. A script follows no link, and is not asked."""
+    if not sys.stdin.isatty():
+        return ""
+    question = "GitHub organization that owns the repositories (Enter for your own account)"
+    return _until_right(question, _organization, default="")
+
+
+def _organization(text: str) -> str:
+    if not text:
+        return ""
+    try:
+        return names.login(text)
+    except Mistake:
+        return names.repo_pattern(text).partition("/")[0]
 
 
 def _slack_steps(environment: Environment) -> str:
@@ -73,14 +91,18 @@ def _slack_steps(environment: Environment) -> str:
     )
 
 
-_SOCKET_STEPS = (
-    "On the app's Basic Information page, under App-Level Tokens, generate a token (xapp-) with\n"
-    "the scope connections:write."
-)
+def _socket_steps(_: Environment) -> str:
+    return (
+        "On the app's Basic Information page, under App-Level Tokens, generate a token (xapp-)\n"
+        "with the scope connections:write."
+    )
 
 
 def _token(
-    environment: Environment, field: str, steps: str, check: Callable[[Bot], str]
+    environment: Environment,
+    field: str,
+    steps: Callable[[Environment], str],
+    check: Callable[[Bot], str],
 ) -> Environment:
     """The environment with a token that works: the one it has, or one that is asked for."""
     name = field.upper()
@@ -91,14 +113,12 @@ def _token(
 
     present = getattr(environment, field)
     if present and _is_to_be_kept(name, present, verify):
+        env_file.save(environment)
         return environment
-    typer.echo(f"\n{steps}\n")
-    token = _until_right(name, verify, hidden=True)
-    DOTENV.touch(mode=0o600)
-    DOTENV.chmod(0o600)
-    set_key(DOTENV, name, token, quote_mode="never", encoding="utf-8")
-    typer.echo(f"Saved in {DOTENV}, which only you can read.")
-    return replace(environment, **{field: token})
+    typer.echo(f"\n{steps(environment)}\n")
+    environment = replace(environment, **{field: _until_right(name, verify, hidden=True)})
+    env_file.save(environment, typed=field)
+    return environment
 
 
 def _is_to_be_kept(name: str, token: str, verify: Callable[[str], str]) -> bool:
@@ -114,9 +134,12 @@ def _is_to_be_kept(name: str, token: str, verify: Callable[[str], str]) -> bool:
     return True
 
 
-def _until_right(question: str, accept: Callable[[str], str], *, hidden: bool = False) -> str:
+def _until_right(
+    question: str, accept: Callable[[str], str], *, hidden: bool = False, default: str | None = None
+) -> str:
+    hide = hidden and sys.stdin.isatty()
     while True:
-        typed = typer.prompt(question, hide_input=hidden and sys.stdin.isatty()).strip(" \"'")
+        typed = typer.prompt(question, default, hide_input=hide, show_default=False).strip(" \"'")
         try:
             return accept(typed)
         except Problem as problem:
@@ -127,7 +150,10 @@ def _until_right(question: str, accept: Callable[[str], str], *, hidden: bool = 
 
 
 def _github(bot: Bot) -> str:
-    return github_checks.github_token(bot, None)
+    said = github_checks.github_token(bot, None)
+    if expiry := github_checks.expiry(bot):
+        return f"{said} {expiry.text}"
+    return said
 
 
 def _repository(bot: Bot, text: str) -> str:
