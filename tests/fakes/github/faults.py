@@ -64,10 +64,6 @@ KINDS = {
     "secondary-200": lambda answer: as_json(
         200, {"errors": [{"type": "RATE_LIMITED", "message": _SECONDARY}]}, retry_after=2
     ),
-    401: lambda answer: as_json(401, {"message": "Bad credentials"}),
-    403: lambda answer: as_json(403, {"message": "Resource not accessible by integration"}),
-    "firewall": _error_page(403),
-    407: _error_page(407),
     429: lambda answer: as_json(429, {"message": "Too many requests"}, retry_after=2),
     500: _error_page(500),
     502: _error_page(502),
@@ -75,12 +71,19 @@ KINDS = {
     504: _error_page(504),
 }
 """Each is given a function that makes the true answer. None closes the connection."""
+REFUSALS = {
+    401: lambda answer: as_json(401, {"message": "Bad credentials"}),
+    403: lambda answer: as_json(403, {"message": "Resource not accessible by integration"}),
+    "firewall": _error_page(403),
+    407: _error_page(407),
+}
+"""Like KINDS, but for what trying again does not usually cure."""
 
 
 @dataclass
 class Fault:
     kind: object
-    """One of KINDS, or a function like them."""
+    """One of KINDS or REFUSALS, or a function like them."""
     times: float
     after: int
     when: Callable

@@ -10,7 +10,7 @@ from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.fakes.github import schema
-from tests.fakes.github.faults import KINDS, Fault, as_json
+from tests.fakes.github.faults import KINDS, REFUSALS, Fault, as_json
 from tests.fakes.github.nodes import iso
 from tests.fakes.github.repos import Repo, World
 from tests.fakes.github.viewer import Viewer
@@ -136,7 +136,7 @@ class GitHub:
         with self._lock:
             self.requests.append(request)
             kind = next((fault.kind for fault in self._faults if fault.strikes(request)), None)
-            spoil = KINDS.get(kind, kind) or (lambda answer: answer())
+            spoil = (KINDS | REFUSALS).get(kind, kind) or (lambda answer: answer())
             reply = spoil(lambda world=self.world: self._answer(request, world))
             if reply:
                 reply.headers = self._headers() | reply.headers
