@@ -1,13 +1,14 @@
 """Checking the file, copying it, and carrying on from a copy."""
 
 import sqlite3
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
 from bot.clock import local_now
-from bot.store import people, removal
+from bot.store import erasures, people
 from bot.store.database import Store
 from config.errors import Mistake, Problem
 
@@ -15,6 +16,9 @@ _MEND = "Restore a backup, or delete it to start afresh."
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _PRIMARY_CODE = 0xFF
 """The part of an extended result code that says its kind."""
+
+Eraser = Callable[[Store], None]
+"""Makes one pass over the pending erasures, which takes them out of the stored messages."""
 
 
 def check_integrity(store: Store) -> None:
@@ -43,7 +47,7 @@ def check_writable(store: Store) -> None:
         raise Problem(f"Cannot write {store.path}: {error}. Check its owner and mode.") from None
 
 
-def backup(store: Store, target: Path) -> None:
+def backup(store: Store, target: Path, erase: Eraser | None = None) -> None:
     """Copy the database to a new file, which appears only once it is known to be sound.
 
     The copy is written afresh, so it holds no bytes of what has been deleted.
@@ -53,7 +57,7 @@ def backup(store: Store, target: Path) -> None:
     try:
         with TemporaryDirectory(dir=target.parent) as folder:
             draft = Path(folder, "copy")
-            _copy(store, draft)
+            _copy(store, draft, erase)
             draft.replace(target)
     except OSError as error:
         raise Problem(f"Cannot write {target}: {error.strerror}. Check its folder.") from None
@@ -79,14 +83,16 @@ def resume_after_restore(store: Store) -> bool:
     return True
 
 
-def _copy(store: Store, path: Path) -> None:
+def _copy(store: Store, path: Path, erase: Eraser | None) -> None:
     path.touch(mode=0o600)
     with closing(sqlite3.connect(path)) as pages:
         store.db.conn.backup(pages)
     with closing(Store(path)) as copy:
         _refuse_damage(copy, store.path)
         copy.insert("is_backup", {"id": 1}, "ignore")
-        removal.scrub(copy)
+        while erase and erasures.any_pending(copy):  # until its last pass, an erasure holds words
+            erase(copy)
+        copy.scrub()
 
 
 def _refuse_damage(store: Store, original: Path) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from bot.core import Bot
 from bot.model.threads import Repo
+from bot.outbox.erasing import apply_erasures
 from bot.store import backups, removal, repos, subscriptions
 from bot.store.export import json_lines
 from config.errors import Mistake, Problem
@@ -62,7 +63,7 @@ def backup(file: Path) -> None:
     bot = session.start()
     if not bot.environment.database.exists():
         raise Problem(f"There is no database at {bot.environment.database}. Check PULLBRIEF_DB.")
-    backups.backup(bot.store, file)
+    backups.backup(bot.store, file, apply_erasures)
     log.info("Copied %s to %s.", bot.store.path, file)
 
 

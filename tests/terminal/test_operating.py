@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 
 from bot.outbox.prepared import queue_pages
+from bot.render.discussion import discussion_page
 from bot.render.document import line, page
-from bot.store import repos
+from bot.store import events, repos, threads
 
 
 def on_disk(text):
@@ -110,3 +111,24 @@ def test_a_row_that_cannot_be_read_fails_the_backup(pull, pullbrief, make_bot):
     pullbrief("sync", "acme/api")
     make_bot().store.run("UPDATE threads SET summary = substr(summary, 1, 20)")
     assert "is damaged" in pullbrief("backup", "copy.db").err and not Path("copy.db").exists()
+
+
+@pytest.mark.parametrize("how", ["deleted", "edited"])
+def test_a_backup_drops_what_is_gone_from_the_messages_that_quote_it(
+    github, pull, pullbrief, make_bot, how
+):
+    comment = pull.comment("erin", "The password is zanzibar, so the deploy must wait.")
+    pullbrief("sync", "acme/api")
+    bot = make_bot()
+    said = events.of_thread(bot.store, pull.id, texts=True)
+    shown = discussion_page(threads.get(bot.store, pull.id), said, bot.policy, bot.context(), 0)
+    queue_pages(bot.store, "answer", "C1", [shown])
+    github.advance(60)
+    if how == "deleted":
+        comment.delete()
+    else:
+        comment.edit("The deploy must wait.")
+    pullbrief("sync", "acme/api")
+    assert "zanzibar" in bot.store.value("SELECT page FROM outbox")
+    assert pullbrief("backup", "copy.db").code == 0
+    assert b"zanzibar" not in Path("copy.db").read_bytes()
