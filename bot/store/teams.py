@@ -25,9 +25,9 @@ def with_linked_logins(store: Store) -> dict[str, tuple[str, ...]]:
     return teams
 
 
-def read_since(store: Store, since: LocalTime) -> set[str]:
-    """The teams whose members were read at or after that moment."""
-    return set(store.column("SELECT name FROM teams WHERE read_at >= ?", since))
+def read_between(store: Store, since: LocalTime, now: LocalTime) -> set[str]:
+    """The teams whose members were read in that time. A later moment is a wrong clock's."""
+    return set(store.column("SELECT name FROM teams WHERE read_at BETWEEN ? AND ?", since, now))
 
 
 def save(store: Store, name: str, members: Iterable[str], now: LocalTime) -> None:

@@ -1,6 +1,7 @@
 """Starts the service's parts, and stops them."""
 
 import logging
+import math
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -9,7 +10,6 @@ from functools import partial
 
 from apscheduler.schedulers.background import BackgroundScheduler
 from filelock import FileLock, Timeout
-from slack_bolt.adapter.socket_mode import SocketModeHandler
 
 from bot.core import Bot
 from bot.features.lookup.allowance import Allowance
@@ -20,9 +20,10 @@ from bot.store import backups, subscriptions
 from config.errors import Problem
 from handlers.service import health
 from handlers.service.jobs import Jobs
+from handlers.service.listening import Listening
 from handlers.service.sending import Sending
+from handlers.service.watching import ClockWatch, watching
 from handlers.slack.app import build_app
-from handlers.slack.replying import THREADS
 from handlers.slack.request import Shared
 
 STOP_SECONDS = 5
@@ -36,39 +37,51 @@ def running(bot: Bot) -> Iterator[None]:
     bot.github, bot.slack  # noqa: B018 (a missing token is named before anything is touched)
     with ExitStack() as stack:
         stack.enter_context(_only_service(bot))
+        status = health.Status()
+        if port := bot.environment.port:  # at once: a host waits only so long for its port
+            stack.callback(health.serve(port, status.troubles).shutdown)
         prepare(bot)
-        socket_url = bot.slack.socket_url(app_token)
-        sending = Sending(bot)
-        jobs = Jobs(bot, sending.wake)
-        scheduler = _schedule(bot, jobs)
-        if port := bot.environment.port:
-            server = health.serve(port, partial(health.troubles, bot, jobs, sending))
-            stack.callback(server.shutdown)
-        sending.start()
-        stack.callback(sending.stop, STOP_SECONDS)
-        scheduler.start()
-        stack.callback(scheduler.shutdown, wait=False)
-
-        def poll_soon() -> None:
-            scheduler.modify_job("poll", next_run_time=datetime.now(UTC))
-
-        app = build_app(Shared(bot, Allowance(), poll_soon, sending.wake))
-        socket = SocketModeHandler(app, app_token, concurrency=THREADS, ping_interval=5)
-        socket.client.wss_uri = socket_url
-        socket.connect()  # type: ignore[no-untyped-call]
-        stack.callback(socket.client.disconnect)
+        _start_parts(bot, app_token, status, stack)
         log.info("Running, with %s.", count(len(subscriptions.every(bot.store)), "subscription"))
         yield
         log.info("Stopping.")
 
 
 def prepare(bot: Bot) -> None:
-    """Bring the store in line with the config. A wrong token or channel is refused here."""
-    bot.slack.identity()
-    if backups.resume_after_restore(bot.store):
-        log.info("This database is a restored backup: alerts resume from now.")
-    adopt_subscriptions(bot)
-    adopt_people(bot)
+    """Bring the store in line with the config. A wrong token or channel is refused here.
+
+    It waits out Slack's rate limits: a poll before the people are known would alert nobody.
+    """
+    with bot.slack.patience(math.inf):
+        bot.slack.identity()
+        if backups.resume_after_restore(bot.store):
+            log.info("This database is a restored backup: alerts resume from now.")
+        adopt_subscriptions(bot)
+        adopt_people(bot)
+
+
+def _start_parts(bot: Bot, app_token: str, status: health.Status, stack: ExitStack) -> None:
+    """Start sending, the jobs and listening, and leave it to the stack to stop them."""
+    with bot.slack.patience(math.inf):
+        socket_url = bot.slack.socket_url(app_token)
+    sending = Sending(bot)
+    jobs = Jobs(bot, sending.wake)
+    scheduler = _schedule(bot, jobs)
+    clock = ClockWatch(scheduler)
+    sending.start()
+    stack.callback(sending.stop, STOP_SECONDS)
+    scheduler.start()
+    stack.callback(scheduler.shutdown, wait=False)
+
+    def poll_soon() -> None:
+        scheduler.modify_job("poll", next_run_time=datetime.now(UTC))
+
+    app = build_app(Shared(bot, Allowance(), poll_soon, sending.wake))
+    listening = Listening(app, app_token)
+    listening.connect(socket_url)
+    stack.callback(listening.disconnect)
+    stack.enter_context(watching(clock.watch, listening.watch))
+    status.follow(partial(health.troubles, bot, jobs, sending, listening))
 
 
 @contextmanager

@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from bot.core import Bot
@@ -24,8 +24,7 @@ log = logging.getLogger(__name__)
 def serve() -> None:
     """`pullbrief run`."""
     stop = threading.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: stop.set())
+    _when_told_to_stop(_exit_at_once)  # starting may wait minutes for Slack
     # A lookup must not wait long for the interpreter while a poll is busy with it.
     sys.setswitchinterval(0.0005)
     bot = session.start("service")
@@ -34,10 +33,9 @@ def serve() -> None:
     from handlers.service.lifecycle import running
 
     with running(bot):
+        _when_told_to_stop(stop.set)
         stop.wait()
-    # A poll may be waiting on GitHub for a minute. It is safe to cut off at any instant.
-    logging.shutdown()
-    os._exit(0)
+    _exit_at_once()
 
 
 def export(typed: Sequence[str]) -> None:
@@ -84,6 +82,19 @@ def forget(typed: str) -> None:
         removal.forget(store, repo)
     removal.scrub(store)
     log.info("Forgot %s.", ", ".join(repo.name for repo in found))
+
+
+def _when_told_to_stop(act: Callable[[], None]) -> None:
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: act())
+
+
+def _exit_at_once() -> None:
+    """End the process. A poll may be waiting on GitHub; any work is safe to cut off.
+
+    Each line of the log is flushed as it is written.
+    """
+    os._exit(0)
 
 
 def _is_subscribed(bot: Bot, repo: Repo) -> bool:

@@ -1,5 +1,6 @@
 """Checks of Slack, for `doctor` and `init`. Each says what is well, or raises a Problem."""
 
+import math
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -7,7 +8,7 @@ from bot.clock import local_now
 from bot.core import Bot
 from bot.store import outbox
 from config.errors import Problem
-from config.manifest import SCOPES
+from config.manifest import LATER_EVENTS, SCOPES
 from config.schedule import parse_schedule
 
 
@@ -25,14 +26,23 @@ def bot_token(bot: Bot) -> str:
 
 
 def app_token(bot: Bot) -> str:
-    """Check the app-level token."""
-    bot.slack.socket_url(bot.environment.need("slack_app_token"))
-    return "SLACK_APP_TOKEN opens Socket Mode."
+    """Check the app-level token, and that a WebSocket can be opened with it."""
+    from bot.slack.socket_mode import try_socket
+
+    try_socket(bot.slack, bot.environment.need("slack_app_token"))
+    if not bot.environment.database.exists():  # a first set-up has today's manifest
+        return "SLACK_APP_TOKEN opens Socket Mode."
+    return (
+        "SLACK_APP_TOKEN opens Socket Mode. Slack does not tell which events an app has: if a DM "
+        f"to Pullbrief gets no answer, add {', '.join(LATER_EVENTS)} by pasting "
+        "`pullbrief manifest` into its App Manifest page."
+    )
 
 
 def channel(bot: Bot, name_or_id: str) -> str:
     """Check that the bot can post in a channel."""
-    found = bot.slack.find_channel(name_or_id)
+    with bot.slack.patience(math.inf):
+        found = bot.slack.find_channel(name_or_id)
     name = f"#{found['name']}"
     if found.get("is_archived"):
         raise Problem(f"{name} is archived. Unarchive it, or subscribe another channel.")
@@ -46,9 +56,9 @@ def channel(bot: Bot, name_or_id: str) -> str:
 def person(bot: Bot, id_or_email: str, role: str) -> str:
     """Check that someone whom the config names is active in Slack."""
     user = bot.slack.find_person(id_or_email)
-    for member in bot.slack.everyone():
-        if member.id == user:
-            return f"{role} is @{member.name}."
+    member = bot.slack.find_member(user) if user else None
+    if member and member.is_active:
+        return f"{role} is @{member.name}."
     raise Problem(f"{role}: no active person in Slack is {id_or_email}. Correct or remove it.")
 
 

@@ -1,10 +1,8 @@
 """Brings the config's `[people]` into the store, beside the links made in Slack."""
 
 import logging
-import time
 
 from bot.core import Bot
-from bot.slack.api import SlackFailure
 from bot.store import people, teams
 
 log = logging.getLogger(__name__)
@@ -27,17 +25,7 @@ def _user_of(bot: Bot, person: str) -> str | None:
     """The id that the config means. Addresses are remembered: Slack allows 50 lookups a minute."""
     if "@" not in person:
         return person
-    user = people.user_with_address(bot.store, person) or _patiently_find(bot, person)
+    user = people.user_with_address(bot.store, person) or bot.slack.find_person(person)
     if user:
         people.save_address(bot.store, person, user)
     return user
-
-
-def _patiently_find(bot: Bot, address: str) -> str | None:
-    while True:
-        try:
-            return bot.slack.find_person(address)
-        except SlackFailure as failure:
-            if not failure.retry_after:
-                raise
-            time.sleep(failure.retry_after)

@@ -24,7 +24,8 @@ def suggest_links(bot: Bot) -> None:
     try:
         for login, email in unchecked:
             if login not in linked_logins and "@" in email:
-                _suggest(bot, login, email, linked_users)
+                with bot.slack.patience(0):  # the next poll goes on from here
+                    _suggest(bot, login, email, linked_users)
             people.mark_email_checked(bot.store, login)
     except Problem as problem:
         log.debug("Suggestions wait: %s", problem)

@@ -30,7 +30,8 @@ def teams_in_use(bot: Bot) -> set[str]:
 def refresh_teams(bot: Bot, names: Iterable[str]) -> set[str]:
     """Read those not read within the hour. Returns the ones whose members are still unknown."""
     now = local_now()
-    due = {name.lower() for name in names} - teams.read_since(bot.store, LocalTime(now - HOUR))
+    fresh = teams.read_between(bot.store, LocalTime(now - HOUR), now)
+    due = {name.lower() for name in names} - fresh
     if not due:
         return set()
     for name in sorted(due):
