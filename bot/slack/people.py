@@ -68,10 +68,6 @@ class People(Api):
                 return None
             raise
 
-    def everyone(self) -> list[Member]:
-        """All active people."""
-        return [person for person in self._listing() if person.is_active]
-
     def workspace_admins(self, most: int) -> list[str]:
         """The ids of the first so many admins. The list of everyone is read no further."""
         admins = (person.id for person in self._listing() if person.is_admin)
