@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from config.errors import Mistake
 from config.names import HOST, NAME, OWNER
+from config.typed import bare
 
 LARGEST_NUMBER = 2**31 - 1
 """GraphQL's Int."""
@@ -12,16 +13,20 @@ _MOST_DIGITS = 20
 """Checked before the size, since `int` refuses a very long number."""
 _DIGITS_SHOWN = 40
 
-_SHORT = re.compile(
-    rf"(?:(?:(?P<owner>{OWNER})/)?(?P<name>{NAME}) ?#|#? ?)(?P<number>\d+)", re.ASCII
+_NOUN = r"(?:pr|pull request|pull|issue)"
+_NUMBER = r"(?P<number>\d+)"
+_NUMBER_ALONE = re.compile(rf"(?:{_NOUN}[ :-]*)?#? ?{_NUMBER}", re.ASCII | re.IGNORECASE)
+_IN_REPO = re.compile(
+    rf"(?:{_NOUN} )?(?:{HOST}?(?P<owner>{OWNER})/)?(?P<name>{NAME})"
+    rf"(?:#| (?:{_NOUN} ?)?#?) ?{_NUMBER}",
+    re.ASCII | re.IGNORECASE,
 )
 _URL = re.compile(
-    rf"{HOST}?(?P<owner>{OWNER})/(?P<name>{NAME})/(?:pulls?|issues)/(?P<number>\d+)"
+    rf"(?:{_NOUN} )?{HOST}?(?P<owner>{OWNER})/(?P<name>{NAME})/(?:pulls?|issues)/{_NUMBER}"
     r"(?P<rest>[/?#.]\S*)?",
     re.ASCII | re.IGNORECASE,
 )
 _COMMENT = re.compile(r"#(?:issuecomment-|discussion_r|r|pullrequestreview-)(\d+)$")
-_LEADING_NOUN = re.compile(r"^(?:pr|pull|issue)\s+", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -46,24 +51,18 @@ class Ref:
 
 
 def parse_ref(text: str) -> Ref | None:
-    """The reference in a URL, `owner/name#12`, `name#12` or `12`; None for any other text."""
-    typed = _without_decoration(text)
-    match = _URL.fullmatch(typed) or _SHORT.fullmatch(typed)
+    """The reference in a URL, `owner/name#12`, `name 12` or `PR12`; None for any other text."""
+    typed = bare(text).strip("~`")
+    match = _URL.fullmatch(typed) or _NUMBER_ALONE.fullmatch(typed) or _IN_REPO.fullmatch(typed)
     if not match:
         return None
     parts = match.groupdict(default="")
     return Ref(
         number=_parse_number(parts["number"]),
-        name=parts["name"].lower(),
-        owner=parts["owner"].lower(),
+        name=parts.get("name", "").lower(),
+        owner=parts.get("owner", "").lower(),
         comment=_comment_number(parts.get("rest", "")),
     )
-
-
-def _without_decoration(text: str) -> str:
-    """Drop the brackets, punctuation and "PR" that surround a reference in a sentence."""
-    bare = text.strip().strip("<>()`").rstrip(".,?!")
-    return _LEADING_NOUN.sub("", bare.replace("＃", "#"))
 
 
 def _parse_number(digits: str) -> int:

@@ -6,6 +6,7 @@ from typing import NewType, TypeVar, cast
 from zoneinfo import ZoneInfo
 
 from config.errors import Mistake
+from config.typed import bare
 
 MINUTE = 60
 HOUR = 60 * MINUTE
@@ -20,6 +21,7 @@ Moment = TypeVar("Moment", GitHubTime, LocalTime)
 
 _UNITS = {"m": MINUTE, "h": HOUR, "d": DAY, "w": 7 * DAY}
 _AGO = re.compile(r"(\d{1,6}) ?(m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?)(?: ago)?")
+_LEAD_IN = re.compile(r"^(?:(?:since|from|for|in) )?(?:the )?(?:(?:last|past) (?=\d))?")
 _DAYS_AHEAD = {"today": 0, "yesterday": -1}
 _MIDNIGHT = time()
 
@@ -30,8 +32,8 @@ def iso(at: GitHubTime | LocalTime) -> str:
 
 
 def parse_time(text: str, now: Moment, zone: ZoneInfo) -> Moment:
-    """The moment that a person means by "24h", "yesterday" or a date."""
-    typed = text.strip().lower()
+    """The moment that a person means by "24h", "since yesterday" or a date."""
+    typed = _LEAD_IN.sub("", bare(text).lower())
     if typed == "now":
         return now
     if typed in _DAYS_AHEAD:
@@ -40,7 +42,7 @@ def parse_time(text: str, now: Moment, zone: ZoneInfo) -> Moment:
         count, unit = ago.groups()
         at = now - int(count) * _UNITS[unit[0]]
     else:
-        at = _parse_date(text, zone)
+        at = _parse_date(typed, zone, text)
     return cast(Moment, max(0, at))
 
 
@@ -50,9 +52,10 @@ def on_day(now: Moment, zone: ZoneInfo, days_ahead: int, clock: time) -> Moment:
     return cast(Moment, int(datetime.combine(day, clock, zone).timestamp()))
 
 
-def _parse_date(text: str, zone: ZoneInfo) -> int:
+def _parse_date(typed: str, zone: ZoneInfo, text: str) -> int:
+    """The moment of a date in ISO's form. The error quotes the `text` that it came from."""
     try:
-        moment = datetime.fromisoformat(text.strip().upper())
+        moment = datetime.fromisoformat(typed.upper())
         at = int(moment.replace(tzinfo=moment.tzinfo or zone).timestamp())
         datetime.fromtimestamp(at + 2 * DAY, UTC)  # must still be a date in every zone
     except (ValueError, OverflowError):

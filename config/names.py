@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from config.errors import Mistake
+from config.typed import bare, folded
 
 OWNER = r"[A-Za-z0-9][\w-]{0,99}"
 NAME = r"[\w.-]{1,100}"
@@ -15,7 +16,7 @@ _REPO_URL = re.compile(rf"{HOST}({OWNER})/({NAME}|\*)(?:[/?#].*)?", re.ASCII | r
 
 def repo_pattern(text: str) -> str:
     """`owner/name` or `owner/*` in lower case, from either of those or a URL."""
-    typed = text.strip()
+    typed = folded(text).strip("<>()").rstrip("!?")  # a name may end in a full stop
     match = _REPO.fullmatch(typed) or _REPO_URL.fullmatch(typed)
     if not match:
         raise _not_a_repository(typed)
@@ -48,15 +49,22 @@ def names_repo(pattern: str, repo: str) -> bool:
 
 def login(text: str) -> str:
     """A GitHub login in lower case, from the login, `@login` or a profile's URL."""
-    typed = re.sub(rf"^(?:@|{HOST})", "", text.strip()).rstrip("/")
+    typed = re.sub(rf"^(?:@|{HOST})", "", bare(text), flags=re.IGNORECASE).rstrip("/")
     if not re.fullmatch(rf"{OWNER}(?:\[bot\])?", typed, re.ASCII):
         raise Mistake(f'"{text}" is not a GitHub login. Write it as in github.com/LOGIN.')
     return typed.lower()
 
 
+def typed_login(text: str) -> str:
+    """A login that was typed in Slack, which makes a member's id of an `@name` that it knows."""
+    if re.fullmatch(r"@[UW][A-Z0-9]*\d[A-Z0-9]*", bare(text)):
+        raise Mistake("Slack turned that into a Slack name. Type the GitHub login without the @.")
+    return login(text)
+
+
 def team(text: str) -> str:
     """A GitHub team as `org/team` in lower case."""
-    typed = text.strip().removeprefix("@")
+    typed = folded(text).removeprefix("@")
     if not re.fullmatch(rf"{OWNER}/{NAME}", typed, re.ASCII):
         raise Mistake(f'"{text}" is not a GitHub team. Write org/team.')
     return typed.lower()
@@ -81,7 +89,7 @@ def channel(text: str) -> str:
 
 def person(text: str) -> str:
     """A Slack member id, or an email address in lower case."""
-    typed = text.strip()
+    typed = folded(text)
     if re.fullmatch(r"[^@\s]+@[^@\s]+", typed):
         return typed.lower()
     return _slack_id(typed, "UW", "member id or an email address", "their profile's ⋮ menu")

@@ -7,6 +7,7 @@ from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo, available_timezones
 
 from config.errors import Mistake, did_you_mean
+from config.typed import bare
 
 DEFAULT = "weekdays 09:00"
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -28,7 +29,8 @@ _OFF_WORDS = ("off", "never", "none", "no", "false")
 _SHORT_NAME_LENGTH = 3
 _DAYS_AROUND = 8
 """How far to look to each side of today: over a week, so that every weekday is met."""
-_CLOCK = r"(?P<hour>\d{1,2})(?:[:.h](?P<minute>\d\d))? ?(?P<half>am|pm)?"
+_CLOCK = r"(?P<hour>\d{1,2})(?:[:.h](?P<minute>\d\d))? ?(?:(?P<half>[ap])\.? ?m)?"
+_NAMED_HOURS = {"noon": "12:00", "midday": "12:00", "midnight": "00:00"}
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ class Schedule:
 
 def parse_schedule(text: str) -> Schedule | None:
     """The schedule that someone typed, or None if they turned it off."""
-    typed = " ".join(text.lower().replace("–", "-").split())
+    typed = _with_digits(text)
     if typed in _OFF_WORDS:
         return None
     try:
@@ -75,7 +77,7 @@ def parse_schedule(text: str) -> Schedule | None:
 def parse_clock(text: str) -> time:
     """A time of day, from a text such as "9", "17:30" or "5.30pm"."""
     not_a_time = Mistake(f'"{text}" is not a time of day.')
-    match = re.fullmatch(_CLOCK, text.strip().lower())
+    match = re.fullmatch(_CLOCK, _with_digits(text))
     if not match:
         raise not_a_time
     try:
@@ -88,10 +90,16 @@ def parse_clock(text: str) -> time:
 def parse_zone(text: str) -> str:
     """A time zone's name as the zone database spells it, whatever its case was."""
     zones = {name.lower(): name for name in available_timezones()}
-    typed = text.strip().lower().replace(" ", "_")
+    typed = bare(text).lower().replace(" ", "_")
     if typed not in zones:
         raise Mistake(f'"{text}" is not a time zone.{_zone_hint(typed, zones)}')
     return zones[typed]
+
+
+def _with_digits(text: str) -> str:
+    """A bare text in lower case, with a time of day in place of a word such as "noon"."""
+    words = bare(text).lower().split()
+    return " ".join(_NAMED_HOURS.get(word, word) for word in words)
 
 
 def _zone_hint(typed: str, zones: dict[str, str]) -> str:
@@ -104,12 +112,12 @@ def _zone_hint(typed: str, zones: dict[str, str]) -> str:
 
 
 def _hour_of_day(hour: int, half: str | None) -> int:
-    """The hour on a 24-hour clock, given the "am" or "pm" that followed it, if any."""
+    """The hour on a 24-hour clock, given the "a" of "am" or the "p" of "pm", if any."""
     if not half:
         return hour
     if hour > 12:
-        raise ValueError(f"{hour}{half} is not an hour")
-    if half == "pm":
+        raise ValueError(f"{hour}{half}m is not an hour")
+    if half == "p":
         return hour % 12 + 12
     return hour % 12
 
@@ -126,7 +134,7 @@ def _parse_days_and_time(typed: str) -> Schedule:
 
 
 def _parse_days(text: str) -> frozenset[int]:
-    with_tight_ranges = re.sub(r" ?- ?| to ", "-", text)
+    with_tight_ranges = re.sub(r" ?- ?| to ", "-", text.replace(".", ""))
     days: set[int] = set()
     for word in re.findall(r"[^\s,&]+", with_tight_ranges):
         if word in _DAYS_BY_WORD:

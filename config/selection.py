@@ -1,10 +1,10 @@
 """The words that choose what a subscription shows: filters and live kinds."""
 
-import re
 from dataclasses import dataclass
 from typing import Literal, get_args
 
 from config.errors import Mistake, did_you_mean
+from config.typed import QUOTES, bare, key_and_value
 
 FilterKind = Literal["label", "author", "team", "path", "base", "drafts"]
 FILTER_KINDS: tuple[FilterKind, ...] = ("label", "author", "team", "path", "base")
@@ -16,10 +16,6 @@ LIVE_KINDS: tuple[LiveKind, ...] = get_args(LiveKind)
 UNSUPPORTED_KINDS = ("branches", "deployments", "discussions", "public", "statuses", "workflows")
 """Words of GitHub's own Slack app that Pullbrief has no events for."""
 
-QUOTES = str.maketrans("“”„«»‘’", '"""""\'\'')
-"""Straightens the quotation signs that keyboards and Slack curl."""
-
-_LEADING_DASH = re.compile("^[–—−]")
 _NO_DRAFTS = ("-drafts", "-draft")
 _LIVE_CHOICES = f"Choose from live, {', '.join(LIVE_KINDS)} and commits:BRANCH."
 
@@ -43,22 +39,21 @@ class Filter:
 
 def parse_filter(text: str) -> Filter:
     """The filter that one word describes. Without a sign, it includes."""
-    typed = _LEADING_DASH.sub("-", text.strip().translate(QUOTES))
-    if typed.lower() in _NO_DRAFTS:
+    signed, quoted_value = key_and_value(text.translate(QUOTES))
+    if bare(signed) in _NO_DRAFTS and not quoted_value:
         return Filter(include=False, kind="drafts")
-    word, _, quoted_value = typed.lstrip("+-").partition(":")
-    kind = _filter_kind(word.strip().lower(), text)
+    kind = _filter_kind(signed.lstrip("+-").strip(), text)
     value = quoted_value.strip().strip("\"'")
     if not value:
         raise _not_a_filter(text)
-    return Filter(include=not typed.startswith("-"), kind=kind, value=value)
+    return Filter(include=not signed.startswith("-"), kind=kind, value=value)
 
 
 def parse_live(text: str) -> tuple[str, ...]:
     """The kinds of event that one word asks to relay: each a `LiveKind`, or `commits:BRANCH`."""
     typed = text.strip()
-    word, _, branch = typed.partition(":")
-    word = word.lower()
+    key, branch = key_and_value(typed)
+    word = bare(key)
     if not branch:
         if word == "live":
             return LIVE_KINDS

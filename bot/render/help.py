@@ -32,5 +32,7 @@ def help_page(command: str) -> Page:
         for typed, effect in rows:
             example = f"{command} {typed}".strip()
             lines.append(line(code(example), f"  {effect}"))
-    lines.append(line("In a thread, write @Pullbrief 10566.", kind="note"))
+    lines.append(
+        line("In a thread, write @Pullbrief 10566. In a DM to me, just 10566.", kind="note")
+    )
     return page(*lines)

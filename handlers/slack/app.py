@@ -11,7 +11,7 @@ from slack_bolt.authorization import AuthorizeResult
 from bot.slack.api import Json
 from bot.slack.workspace import Workspace
 from config.errors import Problem
-from handlers.slack import buttons, commands, events
+from handlers.slack import buttons, commands, direct, events
 from handlers.slack.forms import FORMS
 from handlers.slack.replying import THREADS, answer_command
 from handlers.slack.request import Request, Shared, as_typed
@@ -28,6 +28,7 @@ def build_app(shared: Shared) -> App:
     app.view(re.compile(f"^({'|'.join(FORMS)})$"))(listeners.form)
     for name, handle in events.EVENTS.items():
         app.event(name)(listeners.for_event(handle))
+    app.event("message")(listeners.for_event(direct.written))
     app.error(_log_failure)
     return app
 
@@ -41,7 +42,7 @@ class _Listeners:
     def command(self, ack: Ack, body: Json) -> None:
         request = Request(self._shared, body["user_id"], body["channel_id"])
         text = as_typed(body.get("text", ""))
-        answer_command(ack, body["response_url"], lambda: commands.run(request, text))
+        answer_command(request, ack, body["response_url"], lambda: commands.run(request, text))
 
     def button(self, ack: Ack, body: Json, action: Json) -> None:
         ack()

@@ -1,11 +1,13 @@
 """From the words after `/pr` to the command that they mean."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
-from bot.refs import parse_ref
+from bot.refs import Ref, parse_ref
 from bot.text import clip
 from config.errors import Mistake, nearest
+from config.typed import bare, tidy, without_closing, without_opening
 from handlers.slack import channel, personal, queries
 from handlers.slack.request import Answer, Request
 
@@ -30,20 +32,58 @@ PUBLIC = ("digest", "search", "help")
 _FROM_GITHUBS_APP = {"signin": "link", "signout": "unlink"}
 
 
+class Unknown(Mistake):
+    """A text is neither a command nor a reference."""
+
+
 def run(request: Request, text: str) -> Answer:
     """Answer a command."""
     if len(text) > LONGEST_COMMAND:
         raise Mistake(f"That is longer than the limit of {LONGEST_COMMAND:,} characters.")
     slash = request.bot.settings.command
-    first, rest = _first_word(text)
-    name = _command_name(request, first.lower(), rest)
+    typed = _without_lead_in(slash, text)
+    name, rest = _command(request, typed)
     if name in COMMANDS:
         if request.public and name not in PUBLIC:
             raise Mistake(f"Type {slash} {name} for that, outside a thread.")
         return COMMANDS[name](request, rest)
-    if ref := parse_ref(text):
+    ref = parse_ref(typed)
+    if ref and not _is_other_words(request, ref, typed):
         return queries.card(request, ref)
-    raise _unknown(slash, text)
+    raise _unknown(slash, typed)
+
+
+def _without_lead_in(slash: str, text: str) -> str:
+    """A tidy text from its first word on. People repeat the slash command, also in a DM."""
+    typed = without_opening(tidy(text))
+    return re.sub(rf"^(?:{re.escape(slash)}|/?pr)(?:\s+|$)", "", typed, flags=re.IGNORECASE)
+
+
+def _command(request: Request, typed: str) -> tuple[str, str]:
+    """The name of the command that a text would be, and the text for that command."""
+    first, rest = _first_word(typed)
+    word = bare(first).lower()
+    if word != "search":  # any word may be searched for, "please" too
+        _, rest = _first_word(without_closing(typed))
+    if not word:
+        return _without_a_word(request, typed), ""
+    if word == "subscribe" and bare(_first_word(rest)[0]).lower() == "list":
+        return "list", ""
+    return _FROM_GITHUBS_APP.get(word, word), rest
+
+
+def _without_a_word(request: Request, typed: str) -> str:
+    """The command that nothing at all stands for, or a sign such as "?"."""
+    if typed or request.public:
+        return "help"
+    return "queue"
+
+
+def _is_other_words(request: Request, ref: Ref, typed: str) -> bool:
+    """Whether what reads like `api 12` is rather `folow 12`, since no repository has that name."""
+    if ref.owner or not ref.name or " " not in bare(typed):
+        return False
+    return all(repo.short_name.lower() != ref.name for repo in request.lookup(ref).nearby)
 
 
 def _first_word(text: str) -> tuple[str, str]:
@@ -54,19 +94,11 @@ def _first_word(text: str) -> tuple[str, str]:
     return text.strip(), ""
 
 
-def _command_name(request: Request, word: str, rest: str) -> str:
-    if not word:
-        return "help" if request.public else "queue"
-    if word == "subscribe" and _first_word(rest)[0].lower() == "list":
-        return "list"
-    return _FROM_GITHUBS_APP.get(word, word)
-
-
-def _unknown(slash: str, text: str) -> Mistake:
+def _unknown(slash: str, text: str) -> Unknown:
     first, rest = _first_word(text)
-    if meant := nearest(first, COMMANDS):
+    if meant := nearest(bare(first), COMMANDS):
         corrected = f"{meant} {rest}".strip()
         hint = f"Did you mean {slash} {clip(corrected, 200)}?"
     else:
         hint = f"Try a number such as {slash} 10566, or {slash} search {clip(text, 60)}."
-    return Mistake(f'I do not know "{clip(first, 60)}". {hint} {slash} help lists everything.')
+    return Unknown(f'I do not know "{clip(first, 60)}". {hint} {slash} help lists everything.')

@@ -1,6 +1,5 @@
 """Commands about a person's own alerts."""
 
-import re
 from dataclasses import replace
 
 from bot.features.alerts import following
@@ -14,6 +13,7 @@ from bot.render.people import people_lines, settings_page
 from bot.store import people
 from config import names
 from config.errors import Mistake
+from config.typed import bare
 from handlers.slack.request import Answer, Request, say
 
 _WATCHES = {
@@ -30,16 +30,21 @@ def link(request: Request, text: str) -> Answer:
     bot = request.bot
     if not text:
         raise Mistake(f"Add your GitHub login: {bot.settings.command} link octocat")
-    if re.fullmatch(r"@[UW][A-Z0-9]*\d[A-Z0-9]*", text):
-        raise Mistake("Slack turned that into a Slack name. Type your GitHub login without the @.")
-    login = names.login(text)
+    login = names.typed_login(text)
     people.link(bot.store, request.user, login, "self")
-    return say(f"Linked to {login}. You will get a DM when something on GitHub is yours.")
+    outcome = f"Linked to {login}. You will get a DM when something on GitHub is yours."
+    return say(outcome)
 
 
-def unlink(request: Request, _: str) -> Answer:
-    """`/pr unlink`."""
+def unlink(request: Request, text: str) -> Answer:
+    """`/pr unlink`, which may name the asker's own login but nobody else's."""
     bot = request.bot
+    named = bare(text).lower().removeprefix("@")
+    if named not in ("", "me", *people.logins(bot.store, request.user)):
+        raise Mistake(
+            f"You are not linked to {text}, so nothing was changed. "
+            f"{bot.settings.command} unlink alone removes your own link."
+        )
     people.unlink(bot.store, request.user)
     if configured := people.logins(bot.store, request.user):
         return say(
@@ -53,7 +58,7 @@ def settings(request: Request, text: str) -> Answer:
     """`/pr settings`: shows them, after any change that the text asks for."""
     bot = request.bot
     chosen = people.preferences(bot.store, request.user)
-    if text:
+    if bare(text):
         chosen = with_typed(chosen, text)
         people.save_preferences(bot.store, request.user, chosen)
     logins = people.logins(bot.store, request.user)

@@ -6,6 +6,7 @@ from threading import Event
 import pytest
 
 from bot.features.lookup.allowance import FETCHES_AN_HOUR
+from bot.store import subscriptions
 from bot.times import DAY, HOUR
 from handlers.slack.request import as_typed
 from tests.fakes.slack import ALICE, BOB, DEV, RANDOM, eventually
@@ -29,6 +30,27 @@ def test_every_form_of_reference_is_answered_from_the_store(service, github, pul
         assert card.only_for == ALICE
 
     assert len(github.requests) == asked
+
+
+def test_commands_are_understood_as_people_type_them(service, pull):
+    for typed in (
+        "10566 please",
+        "api 10566",
+        "/pr *PR10566*",
+        "\u200bＤｉｇｅｓｔ Since yesterday.",
+        "`digest` please",
+        "Search: eviction author: bob repo: API.",
+        "Please follow acme/api 10566.",
+    ):
+        assert shown([service.command(typed)], [pull]), typed
+
+
+def test_a_closing_full_stop_is_no_part_of_a_subscription(service, pull):
+    service.command("Subscribe to acme/api.", channel=RANDOM)
+    service.command('subscribe acme/api -label:"etc." +label:bug.', channel=RANDOM)
+
+    [made] = subscriptions.of_channel(service.bot.store, RANDOM)
+    assert (made.pattern, made.filter_words) == ("acme/api", ("-label:etc.", "+label:bug"))
 
 
 def test_a_bare_number_means_the_open_one_with_the_others_a_click_away(service, slack, github):
@@ -116,6 +138,9 @@ def test_anything_else_gets_a_helpful_sentence(service, pull):
     for typed, hint in {
         "subscibe acme/api": "/pr subscribe acme/api",
         "serach cache": "/pr search cache",
+        "folow 10566": "/pr follow 10566",
+        "?": "/pr subscribe",
+        f"search cache author:@{BOB}": "without the @",
         "signin": "/pr link",
         "zzz": "/pr help",
         "99": "acme/api",

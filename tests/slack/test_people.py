@@ -40,6 +40,14 @@ def test_what_is_no_login_is_not_linked(service, typed):
     assert linked(service) == {}
 
 
+def test_unlinking_somebody_else_leaves_ones_own_link(service):
+    service.command(f"people octocat=@{ADMIN} grace=@{BOB}.", ADMIN)
+    service.command("unlink grace", ADMIN)
+    service.command("Unlink @Grace.", BOB)
+
+    assert linked(service) == {ADMIN: "octocat"}
+
+
 def test_an_admin_links_the_whole_team_in_one_command(service):
     service.command(f"people octocat=@{ALICE}, @{BOB}: grace mona=carol@acme.test", ADMIN)
     answer = service.command(f"people none=@{BOB}", ADMIN)
@@ -111,6 +119,31 @@ def test_a_mistake_in_the_form_is_shown_at_its_field_and_saves_nothing(service, 
 
     assert list(slack.submit(BOB, {"quiet": "late", "morning": "9"})) == ["quiet"]
     assert people.preferences(service.bot.store, BOB).morning == ""
+
+
+def test_settings_are_understood_as_people_type_them(service):
+    for typed, meant in {
+        "Quiet 10pm—8am.": "22:00 to 08:00",
+        "quiet hours: from 9 p.m. until 7 a.m.": "21:00 to 07:00",
+        "quiet\u00a0２３：００〜６：００": "23:00 to 06:00",
+        "*morning* at 9:30\u202fAM please": "at 09:30",
+        "quiet off.": "Quiet hours: none",
+    }.items():
+        assert meant in service.command(f"settings {typed}").text
+    service.command("settings off replies, pushes and comments.")
+
+    assert set(people.preferences(service.bot.store, ALICE).off) == {"reply", "push", "comment"}
+
+
+def test_half_a_setting_changes_nothing_and_says_why(service):
+    for typed in ("quiet 22-8", "morning 7", "off push"):
+        service.command(f"settings {typed}")
+    before = people.preferences(service.bot.store, ALICE)
+
+    halves = ("quiet", "quiet hours.", "morning", "off", "on", "off ,", "quiet 10-8am", "quiet 8-8")
+    for typed in halves:
+        assert "Write" in service.command(f"settings {typed}").text
+        assert people.preferences(service.bot.store, ALICE) == before
 
 
 def test_a_mistyped_setting_gets_the_nearest_one(service):

@@ -10,6 +10,7 @@ from bot.store import people, threads
 from bot.summary.bots import is_bot
 from config import names
 from config.errors import Mistake, Problem
+from config.typed import folded
 
 _PERSON = re.compile(r"@[UW][A-Z0-9]+|.+@.+")
 
@@ -45,7 +46,7 @@ def unlinked_logins(bot: Bot, admin: str) -> list[str]:
 
 def parse_pairs(bot: Bot, text: str) -> dict[str, str | None]:
     """Logins by Slack id, from `login=@person` either way round. The login `none` unlinks."""
-    words = re.findall(r"[^\s=,;:]+", text.replace("mailto:", ""))
+    words = re.findall(r"[^\s=,;:]+", folded(text).replace("mailto:", ""))
     pairs: dict[str, str | None] = {}
     for index in range(0, len(words), 2):
         person, login = _person_and_login(words[index : index + 2])
@@ -54,7 +55,7 @@ def parse_pairs(bot: Bot, text: str) -> dict[str, str | None]:
             raise Mistake(f"Nobody in Slack has the address {person}; nothing was changed.")
         pairs[user] = None
         if login.lower() != "none":
-            pairs[user] = names.login(login)
+            pairs[user] = names.typed_login(login)
     return pairs
 
 

@@ -8,43 +8,76 @@ from bot.model.alerts import REASONS, Reason
 from bot.model.people import Preferences
 from config.errors import Mistake, did_you_mean
 from config.schedule import parse_clock
+from config.typed import bare
 
 _NONE = ("", "off", "none", "no", "never")
+_EXAMPLES = {
+    "quiet": "quiet 22:00-08:00, or quiet off",
+    "morning": "morning 9am, or morning off",
+    "on": "on comment push, or on all",
+    "off": "off comment push, or off all",
+}
+"""How each setting is typed."""
+_FILLER_WORDS = ("hours", "dm", "at", "from", "alerts", "and")
+_PLURALS = {"replies": "reply", "pushes": "push"}
+_UNTIL = re.compile(r"\s*(?:-+|~|\b(?:to|until|till)\b)\s*")
+_EITHER_HALF = re.compile(r"(?:[1-9]|1[0-2])(?:[:.]\d\d)?")
 
 
 def with_quiet_hours(chosen: Preferences, text: str) -> Preferences:
     """The settings with quiet hours such as `22:00-08:00`, or with none."""
-    typed = text.strip().lower()
+    typed = bare(text).lower()
     if typed in _NONE:
         return replace(chosen, quiet_from="", quiet_until="")
-    ends = re.split(r"\s*(?:-|–|\bto\b)\s*", typed)
-    if len(ends) != 2:
-        raise Mistake(f'"{text}" is not a span of hours. Write 22:00-08:00, or off.')
-    return replace(chosen, quiet_from=_time_of_day(ends[0]), quiet_until=_time_of_day(ends[1]))
+    start, end = _ends(typed)
+    return replace(chosen, quiet_from=start, quiet_until=end)
 
 
 def with_morning(chosen: Preferences, text: str) -> Preferences:
     """The settings with a morning DM at a time such as `9am`, or with none."""
     morning = ""
-    if text.strip().lower() not in _NONE:
+    if bare(text).lower() not in _NONE:
         morning = _time_of_day(text)
     return replace(chosen, morning=morning, changed_at=local_now())
 
 
 def with_typed(chosen: Preferences, text: str) -> Preferences:
     """The settings after `quiet 22-8`, `morning 9am`, `off comment push` or `on all`."""
-    word, _, rest = text.strip().lower().partition(" ")
-    match word:
+    setting, value = _setting_and_value(text)
+    match setting:
         case "quiet":
-            return with_quiet_hours(chosen, rest.removeprefix("hours"))
+            return with_quiet_hours(chosen, value)
         case "morning":
-            return with_morning(chosen, rest or "9")
+            return with_morning(chosen, value)
         case "on":
-            return _with_off(chosen, set(chosen.off) - _reasons(rest))
-        case "off":
-            return _with_off(chosen, set(chosen.off) | _reasons(rest))
-    hint = did_you_mean(word, ("quiet", "morning", "on", "off"))
-    raise Mistake(f'"{word}" is not a setting.{hint} Use quiet, morning, on or off.')
+            return _with_off(chosen, set(chosen.off) - _reasons(value))
+        case _:
+            return _with_off(chosen, set(chosen.off) | _reasons(value))
+
+
+def _setting_and_value(text: str) -> tuple[str, str]:
+    """One of the settings, and what follows it. Half a command is a Mistake."""
+    setting, *words = re.split(r"[\s,]+|(?<=[a-z])[:=] ?", bare(text).lower())
+    if setting not in _EXAMPLES:
+        hint = did_you_mean(setting, _EXAMPLES)
+        raise Mistake(f'"{setting}" is not a setting.{hint} Use quiet, morning, on or off.')
+    value = bare(" ".join(word for word in words if word not in _FILLER_WORDS))
+    if not value:
+        raise Mistake(f'"{setting}" alone changes nothing. Write {_EXAMPLES[setting]}.')
+    return setting, value
+
+
+def _ends(span: str) -> tuple[str, str]:
+    """The two times of day in a span of hours."""
+    ends = _UNTIL.split(span)
+    if len(ends) != 2:
+        raise Mistake(f'"{span}" is not a span of hours. Write 22:00-08:00, or off.')
+    start, end = map(_time_of_day, ends)
+    if _EITHER_HALF.fullmatch(ends[0]) and ends[1].endswith("m"):
+        raise Mistake(f'"{ends[0]}" may be am or pm. Write both, as in 10pm-8am.')
+    if start == end:
+        raise Mistake(f'"{span}" ends when it starts. Write 22:00-08:00, or off.')
+    return start, end
 
 
 def _time_of_day(text: str) -> str:
@@ -56,14 +89,14 @@ def _with_off(chosen: Preferences, off: set[Reason]) -> Preferences:
 
 
 def _reasons(text: str) -> set[Reason]:
-    words = text.replace(",", " ").split()
-    if words in ([], ["all"]):
+    words = text.split()
+    if words == ["all"]:
         return set(REASONS)
     return set(map(_reason, words))
 
 
 def _reason(word: str) -> Reason:
-    singular = word.removesuffix("s")
+    singular = _PLURALS.get(word, word.removesuffix("s"))
     for reason in REASONS:
         if reason in (word, singular):
             return reason

@@ -1,5 +1,6 @@
 """Reads what follows `subscribe` or `unsubscribe`."""
 
+import re
 import shlex
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -7,12 +8,18 @@ from dataclasses import dataclass, field
 from config import names
 from config.errors import Mistake
 from config.schedule import parse_schedule, parse_zone
-from config.selection import FILTER_KINDS, QUOTES, parse_filter, parse_live
+from config.selection import FILTER_KINDS, LIVE_KINDS, parse_filter, parse_live
+from config.typed import bare, folded, key_and_value, tidy
 
 MOST_REPOS = 20
 """In one command."""
 MOST_SCHEDULE_WORDS = 10
-_SIGNS = "+-–—−"
+_SIGNS = ("+", "-")
+_ZONE_KEYS = ("timezone", "tz")
+_KEYS_WITH_VALUE = (*FILTER_KINDS, *_ZONE_KEYS, "commits")
+_OWN_WORDS = (*LIVE_KINDS, "live", "digest", "external")
+_FILLER_WORDS = ("to", "from", "and", "with")
+_COMMA = re.compile("[,，、]")
 
 
 @dataclass
@@ -42,32 +49,49 @@ def parse_wording(text: str) -> Wording:
 
 def _take_word(wording: Wording, words: list[str]) -> None:
     """Move the first of the words, with any that belong to it, into the wording."""
-    word = words.pop(0)
-    key, _, value = word.partition(":")
-    key = key.lower()
+    word = _pop_with_value(words)
+    key, value = key_and_value(word)
+    if key in _FILLER_WORDS and words and not value:
+        return
     if key == "digest":
         wording.digest = _take_schedule(value, words)
-    elif key in ("timezone", "tz"):
+    elif key in _ZONE_KEYS:
         wording.timezone = parse_zone(value)
-    elif word.lower() == "external":
+    elif bare(word).lower() == "external":
         wording.external = True
-    elif word[0] in _SIGNS or key in FILTER_KINDS:
+    elif key.startswith(_SIGNS) or key in FILTER_KINDS:
         wording.filters.append(str(parse_filter(word)))
-    elif not wording.patterns or ("/" in word and key != "commits"):
-        wording.patterns += map(names.repo_pattern, word.split(","))
+    elif not wording.patterns or ("/" in folded(word) and key != "commits"):
+        wording.patterns += map(names.repo_pattern, _COMMA.split(word))
     else:
-        for each in word.split(","):
+        for each in _COMMA.split(word):
             wording.live += parse_live(each)
 
 
+def _pop_with_value(words: list[str]) -> str:
+    """Remove the first word, and with it the value that a space has parted from its colon."""
+    word = words.pop(0)
+    key, value = key_and_value(word)
+    if value or not folded(word).endswith(":") or key.lstrip("+-") not in _KEYS_WITH_VALUE:
+        return word
+    if not words or _stands_alone(words[0]):
+        raise Mistake(f'"{word}" lacks its value, so nothing was changed.')
+    return word + words.pop(0)
+
+
+def _stands_alone(word: str) -> bool:
+    key, _ = key_and_value(word)
+    return key.startswith(_SIGNS) or key in _OWN_WORDS or key in _KEYS_WITH_VALUE
+
+
 def _words(text: str) -> list[str]:
-    lexer = shlex.shlex(text.translate(QUOTES), posix=True)
+    lexer = shlex.shlex(tidy(text), posix=True)
     lexer.whitespace_split = True
     lexer.commenters = ""
     lexer.escape = ""
-    lexer.whitespace += "\u00a0"
+    lexer.whitespace += "\u3000"
     try:
-        return [word.removesuffix(",") for word in lexer if word.strip(", ")]
+        return [word.rstrip(",，、") for word in lexer if word.strip(",，、 ")]
     except ValueError:
         raise Mistake('A quotation mark is not closed. Write it as label:"needs review".') from None
 
