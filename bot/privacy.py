@@ -91,12 +91,14 @@ def lacks_external(bot: Bot, subscription: Subscription) -> bool:
     return not subscription.external and bot.slack.is_shared(subscription.channel)
 
 
-def is_in_doubt(bot: Bot, repo: Repo) -> bool:
+def is_in_doubt(bot: Bot, repo: Repo, *, ask_anew: bool = False) -> bool:
     """Whether more people may see it than we can tell, as the bot is out of one of its channels."""
     if not is_restricted(bot, repo):
         return False
     covering = subscriptions.of_repo(bot.store, repo.id)
     channels = {each.channel for each in covering if _is_entitled(each, repo)}
+    if ask_anew:
+        return any(bot.slack.channel(channel) is None for channel in channels)
     return not all(map(bot.slack.is_reachable, channels))
 
 

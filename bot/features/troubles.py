@@ -12,10 +12,12 @@ from bot.render import troubles
 from bot.render.document import Page
 from bot.store import closures, notices, repos, subscriptions
 from bot.store.notices import Topic
-from bot.times import DAY
+from bot.times import DAY, MINUTE
 from config.errors import Problem
 
 MOST_WORKSPACE_ADMINS = 3
+PATIENCE_SECONDS = 10 * MINUTE
+"""Finding the admins of a large workspace takes minutes, and nothing else waits for this."""
 EXPIRY_WARNING = 7 * DAY
 
 log = logging.getLogger(__name__)
@@ -35,7 +37,8 @@ def report_troubles(bot: Bot) -> None:
     """Queue a DM for each new trouble. One that has passed is told again if it returns."""
     for topic, find in _FINDERS.items():
         try:
-            _report(bot, topic, find(bot))
+            with bot.slack.patience(PATIENCE_SECONDS):
+                _report(bot, topic, find(bot))
         except Problem as problem:
             log.debug("The look for troubles waits. %s", problem)
 

@@ -31,16 +31,19 @@ class Workspace(People):
 
     def members(self, channel: str) -> frozenset[str]:
         """The ids of a channel's members; none for a channel that the bot cannot see."""
+        if not self.is_reachable(channel):
+            return frozenset()
 
         def read() -> frozenset[str]:
-            try:
-                return frozenset(self.listed("conversations.members", "members", channel=channel))
-            except SlackFailure as failure:
-                if failure.code == "channel_not_found":
-                    return frozenset()
-                raise
+            return frozenset(self.listed("conversations.members", "members", channel=channel))
 
-        return self._members.get(channel, read)
+        try:
+            return self._members.get(channel, read)
+        except SlackFailure as failure:
+            if failure.code != "channel_not_found":
+                raise
+            self.forget_channel(channel)  # the bot was removed, of which Slack sends it no word
+            return frozenset()
 
     def channels_with(self, user: str, candidates: Iterable[str]) -> set[str]:
         """Those of the channels that a person is in."""

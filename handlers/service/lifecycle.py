@@ -15,8 +15,10 @@ from bot.core import Bot
 from bot.features.lookup.allowance import Allowance
 from bot.features.people.configured import adopt_people
 from bot.features.subscriptions.configured import adopt_subscriptions
+from bot.features.troubles import report_troubles
 from bot.render.phrases import count
 from bot.store import backups, subscriptions
+from bot.times import MINUTE
 from config.errors import Problem
 from handlers.service import health
 from handlers.service.jobs import Jobs
@@ -56,6 +58,7 @@ def prepare(bot: Bot) -> None:
         bot.slack.identity()
         if backups.resume_after_restore(bot.store):
             log.info("This database is a restored backup: alerts resume from now.")
+        bot.impose_policy()
         adopt_subscriptions(bot)
         adopt_people(bot)
 
@@ -109,6 +112,8 @@ def _schedule(bot: Bot, jobs: Jobs) -> BackgroundScheduler:
     )
     scheduler.add_job(_logging_problems(jobs.queue_due), "cron", second=0)
     scheduler.add_job(_logging_problems(jobs.prune), "interval", hours=1)
+    look_for_troubles = _logging_problems(partial(report_troubles, bot))
+    scheduler.add_job(look_for_troubles, "interval", seconds=min(seconds, MINUTE))
     if bot.settings.prose:
         from bot.features.prose import write_prose
 
@@ -125,9 +130,8 @@ def _logging_problems(job: Callable[[], None]) -> Callable[[], None]:
             job()
         except Problem as problem:
             log.error("%s", problem)
-        except sqlite3.OperationalError as error:
-            log.error(
-                "Cannot use the database: %s. Nothing is lost; it will be tried again.", error
-            )
+        except sqlite3.DatabaseError as error:
+            log.error("%s", backups.describe_failure(error))
+            log.debug("The job failed.", exc_info=True)
 
     return run

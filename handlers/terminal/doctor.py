@@ -119,6 +119,8 @@ def _digests(bot: Bot, stored: list[Subscription]) -> list[_Digest]:
     for each in stored:
         if not each.is_configured:
             digests.append(
-                _Digest(each.channel, each.pattern, each.digest, ZoneInfo(each.timezone))
+                _Digest(
+                    each.channel, each.pattern, each.digest, bot.settings.zone_named(each.timezone)
+                )
             )
     return digests

@@ -150,3 +150,4 @@ def test_a_closed_thread_that_was_not_seen_for_a_day_is_asked_for_again(service,
     issue.delete()
     service.wait(DAY + HOUR)
     assert WORD not in service.command("1").text
+    assert WORD not in service.command("search password").text

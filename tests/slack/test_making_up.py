@@ -1,5 +1,6 @@
 """What could not be delivered is made up when it can be, and what has lapsed is not."""
 
+from datetime import UTC, datetime, timedelta
 from unittest.mock import patch
 
 import pytest
@@ -56,7 +57,7 @@ def test_an_alert_waits_while_the_bot_is_out_of_the_channel_that_entitles_to_it(
 ):
     repo.private = True
     service.start(PEOPLE, subscription("#secret"))
-    slack.leave(BOT, SECRET)
+    slack.channels[SECRET].members.remove(BOT)
     pull = repo.pull(author="dave").request_review("alice").request_review("carol")
     service.poll()
     assert not slack.messages(ALICE)
@@ -216,3 +217,12 @@ def test_a_notification_names_who_did_what_and_where(service, slack, repo):
     for message in (slack.messages(BOB)[-1], slack.messages(DEV)[-1]):
         on_a_phone = message.body["text"][:120]
         assert all(fact in on_a_phone for fact in ("api#1 Retry uploads", "erin", "charges the"))
+
+
+def test_the_admins_hear_once_that_the_token_is_about_to_expire(service, slack, github, repo):
+    service.start(subscription())
+    for days, notices in ((300, 0), (3, 1), (3, 1)):
+        github.token_expires = f"{datetime(2025, 3, 4, tzinfo=UTC) + timedelta(days):%F %T} UTC"
+        service.start()
+        assert len(slack.messages(ADMIN)) == notices
+    assert "GITHUB_TOKEN expires" in text(slack.messages(ADMIN))

@@ -138,3 +138,8 @@ def test_a_change_of_policy_that_was_cut_short_leaves_no_summary_behind(github, 
     summaries.propose(mirror.store, Policy())
     saving.summarize_again(mirror.store, pull.id, Policy())
     assert mirror.restart("approvals = 2").item(pull).summary.turn.role == "reviewers"
+
+
+def test_starting_the_service_sets_the_policy(service, make_bot):
+    service.boot("approvals = 2")
+    assert make_bot("approvals = 3").policy == Policy(approvals=2)

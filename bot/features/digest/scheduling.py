@@ -5,7 +5,6 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from zoneinfo import ZoneInfo
 
 from bot.clock import local_now
 from bot.core import Bot
@@ -50,21 +49,23 @@ def queue_digests(bot: Bot, polled: Collection[int | None]) -> None:
 
 
 def _queue_if_due(bot: Bot, channel: str, own: Sequence[Subscription], clock: LocalTime) -> None:
-    due = [each for each in own if _last_due(each, clock) > each.handled]
+    due = [each for each in own if _last_due(bot, each, clock) > each.handled]
     # While one is undelivered the bookmarks stay, so the next covers all the time since.
     if due and DIGEST not in outbox.waiting_kinds(bot.store, channel):
         _serve(bot, channel, due, clock)
 
 
-def _last_due(subscription: Subscription, clock: LocalTime) -> LocalTime:
+def _last_due(bot: Bot, subscription: Subscription, clock: LocalTime) -> LocalTime:
     if subscription.schedule is None:
         return NEVER
-    return LocalTime(subscription.schedule.latest(clock, ZoneInfo(subscription.timezone)))
+    return LocalTime(
+        subscription.schedule.latest(clock, bot.settings.zone_named(subscription.timezone))
+    )
 
 
 def _serve(bot: Bot, channel: str, due: Sequence[Subscription], clock: LocalTime) -> None:
     forgotten = lost_bookmarks.forgotten_digests(bot, channel, due)
-    served = {each for each in due if _was_posted(each, forgotten.get(each.digest), clock)}
+    served = {each for each in due if _was_posted(bot, each, forgotten.get(each.digest), clock)}
     if served:
         subscriptions.mark_handled(bot.store, [each.id for each in served], clock)
     unserved = [each for each in due if each not in served]
@@ -73,11 +74,13 @@ def _serve(bot: Bot, channel: str, due: Sequence[Subscription], clock: LocalTime
         _queue_digest(bot, unserved, _starting_points(bot, unserved, resume_points, clock), clock)
 
 
-def _was_posted(subscription: Subscription, last: PostedDigest | None, clock: LocalTime) -> bool:
+def _was_posted(
+    bot: Bot, subscription: Subscription, last: PostedDigest | None, clock: LocalTime
+) -> bool:
     """Whether Slack has the digest already, as it may when a backup has been restored."""
     if subscription.handled == NEVER or last is None:
         return False
-    return last.posted_at >= _last_due(subscription, clock) - CLOCK_SKEW
+    return last.posted_at >= _last_due(bot, subscription, clock) - CLOCK_SKEW
 
 
 def _queue_digest(
@@ -93,7 +96,7 @@ def _queue_digest(
     news = news_after_bookmarks(bot, scope, starts, last_seq, now)
     pages = []
     if not news.is_empty:
-        pages = digest_pages(news, bot.context(ZoneInfo(due[0].timezone)))
+        pages = digest_pages(news, bot.context(bot.settings.zone_named(due[0].timezone)))
     moved = {repo.id: Bookmark(last_seq, starts[repo.id].floor, now) for repo in scope.repos}
     with store.transaction():
         if pages:
@@ -120,7 +123,7 @@ def _starting_points(
 ) -> dict[str, Bookmark]:
     """By repository id: where its part of this digest begins."""
     stored = bookmarks.of_channel(bot.store, due[0].channel)
-    first_floors = {each.id: _first_floor(each, bot.now(), clock) for each in due}
+    first_floors = {each.id: _first_floor(bot, each, clock) for each in due}
     repo_ids = [repo.id for repo in subscriptions.repos_of(bot.store, due)]
     starts = {}
     for repo_id, covering in subscriptions.covering(bot.store, repo_ids, due[0].channel).items():
@@ -141,9 +144,10 @@ def _start(
     return stored
 
 
-def _first_floor(subscription: Subscription, now: GitHubTime, clock: LocalTime) -> GitHubTime:
+def _first_floor(bot: Bot, subscription: Subscription, clock: LocalTime) -> GitHubTime:
     """Where a first digest begins: a day before it was due, or earlier, when it was scheduled."""
+    now = bot.now()
     reach = DAY
     if subscription.handled != NEVER:
-        reach = clock - min(_last_due(subscription, clock) - DAY, subscription.handled)
+        reach = clock - min(_last_due(bot, subscription, clock) - DAY, subscription.handled)
     return GitHubTime(max(now - reach, (subscription.began or now) - DAY))

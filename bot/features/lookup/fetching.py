@@ -12,7 +12,7 @@ from bot.github.probe import list_owned
 from bot.github.replies import Forbidden
 from bot.github.tasks import together
 from bot.model.audiences import Audience
-from bot.model.syncing import Sighting
+from bot.model.syncing import OVERLAP, Sighting
 from bot.model.threads import Repo
 from bot.privacy import may_see
 from bot.store import removal, repos, saving, threads
@@ -31,6 +31,8 @@ def fetch_numbered(bot: Bot, names: Sequence[str], number: int, audience: Audien
             continue  # saying more would tell that a private repository exists
         for name, (repo, sighting) in zip(own, answers, strict=True):
             _note_visibility(bot, name, repo)
+            if repo and sighting is None:
+                sighting = _stored_sighting(bot, repo, number)
             if repo and sighting and may_see(bot, repo, audience):
                 with bot.store.transaction():
                     repos.save(bot.store, repo, asked_as=name)
@@ -56,6 +58,14 @@ def fetch_owned(bot: Bot, owner: str) -> list[Repo] | None:
         return run_one(bot.github.client(owner), list_owned(owner))
     except (NotInstalled, Forbidden):
         return None
+
+
+def _stored_sighting(bot: Bot, repo: Repo, number: int) -> Sighting | None:
+    """The stored thread of a number that GitHub does not know. Its id tells whether it is gone."""
+    for item in threads.numbered(bot.store, [repo.id], number):
+        if bot.now() - item.thread.created_at > OVERLAP:  # else a replica may only be lagging
+            return Sighting(item.thread.id, item.thread.kind, item.thread.updated_at)
+    return None
 
 
 def _note_visibility(bot: Bot, name: str, repo: Repo | None) -> None:
