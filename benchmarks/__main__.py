@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from benchmarks import answering, parsing, peers, polling
+from benchmarks import answering, digests, parsing, peers, polling
 from benchmarks.stage import Figure
 
 BENCHMARKS = {
@@ -15,6 +15,7 @@ BENCHMARKS = {
     "day": polling.whole_day,
     "million": answering.million,
     "repositories": answering.many_repositories,
+    "digests": digests.thirty_digests,
     "markdown": parsing.worst_markdown,
     "scaling": answering.scaling,
 }
