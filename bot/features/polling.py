@@ -6,6 +6,7 @@ from bot.core import Bot
 from bot.model.subscriptions import Subscription
 from bot.store import repos, subscriptions
 from bot.sync.rounds import Sync
+from bot.sync.steps import Enough, never
 from bot.sync.targets import Target
 from bot.times import GitHubTime
 from config.errors import Problem
@@ -31,16 +32,26 @@ def sync_patterns(
 
 
 def sync_subscriptions(
-    bot: Bot, subscribed: Sequence[Subscription], progress: Progress
+    bot: Bot,
+    subscribed: Sequence[Subscription],
+    progress: Progress,
+    on_news: Callable[[], None] = lambda: None,
+    enough: Enough = never,
 ) -> dict[str, str]:
-    """The service's poll. Gives the problems, by repository or pattern."""
+    """The service's poll. Gives the problems, by repository or pattern.
+
+    `on_news` is called once what has happened is stored. Pulses follow, until it is `enough`.
+    """
     # Subscriptions begin before their first sync, which may take minutes in which news comes.
     for each in subscribed:
         if each.began is None and _hear_the_time(bot, each.owner):
             subscriptions.begin(bot.store, bot.now())
             break
     targets = [Target(each.pattern, each.trusted, each.branches) for each in subscribed]
-    return Sync(bot.store, bot.github, bot.policy, routine=True, progress=progress).run(targets)
+    sync = Sync(bot.store, bot.github, bot.policy, routine=True, progress=progress)
+    sync.run(targets)
+    on_news()
+    return sync.pulse(enough)
 
 
 def _hear_the_time(bot: Bot, owner: str) -> bool:

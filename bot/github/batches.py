@@ -1,22 +1,26 @@
 """Runs tasks in as few requests as will fit, and in smaller ones when those fail."""
 
 import logging
-from collections import deque
-from collections.abc import Iterable, Iterator
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
+from math import inf
 from typing import Any, Generic, TypeVar
 
 from bot.github import replies
 from bot.github.client import Client, Unavailable
-from bot.github.library import Operation, library
 from bot.github.merging import merge
 from bot.github.pacing import Pacer
-from bot.github.tasks import Ask, Task
+from bot.github.packing import MOST_CONNECTIONS, Packing
+from bot.github.sizing import FULL_BATCH_MS
+from bot.github.tasks import PAGE, Ask, Task
 from config.errors import Problem
 
-MOST_CONNECTIONS = 149
-"""The most that still round to one point."""
+__all__ = ["MOST_CONNECTIONS", "Batches", "run_one"]
+
+LARGE_BATCH = 10
+"""From this many questions on, a request may have failed for its size."""
 MOST_STRIKES = 8
 """Enough for one question to get from pages of 100 down to pages of 1."""
 HASTY_STRIKES = 3
@@ -36,6 +40,8 @@ class _Job:
     answers: list[Any] = field(default_factory=list)
     missing: int = 0
     failed: bool = False
+    flaw: Problem | None = None
+    """Why one of its answers lacked a part."""
 
 
 @dataclass(eq=False)
@@ -47,17 +53,16 @@ class _Question:
     ask: Ask
     strikes: int = 0
 
-    @property
-    def operation(self) -> Operation:
-        return library().operations[self.ask.operation]
-
 
 class Batches(Generic[K, T]):
     """A run of many tasks, each under a key of the caller's.
 
     Iterating yields, request by request, the tasks that ended: each with a result or a Problem.
-    It raises a Problem where GitHub as a whole cannot be used. Tasks start only when a request has
-    room for them, so memory does not grow with their number.
+    A task that had to do without a part of an answer is yielded with its result, and then with
+    the Problem. It raises a Problem where GitHub as a whole cannot be used.
+
+    Tasks start only when a request has room for them, so memory does not grow with their number.
+    Once `enough` is true after a request, no more are started, and a large one is not retried.
     """
 
     def __init__(
@@ -67,39 +72,61 @@ class Batches(Generic[K, T]):
         *,
         spare_quota: bool = False,
         patient: bool = True,
+        enough: Callable[[], bool] = lambda: False,
     ) -> None:
         self._meter = client.meter
         self._pacer = Pacer(client, spare_quota=spare_quota, patient=patient)
         self._unstarted = iter(tasks)
+        self._patient = patient
+        self._enough = enough
+        self._had_enough = False
         self._most_strikes = MOST_STRIKES if patient else HASTY_STRIKES
+        self._most_questions = inf
         self._queue: deque[_Question] = deque()
+        self._suspects: deque[_Question] = deque()
+        """The questions that failed a request of their own. They wait until the rest is done."""
         self._ended: list[tuple[K, T | Problem]] = []
 
     def __iter__(self) -> Iterator[list[tuple[K, T | Problem]]]:
         while True:
-            batch = self._fill()
-            if batch:
-                self._send(batch)
-            elif not self._ended:
+            batch, load = self._fill()
+            if not batch and not self._ended:
                 return
-            ended = self._ended
-            self._ended = []
-            yield ended
+            try:
+                self._send(batch, load)
+            except Unavailable as outage:
+                yield self._end_suspects(outage)
+                raise
+            yield self._take_ended()
+            self._had_enough = self._enough()
 
-    def _fill(self) -> list[_Question]:
-        """Take as many questions as fit into one request, and at least one if any is left."""
+    def _take_ended(self) -> list[tuple[K, T | Problem]]:
+        ended = self._ended
+        self._ended = []
+        return ended
+
+    def _end_suspects(self, outage: Problem) -> list[tuple[K, T | Problem]]:
+        """Fail them, so that the caller can put them last the next time."""
+        for question in self._suspects:
+            self._fail(question.job, outage)
+        return self._take_ended()
+
+    def _fill(self) -> tuple[list[_Question], Counter[str]]:
+        """Take as many questions as fit into one request, or else a suspect. Gives their load."""
+        packing = Packing(self._meter)
         batch: list[_Question] = []
-        connections = 0
-        milliseconds = 0
-        while question := self._peek():
-            operation = question.operation
-            connections += operation.connections
-            milliseconds += operation.milliseconds
-            is_too_much = connections > MOST_CONNECTIONS or milliseconds > self._meter.batch_ms
-            if batch and is_too_much:
+        while len(batch) < self._most_questions and (question := self._peek()):
+            if not packing.take(question.ask):
                 break
             batch.append(self._queue.popleft())
-        return batch
+        return batch or self._next_suspect(), packing.load
+
+    def _next_suspect(self) -> list[_Question]:
+        while self._suspects:
+            question = self._suspects.popleft()
+            if not question.job.failed:
+                return [question]
+        return []
 
     def _peek(self) -> _Question | None:
         """The next question worth asking, which is left at the front of the queue."""
@@ -111,6 +138,8 @@ class Batches(Generic[K, T]):
 
     def _start_next(self) -> bool:
         """Start tasks until one has a question. False where none is left."""
+        if self._had_enough:
+            return False
         for key, task in self._unstarted:
             self._advance(_Job(key, task), None)
             if self._queue:
@@ -122,6 +151,8 @@ class Batches(Generic[K, T]):
             asks = job.task.send(answers)
         except StopIteration as done:
             self._ended.append((job.key, done.value))
+            if job.flaw:
+                self._fail(job, job.flaw)
         except Problem as problem:
             self._fail(job, problem)
         except (AttributeError, LookupError, TypeError, ValueError) as error:
@@ -140,25 +171,30 @@ class Batches(Generic[K, T]):
             job.failed = True
             self._ended.append((job.key, problem))
 
-    def _send(self, batch: list[_Question]) -> None:
+    def _send(self, batch: list[_Question], load: Counter[str]) -> None:
+        if not batch:
+            return
         meter = self._meter
-        asks = [question.ask for question in batch]
-        request = merge(asks, meter.left_out, meter.largest_page)
+        request = merge([question.ask for question in batch], meter.left_out, meter.largest_page)
+        started = meter.clock
         try:
             reply = self._pacer.post(request.query, request.variables)
             answers = replies.answers(reply, request.places, meter)
         except replies.AskAgain:
             self._put_first(batch)
         except Unavailable as problem:
-            self._recover(batch, problem)
+            self._recover(batch, load, problem, meter.milliseconds_since(started))
         else:
+            meter.sizing.note_time(load, meter.milliseconds_since(started), meter.clock)
+            meter.sizing.note_success(load)
             self._accept(batch, answers)
 
     def _accept(self, batch: list[_Question], answers: list[Any]) -> None:
         self._pacer.succeeded()
-        self._meter.ask_for_more()
+        self._meter.ask_for_larger_pages()
+        self._most_questions = self._most_questions * 1.5
         for question, answer in zip(batch, answers, strict=True):
-            self._deliver(question, answer)
+            self._deliver(question, replies.for_ask(question.ask, answer))
         if self._queue and self._queue[0] in batch and self._queue[0].strikes > 1:
             self._shrink(batch)  # a part keeps failing, perhaps for the size of the whole
 
@@ -179,23 +215,55 @@ class Batches(Generic[K, T]):
         if question.strikes < self._most_strikes:
             self._queue.appendleft(question)
         else:
+            self._give_up(question, problem)
+
+    def _give_up(self, question: _Question, problem: Problem) -> None:
+        """The fault is this question's own: neither GitHub as a whole nor the page size has it."""
+        self._pacer.succeeded()
+        self._meter.largest_page = PAGE
+        self._most_questions = inf
+        if isinstance(problem, replies.Incomplete) and self._patient:
+            question.job.flaw = problem
+            self._deliver(question, problem.rest)
+        else:
             self._fail(question.job, problem)
 
-    def _recover(self, batch: list[_Question], problem: Unavailable) -> None:
+    def _recover(
+        self, batch: list[_Question], load: Counter[str], problem: Unavailable, milliseconds: float
+    ) -> None:
         log.debug("Retrying with less: %s", problem)
         self._pacer.failed(problem)
         self._shrink(batch)
         if len(batch) == 1:
-            self._strike(batch[0], problem)
+            self._suspect(batch[0], problem)
+            return
+        is_large = len(batch) >= LARGE_BATCH
+        self._learn_from_failure(load, milliseconds, is_large)
+        if is_large and self._enough():
+            self._queue.clear()
         else:
             self._put_first(batch)
 
+    def _learn_from_failure(self, load: Counter[str], milliseconds: float, is_large: bool) -> None:
+        meter = self._meter
+        if milliseconds > FULL_BATCH_MS:  # it was cut off, so it would have taken longer still
+            meter.sizing.note_time(load, 2 * milliseconds, meter.clock)
+        elif is_large:
+            meter.sizing.note_failure(load, meter.clock)
+
+    def _suspect(self, question: _Question, problem: Problem) -> None:
+        question.strikes += 1
+        if question.strikes >= self._most_strikes:
+            self._give_up(question, problem)
+        elif question.strikes == 1:
+            self._suspects.append(question)
+        else:
+            self._suspects.appendleft(question)
+
     def _shrink(self, batch: list[_Question]) -> None:
+        self._most_questions = max(1, len(batch) // 2)
         if len(batch) == 1:
             self._meter.ask_for_smaller_pages()
-        else:
-            spent = sum(question.operation.milliseconds for question in batch)
-            self._meter.batch_ms = spent / 2
 
 
 def run_one(client: Client, task: Task[T]) -> T:

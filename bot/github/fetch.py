@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from bot.github import payloads
+from bot.github import cuts, payloads
 from bot.github.comments import CommentReader
 from bot.github.meter import Meter
 from bot.github.tasks import PAGE, Json, Pages, Task, ask, dig, together
 from bot.github.thread_kinds import QUERIES
-from bot.model.events import Event
+from bot.model.events import TALK, Event
 from bot.model.syncing import EPOCH, OVERLAP, Known, Snapshot
-from bot.model.threads import Thread, ThreadKind
+from bot.model.threads import Repo, Thread, ThreadKind
 from bot.times import GitHubTime
 
 RECENT = 30
@@ -35,24 +35,71 @@ def fetch(
         return None
     fetched_at = meter.asked_at
     comments = CommentReader(thread_id, kind, known)
-    lists, items, _ = yield from together(
-        _read_lists(thread_id, node),
-        _read_timeline(thread_id, kind, node, known),
-        comments.read(node),
+    (thread, items), _ = yield from together(
+        _read_state(node, kind, known, meter), comments.read(node)
     )
-    thread = payloads.thread(node, kind, lists)
     happened = _new_events(items, node, known)
-    if kind == "pull":
-        thread = _with_pull_state(thread, node, known, happened)
+    thread = replace(
+        thread, conversations=comments.conversations, teams_asked=_teams_asked(known, happened)
+    )
+    repo = payloads.repo(node["repository"])
     return Snapshot(
-        repo=payloads.repo(node["repository"]),
-        thread=replace(thread, conversations=comments.conversations),
+        repo=repo,
+        thread=thread,
         fetched_at=fetched_at,
         based_on=known.revision if known else 0,
-        events=(payloads.opened(node), *comments.events.values(), *happened),
-        deleted=frozenset(comments.deleted),
+        events=(*_said(repo, node, comments), *happened),
+        deleted=comments.deleted,
         emails=_commit_emails(items),
+        undecided=payloads.is_undecided(thread, node),
     )
+
+
+def with_gaps(known: Known) -> Known:
+    """What to fetch against where the stored thread may lack items: all is then read again."""
+    said = {key: event for key, event in known.events.items() if event.kind in TALK}
+    thread = replace(known.thread, conversations=())
+    return replace(known, thread=thread, fetched_at=EPOCH, events=said)
+
+
+def _said(repo: Repo, node: Json, comments: CommentReader) -> list[Event]:
+    events = [payloads.opened(node), *comments.events.values()]
+    if repo.private:
+        return list(map(payloads.in_private_repo, events))
+    return events
+
+
+def _read_state(
+    node: Json, kind: ThreadKind, known: Known | None, meter: Meter
+) -> Task[tuple[Thread, list[Json]]]:
+    """The thread, and the items of its timeline. One that may be cut is read again, alone."""
+    allowed = meter.most_timelines
+    timeline = _timeline(node, kind).starting_with(node["timelineItems"])
+    lists, items = yield from together(_read_lists(node["id"], node), _read_back(timeline, known))
+    thread = payloads.thread(node, kind, lists)
+    if kind == "pull":
+        thread = _with_pull_state(thread, node, known.thread if known else None)
+    if not cuts.may_be_cut(thread, node, _events(items, node), known):
+        return thread, items
+    whole = yield from _read_back(replace(_timeline(node, kind), alone=True), known)
+    if _was_cut(items, whole, known):
+        meter.sizing.note_cut(allowed, meter.clock)
+    return thread, whole
+
+
+def _with_pull_state(thread: Thread, node: Json, before: Thread | None) -> Thread:
+    """A pull request's vitals. Once its diff is too large to list, the files last known stand."""
+    if before and node["files"] is None:
+        thread = replace(thread, files=before.files, changed_files=before.changed_files)
+    return payloads.with_vitals(thread, node, before)
+
+
+def _was_cut(items: list[Json], whole: list[Json], known: Known | None) -> bool:
+    """Whether the second reading has more than the first, whose pages may have been smaller."""
+    seen = {item["id"] for item in items}
+    if known and items:
+        seen |= known.events.keys()
+    return any(item["id"] not in seen for item in whole)
 
 
 def _read_lists(thread_id: str, node: Json) -> Task[dict[str, list[Json]]]:
@@ -65,24 +112,27 @@ def _read_lists(thread_id: str, node: Json) -> Task[dict[str, list[Json]]]:
     return dict(zip(readings, lists, strict=True))
 
 
-def _read_timeline(
-    thread_id: str, kind: ThreadKind, node: Json, known: Known | None
-) -> Task[list[Json]]:
-    """The timeline's items, from its end back to one that is stored."""
+def _timeline(node: Json, kind: ThreadKind) -> Pages:
+    return Pages(QUERIES[kind].more_events, "timelineItems", {"id": node["id"]})
+
+
+def _read_back(timeline: Pages, known: Known | None) -> Task[list[Json]]:
+    """A timeline's items, from its end back to one that is stored."""
 
     def reaches_stored(read: Pages) -> bool:
         return known is not None and read.last_page[0]["id"] in known.events
 
-    pages = Pages(QUERIES[kind].more_events, "timelineItems", {"id": thread_id})
-    return pages.starting_with(node["timelineItems"]).read(until=reaches_stored)
+    return timeline.read(until=reaches_stored)
+
+
+def _events(items: list[Json], node: Json) -> list[Event]:
+    events = (payloads.timeline_event(item, node["url"]) for item in items)
+    return [event for event in events if event]
 
 
 def _new_events(items: list[Json], node: Json, known: Known | None) -> list[Event]:
     events = []
-    for item in items:
-        event = payloads.timeline_event(item, node["url"])
-        if event is None:
-            continue
+    for event in _events(items, node):
         if known and event.id in known.events:
             continue
         if event.kind == "commit":
@@ -102,19 +152,8 @@ def _pushed_at(committed_at: GitHubTime, node: Json, known: Known | None) -> Git
     return latest
 
 
-def _with_pull_state(
-    thread: Thread, node: Json, known: Known | None, happened: list[Event]
-) -> Thread:
-    had_conflicts = False
-    events = happened
-    if known:
-        had_conflicts = known.thread.conflicts
-        events = [*known.events.values(), *happened]
-    thread = payloads.with_vitals(thread, node, had_conflicts)
-    return replace(thread, teams_asked=_teams_asked(events))
-
-
-def _teams_asked(events: list[Event]) -> tuple[str, ...]:
+def _teams_asked(known: Known | None, happened: list[Event]) -> tuple[str, ...]:
+    events = [*known.events.values(), *happened] if known else happened
     asked = {event.subject for event in events if event.kind == "review_requested"}
     return tuple(sorted(name for name in asked if "/" in name))
 

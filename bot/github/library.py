@@ -60,6 +60,7 @@ class Operation:
     definition: OperationDefinitionNode
     connections: int
     milliseconds: int
+    has_timeline: bool
 
 
 @dataclass(frozen=True)
@@ -125,7 +126,8 @@ def _operation(definition: OperationDefinitionNode) -> Operation:
     cost = directive_arguments("cost", definition)
     if cost is None:
         raise GraphQLError("A query needs a @cost.", definition)
-    return Operation(definition, cost["connections"], cost["ms"])
+    has_timeline = any(map(timeline.is_timeline, descendants(definition)))
+    return Operation(definition, cost["connections"], cost["ms"], has_timeline)
 
 
 def _check_root(definition: OperationDefinitionNode) -> None:

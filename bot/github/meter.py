@@ -1,19 +1,18 @@
 """What replies have taught about one token: GitHub's clock, the quota, and how much to ask."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from email.utils import parsedate_to_datetime
 from typing import Any, Literal
 
+from bot.github.sizing import Sizing
 from bot.github.tasks import PAGE
 from bot.model.syncing import EPOCH
 from bot.times import GitHubTime
 
-Feature = Literal["checks", "counts", "links", "teams"]
+Feature = Literal["checks", "counts", "hiding", "links", "reasons", "teams"]
 """Something that not every token or server gives, and that Pullbrief works without."""
 
-FULL_BATCH_MS = 4000
-"""How much of GitHub's time one request may take, by the queries' own estimates."""
 RESERVE = 1 / 5
 """The share of the quota that polling leaves to the token's other users."""
 
@@ -40,8 +39,18 @@ class Meter:
     """What the token or the server did not give, in one repository or in all."""
     left_out: frozenset[Feature] = frozenset()
     """What fails a whole query by being named in it."""
-    batch_ms: float = FULL_BATCH_MS
+    sizing: Sizing = field(default_factory=Sizing)
     largest_page: int = PAGE
+
+    @property
+    def clock(self) -> float:
+        """The monotonic clock, by which requests are timed."""
+        return time.monotonic()
+
+    @property
+    def most_timelines(self) -> int:
+        """How many timelines one request may ask for at present."""
+        return self.sizing.most_timelines(self.clock)
 
     @property
     def seconds_to_reset(self) -> float:
@@ -73,9 +82,12 @@ class Meter:
             self.reset = GitHubTime(_number(headers, "x-ratelimit-reset"))
         self.scopes = headers.get("x-oauth-scopes", self.scopes)
 
-    def ask_for_more(self) -> None:
-        """Let requests grow slowly back to full size, after failures have made them smaller."""
-        self.batch_ms = min(FULL_BATCH_MS, self.batch_ms * 1.25 + 10)
+    def milliseconds_since(self, started: float) -> float:
+        """How long a request has taken, without the wait for a rate limit."""
+        return 1000 * (self.clock - max(started, self.quiet_until))
+
+    def ask_for_larger_pages(self) -> None:
+        """Let pages grow slowly back to full size, after failures have made them smaller."""
         self.largest_page = min(PAGE, self.largest_page * 9 // 8 + 1)
 
     def ask_for_smaller_pages(self) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from bot.github.library import library
 from bot.github.tasks import Json, dig
-from bot.model.events import Event, EventKind
+from bot.model.events import MAINTAINERS, NO_TIE, Event, EventKind
 from bot.model.repo_events import Push, Release
 from bot.model.threads import GHOST, Checks, Conversation, Link, Repo, State, Thread, ThreadKind
 from bot.times import GitHubTime
@@ -19,6 +19,9 @@ _CHECKS: dict[str, Checks] = {
     "EXPECTED": "pending",
 }
 _STATES: dict[str, State] = {"OPEN": "open", "MERGED": "merged", "CLOSED": "closed"}
+_CONFLICTS = {"CONFLICTING": True, "MERGEABLE": False}
+_REASONS_TO_DROP = ("spam", "abuse")
+"""The other reasons for hiding, such as "outdated", only fold away what was fairly said."""
 
 
 def seconds(text: str) -> GitHubTime:
@@ -94,18 +97,34 @@ def _reviewers(requests: list[Json]) -> tuple[str, ...]:
     return tuple(name for name in names if name != GHOST)
 
 
-def with_vitals(thread: Thread, node: Json, had_conflicts: bool) -> Thread:
+def with_vitals(thread: Thread, node: Json, before: Thread | None) -> Thread:
     """A pull request with what changes without moving its `updatedAt`."""
-    # GitHub says UNKNOWN while it works that out.
-    conflicts = {"CONFLICTING": True, "MERGEABLE": False}.get(node["mergeable"], had_conflicts)
+    conflicts = _conflicts(node, before)
     return replace(
         thread,
         head_sha=node["headRefOid"],
         checks=_CHECKS.get(dig(node, "statusCheckRollup.state")),
-        conflicts=conflicts and thread.is_open,
+        conflicts=thread.is_open and conflicts is True,
+        conflicts_unknown=thread.is_open and conflicts is None,
         review_decision=node["reviewDecision"],
         comment_count=node.get("totalCommentsCount") or 0,
     )
+
+
+def is_undecided(thread: Thread, node: Json) -> bool:
+    """Whether the question has only set GitHub to work out if a pull request can be merged."""
+    return thread.is_open and node.get("mergeable") == "UNKNOWN"
+
+
+def _conflicts(node: Json, before: Thread | None) -> bool | None:
+    """Whether it has conflicts. While GitHub cannot say, its last word on the same head stands."""
+    if node["mergeable"] in _CONFLICTS:
+        return _CONFLICTS[node["mergeable"]]
+    if before is None or before.conflicts_unknown or not before.is_open:
+        return None
+    if before.head_sha != node["headRefOid"]:
+        return None
+    return before.conflicts
 
 
 def conversations(nodes: list[Json], roots: dict[str, str]) -> tuple[Conversation, ...]:
@@ -130,7 +149,27 @@ def comment(node: Json) -> Event:
 def review(node: Json) -> Event:
     """A submitted review, without its inline comments."""
     sha = dig(node, "commit.oid") or ""
-    return _words(node, "review", node["submittedAt"], state=node["state"], sha=sha)
+    event = _words(node, "review", node["submittedAt"], state=node["state"], sha=sha)
+    # To a token that cannot see memberships, a private member's association is a stranger's.
+    if node["authorCanPushToRepository"] and event.association not in MAINTAINERS:
+        return replace(event, association="COLLABORATOR")
+    return event
+
+
+def in_private_repo(event: Event) -> Event:
+    """An event of a private repository, in which nobody can write who has not been let in."""
+    if event.association in NO_TIE:
+        return replace(event, association="CONTRIBUTOR")
+    return event
+
+
+def is_hidden(node: Json) -> bool:
+    """Whether a text, or the review that carries it, is hidden as spam or abuse."""
+    carrier = node.get("pullRequestReview")
+    if carrier and is_hidden(carrier):
+        return True
+    reason = node.get("minimizedReason") or ""
+    return bool(node.get("isMinimized")) and reason.lower() in _REASONS_TO_DROP
 
 
 def inline(node: Json) -> Event:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.github import payloads
 from bot.github.meter import Meter
-from bot.github.repo_events import read_repo_events
+from bot.github.repo_events import ReleasesOf, read_repo_events
 from bot.github.tasks import PAGE, Json, Pages, Task, ask, together
 from bot.model.syncing import OVERLAP, Position, Probe, Sighting
 from bot.model.threads import Repo, ThreadKind
@@ -18,6 +18,7 @@ FIRST_REACH = 14 * DAY
 def probe(
     name: str,
     position_of: Callable[[str], Position | None],
+    releases_of: ReleasesOf,
     meter: Meter,
     since: GitHubTime | None,
     page: int,
@@ -31,13 +32,13 @@ def probe(
     now = meter.asked_at
     known = position_of(node["id"])
     floor = _floor(known, since, now)
-    sightings, (position, events) = yield from together(
+    sightings, (position, events, withdrawn) = yield from together(
         _read_sightings(node, known, floor),
-        read_repo_events(node, known, Position(floor, now), branches),
+        read_repo_events(node, known, Position(floor, now), branches, releases_of),
     )
     if known and known.cursor > now:
         position = replace(position, cursor=known.cursor)  # a cursor never moves back
-    return Probe(payloads.repo(node), position, sightings, events)
+    return Probe(payloads.repo(node), position, sightings, events, withdrawn)
 
 
 def list_owned(owner: str) -> Task[list[Repo] | None]:
@@ -95,7 +96,7 @@ def _sightings(pulls: list[Json], issues: list[Json], floor: GitHubTime) -> tupl
 
 
 def _sighting(node: Json, kind: ThreadKind) -> Sighting:
-    return Sighting(node["id"], kind, _updated_at(node))
+    return Sighting(node["id"], kind, _updated_at(node), node["number"])
 
 
 def _updated_at(node: Json) -> GitHubTime:

@@ -15,6 +15,8 @@ class Pulse:
     thread: Thread
     needs_fetch: bool = False
     """More has changed than a pulse can tell."""
+    undecided: bool = False
+    """GitHub was still working out whether it can be merged."""
 
 
 def pulse(thread: Thread) -> Task[Pulse]:
@@ -47,13 +49,14 @@ def _pull_pulse(thread: Thread) -> Task[Pulse]:
         node = yield from ask("Pulse", thread.id)
     if node is None or _has_moved(thread, node):
         return Pulse(thread, needs_fetch=True)
-    current = payloads.with_vitals(thread, node, thread.conflicts)
+    current = payloads.with_vitals(thread, node, before=thread)
     if current.head_sha != thread.head_sha or current.comment_count != thread.comment_count:
         return Pulse(thread, needs_fetch=True)
     pages = Pages("MoreConversations", "reviewThreads", {"id": thread.id})
     nodes = yield from pages.starting_with(node.get("reviewThreads")).read()
     roots = {each.id: each.root for each in thread.conversations}
-    return Pulse(replace(current, conversations=payloads.conversations(nodes, roots)))
+    current = replace(current, conversations=payloads.conversations(nodes, roots))
+    return Pulse(current, undecided=payloads.is_undecided(current, node))
 
 
 def _has_moved(thread: Thread, node: Json) -> bool:

@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 from bot.github.client import Unavailable
 from bot.github.merging import Place
 from bot.github.meter import Feature, Meter
-from bot.github.tasks import Json
+from bot.github.tasks import Ask, Json
 from config.errors import Problem
 
 _OPTIONAL_FIELDS: dict[str, Feature] = {
@@ -14,20 +14,39 @@ _OPTIONAL_FIELDS: dict[str, Feature] = {
     "requestedReviewer": "teams",
     "team": "teams",
     "closingIssuesReferences": "links",
+    "stateReason": "reasons",
+    "isMinimized": "hiding",
+    "minimizedReason": "hiding",
 }
+_THREAD_LISTS = frozenset({
+    "timelineItems", "comments", "reviews", "reviewThreads", "reviewRequests", "labels",
+    "assignees", "files",
+})  # fmt: skip
+"""The lists of a thread, which is of use without one of their items."""
 ADVICE: dict[Feature, str] = {
     "checks": "Checks are left out: this token or server cannot give them. "
     "A classic token or a GitHub App with Checks and Commit statuses permissions can.",
     "teams": "Teams are left out: this token cannot read them. "
     "Give it the read:org scope, or the organization's Members permission.",
-    "links": "Some linked issues are left out: this token cannot read their repositories.",
-    "counts": "This server gives no comment counts, so a deleted comment may stay until "
-    "its thread next changes.",
+    "links": "Some linked issues are left out: this token cannot read their repositories, "
+    "or this server cannot give them.",
+    "reasons": "This server does not say why an issue was closed.",
+    "hiding": "This server does not say which comments are hidden, so spam stays until it is "
+    "deleted.",
+    "counts": "This server gives no comment counts, so a deleted comment may stay for a day.",
 }
 
 
 class Forbidden(Problem):
     """The token may not read something, so asking again will not help."""
+
+
+class Incomplete(Unavailable):
+    """GitHub failed on a part of an answer. `rest` is of use, if asking again does not help."""
+
+    def __init__(self, problem: Problem, rest: Json) -> None:
+        super().__init__(str(problem))
+        self.rest = rest
 
 
 class AskAgain(Exception):
@@ -42,6 +61,15 @@ def answers(reply: Json, places: list[Place], meter: Meter) -> list[Any]:
         own_errors = errors.get(place) or errors.get(place[:1], [])
         found.append(_answer(reply["data"], place, own_errors, meter))
     return found
+
+
+def for_ask(ask: Ask, answer: Any) -> Any:
+    """An answer as its ask takes it: one that is dispensable can do without its node."""
+    if ask.dispensable and isinstance(answer, Forbidden):
+        return {}
+    if ask.dispensable and isinstance(answer, Unavailable):
+        return Incomplete(answer, {})
+    return answer
 
 
 def _errors_by_place(reply: Json, meter: Meter) -> dict[Place, list[Json]]:
@@ -78,15 +106,35 @@ def _feature_refused(error: Json) -> Feature | None:
 
 
 def _answer(data: Json, place: Place, errors: list[Json], meter: Meter) -> Any:
-    for error in errors:
-        if problem := _problem(error, meter):
-            return problem
     node = data.get(place[0])
     if node and len(place) == 2:
         node = node[place[1]]
+    problem = _first_problem([error for error in errors if not _is_in_an_item(error)], meter)
+    if problem:
+        return problem
     if node is None and not _is_absent(data, place, errors):
         return Unavailable("GitHub left out an answer without saying why.")
+    return _despite_items(node, list(filter(_is_in_an_item, errors)), meter)
+
+
+def _is_in_an_item(error: Json) -> bool:
+    """Whether an error concerns just one item of one of a thread's lists."""
+    steps = error["path"]
+    triples = zip(steps, steps[1:], steps[2:], strict=False)
+    return any(name in _THREAD_LISTS and isinstance(index, int) for name, _, index in triples)
+
+
+def _despite_items(node: Any, errors: list[Json], meter: Meter) -> Any:
+    """A forbidden item is done without. One that failed in another way is worth asking again."""
+    problems = [_problem(error, meter) for error in errors]
+    for problem in problems:
+        if isinstance(problem, Unavailable):
+            return Incomplete(problem, node)
     return node
+
+
+def _first_problem(errors: list[Json], meter: Meter) -> Problem | None:
+    return next(filter(None, (_problem(error, meter) for error in errors)), None)
 
 
 def _problem(error: Json, meter: Meter) -> Problem | None:

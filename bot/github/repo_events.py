@@ -1,42 +1,62 @@
 """A repository's releases and pushes, read only when its signature has changed."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from bot.github import payloads
 from bot.github.pushes import PushReader
-from bot.github.tasks import Json, Pages, Task, dig, together
+from bot.github.tasks import Json, Pages, Task, ask_each, dig, together
 from bot.globs import glob_matches
 from bot.model.repo_events import Release, RepoEvent
-from bot.model.syncing import Position
+from bot.model.syncing import SETTLE, Position
 from bot.times import DAY, HOUR, GitHubTime
 
 RELEASES_PAGE = 20
 LONGEST_DRAFT = 30 * DAY
 """Releases are listed by creation, and may be published this much later."""
 
+ReleasesOf = Callable[[str], dict[str, GitHubTime]]
+"""Given a repository's id: when each of its stored releases was published, by id."""
+
 
 def read_repo_events(
-    node: Json, known: Position | None, position: Position, branches: Collection[str]
-) -> Task[tuple[Position, tuple[RepoEvent, ...]]]:
-    """The position reached, and the releases and pushes since the known one.
+    node: Json,
+    known: Position | None,
+    position: Position,
+    branches: Collection[str],
+    releases_of: ReleasesOf,
+) -> Task[tuple[Position, tuple[RepoEvent, ...], tuple[str, ...]]]:
+    """The position reached, the releases and pushes since the known one, and withdrawn releases.
 
     `node` is the probe's answer, whose signature says whether there is anything to read.
     """
     signature = _signature(node, branches)
+    now = position.cursor
     if known and known.floor > position.floor:
         known = None  # reaching further back is a first reading again
-    if known and _is_current(known, signature, position.cursor):
-        return replace(known, cursor=position.cursor), ()
+    if known and _is_current(known, signature, now):
+        return replace(known, cursor=now), (), ()
     heads = yield from _read_heads(node, branches)
     pushes = PushReader(node, known, position)
     releases, reached = yield from together(
         _read_releases(node["id"], known, position.floor), pushes.read(heads)
     )
-    if reached != heads:
-        signature = ""  # a lagging replica's history ended short: the next poll goes on from there
-    position = replace(position, signature=signature, signature_at=position.cursor, heads=reached)
-    return position, (*releases, *pushes.events)
+    missing = yield from _find_missing(releases_of(node["id"]), releases)
+    withdrawn = tuple(release_id for release_id, at in missing.items() if at <= now - SETTLE)
+    if reached != heads or len(withdrawn) < len(missing):
+        signature = ""  # a replica may be lagging: the next poll looks again
+    position = replace(position, signature=signature, signature_at=now, heads=reached)
+    return position, (*releases, *pushes.events), withdrawn
+
+
+def _find_missing(
+    stored: dict[str, GitHubTime], listed: list[Release]
+) -> Task[dict[str, GitHubTime]]:
+    """The stored releases that GitHub, asked by id, does not have or calls drafts."""
+    unlisted = stored.keys() - {release.id for release in listed}
+    stamps = yield from ask_each("ReleaseStamps", sorted(unlisted))
+    missing = [each for each, stamp in stamps.items() if stamp is None or stamp.get("isDraft")]
+    return {release_id: stored[release_id] for release_id in missing}
 
 
 def _signature(node: Json, branches: Collection[str]) -> str:

@@ -26,6 +26,10 @@ class Ask:
     variables: Mapping[str, Any] = field(default_factory=dict)
     node: str | None = None
     """For an operation that takes `$ids`: the one id that this ask contributes."""
+    dispensable: bool = False
+    """Whether an empty answer will do where GitHub withholds the node."""
+    alone: bool = False
+    """Whether its timeline must be the only one in its request."""
 
 
 Task = Generator[list[Ask], list[Any], T]
@@ -46,10 +50,10 @@ def ask(operation: str, node: str | None = None, **variables: Any) -> Task[Json 
 
 
 def ask_each(operation: str, nodes: list[str]) -> Task[dict[str, Json | None]]:
-    """The answer to the same question about each of these nodes, by id."""
+    """The answer to the same question about each of these nodes, by id; empty if withheld."""
     if not nodes:
         return {}
-    answers = yield [Ask(operation, node=node) for node in nodes]
+    answers = yield [Ask(operation, node=node, dispensable=True) for node in nodes]
     return dict(zip(nodes, answers, strict=True))
 
 
@@ -96,6 +100,8 @@ class Pages:
     last_page: list[Json] = field(default_factory=list)
     more: bool = True
     cursor: str | None = None
+    alone: bool = False
+    """See `Ask.alone`."""
 
     def starting_with(self, page: Json | None) -> "Pages":
         """Take a page that came inside another answer."""
@@ -111,7 +117,7 @@ class Pages:
             if self.last_page and until(self):
                 break
             variables = {"first": PAGE, **self.variables, "cursor": self.cursor}
-            answer = yield from ask(self.operation, self.node, **variables)
+            (answer,) = yield [Ask(self.operation, variables, self.node, alone=self.alone)]
             if answer is None and self.cursor:
                 raise Vanished
             self.starting_with(dig(answer, self.path))

@@ -15,6 +15,10 @@ EventKind = Literal[
 
 TALK: frozenset[EventKind] = frozenset({"comment", "review", "review_comment"})
 PUSHES: frozenset[EventKind] = frozenset({"commit", "force_push"})
+NO_TIE = frozenset({"NONE", "FIRST_TIMER", "FIRST_TIME_CONTRIBUTOR", "MANNEQUIN"})
+"""GitHub's associations for an account with no tie to the project."""
+MAINTAINERS = frozenset({"OWNER", "MEMBER", "COLLABORATOR"})
+"""Its associations for those who run the project."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from typing import Literal
 
 from bot.times import GitHubTime
 
-VERSION = 4
+VERSION = 5
 """Raise this when a reading or a summary would come out differently: stored ones are redone."""
 
 Role = Literal["author", "reviewers", "merge", "nobody"]

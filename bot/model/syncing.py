@@ -36,8 +36,11 @@ class Snapshot:
     events: tuple[Event, ...] = ()
     """Those that may be new or changed."""
     deleted: frozenset[str] = frozenset()
+    """The stored events that are gone, or hidden as spam or abuse."""
     emails: dict[str, str] = field(default_factory=dict)
     """Commit authors' addresses, by login."""
+    undecided: bool = False
+    """GitHub was still working out whether it can be merged."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,7 @@ class Sighting:
     id: str
     kind: ThreadKind
     updated_at: GitHubTime
+    number: int = 0
 
 
 @dataclass(frozen=True)
@@ -73,3 +77,5 @@ class Probe:
     position: Position
     sightings: tuple[Sighting, ...]
     events: tuple[RepoEvent, ...]
+    withdrawn: tuple[str, ...] = ()
+    """The ids of the stored releases that were deleted or made drafts again."""

@@ -86,10 +86,13 @@ class Thread:
     deletions: int = 0
     changed_files: int = 0
     files: tuple[str, ...] = ()
+    """Of a diff that is too large for GitHub to list: those last known, or none."""
     review_decision: str | None = None
     """APPROVED, CHANGES_REQUESTED or REVIEW_REQUIRED; None unless the branch requires reviews."""
     checks: Checks | None = None
     conflicts: bool = False
+    conflicts_unknown: bool = False
+    """GitHub has not yet said whether this head can be merged."""
     conversations: tuple[Conversation, ...] = ()
     closes: tuple[Link, ...] = ()
     comment_count: int = 0

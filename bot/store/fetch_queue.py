@@ -8,18 +8,19 @@ from bot.store.encoding import AMONG, json_list
 from bot.times import GitHubTime
 
 _ADD = (
-    "INSERT INTO fetch_queue (id, repo_id, kind, updated_at) {}"
-    " ON CONFLICT DO UPDATE SET updated_at = max(updated_at, excluded.updated_at)"
+    "INSERT INTO fetch_queue (id, repo_id, kind, updated_at, number) {}"
+    " ON CONFLICT DO UPDATE SET updated_at = max(updated_at, excluded.updated_at),"
+    " number = excluded.number"
 )
 
 
 def add_sightings(store: Store, repo_id: str, sightings: Iterable[Sighting]) -> None:
     """Queue the listed threads that are newer than the store's."""
     unless_stored = (
-        "SELECT ?1, ?2, ?3, ?4"
+        "SELECT ?1, ?2, ?3, ?4, ?5"
         " WHERE NOT EXISTS (SELECT 1 FROM threads WHERE id = ?1 AND updated_at >= ?4)"
     )
-    rows = [(each.id, repo_id, each.kind, each.updated_at) for each in sightings]
+    rows = [(each.id, repo_id, each.kind, each.updated_at, each.number) for each in sightings]
     store.run_many(_ADD.format(unless_stored), rows)
 
 
@@ -64,14 +65,25 @@ def remove_satisfied(
 
 
 def mark_failed(store: Store, thread_id: str, now: GitHubTime) -> None:
-    """Record that a thread could not be fetched. It stays queued."""
+    """Record that a thread could not be fetched. It is queued, or stays so."""
+    add_thread(store, thread_id)
     store.update("fetch_queue", {"failed_at": now}, id=thread_id)
 
 
-def failed_repos(store: Store) -> list[str]:
-    """The ids of the repositories that have such a thread."""
-    return store.column("SELECT DISTINCT repo_id FROM fetch_queue WHERE failed_at")
+def has_failed(store: Store, thread_id: str) -> bool:
+    """Whether a queued thread's last fetch failed, wholly or in part."""
+    return bool(store.value("SELECT failed_at FROM fetch_queue WHERE id = ?", thread_id))
+
+
+def failed(store: Store) -> dict[str, list[int]]:
+    """The numbers of such threads, by their repository's id."""
+    numbers: dict[str, list[int]] = {}
+    rows = store.run("SELECT repo_id, number FROM fetch_queue WHERE failed_at ORDER BY number")
+    for repo_id, number in rows:
+        numbers.setdefault(repo_id, []).append(number)
+    return numbers
 
 
 def _add_stored(store: Store, where: str, *values: object) -> None:
-    store.run(_ADD.format(f"SELECT id, repo_id, kind, 0 FROM threads WHERE {where}"), *values)
+    stored = f"SELECT id, repo_id, kind, 0, number FROM threads WHERE {where}"
+    store.run(_ADD.format(stored), *values)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from bot.model.repo_events import Push, Release, RepoEvent
-from bot.store import events
+from bot.store import erasures, events
 from bot.store.database import Store
 from bot.store.encoding import dump, load
 from bot.times import GitHubTime
@@ -32,6 +32,19 @@ def save(store: Store, repo_id: str, found: Iterable[RepoEvent]) -> None:
                 _add(store, repo_id, event)
             elif _was_edited(stored, event):
                 _edit(store, repo_id, replace(event, at=stored.at))
+
+
+def remove_releases(store: Store, repo_id: str, release_ids: Iterable[str]) -> None:
+    """Remove releases that are gone from GitHub, and have what quotes them erased."""
+    for release_id in release_ids:
+        store.run("DELETE FROM repo_events WHERE repo_id = ? AND id = ?", repo_id, release_id)
+        erasures.add(store, release_id)
+
+
+def release_times(store: Store, repo_id: str) -> dict[str, GitHubTime]:
+    """When each of a repository's releases was published, by id."""
+    sql = "SELECT id, at FROM repo_events WHERE repo_id = ? AND kind = 'release'"
+    return dict(store.run(sql, repo_id).fetchall())
 
 
 def get(store: Store, repo_id: str, event_id: str) -> RepoEvent | None:

@@ -4,7 +4,7 @@ from bot.model.alerts import Change
 from bot.model.summaries import Policy, Summary
 from bot.model.syncing import EPOCH, OVERLAP, SETTLE, Known, Snapshot
 from bot.model.threads import Item, Thread
-from bot.store import changes, events, fetch_queue, people, repos, saving_events, threads
+from bot.store import changes, events, fetch_queue, people, pulses, repos, saving_events, threads
 from bot.store.database import Store
 from bot.store.encoding import dump
 from bot.summary.thread.summary import summarize
@@ -25,8 +25,10 @@ def save_snapshot(store: Store, snapshot: Snapshot, policy: Policy) -> None:
         if found or known is None or known.thread != thread:
             changes.add(store, thread.repo_id, found)
             save_thread(store, thread, policy, now)
-        times = {"fetched_at": now, "pulsed_at": now, "settle_at": _settle_at(thread, now)}
+        times = {"fetched_at": now, "settle_at": _settle_at(thread, now)}
         store.update("threads", times, id=thread.id)
+        pulses.mark_done(store, thread.id, now, undecided=snapshot.undecided)
+        pulses.mark_audited(store, thread, now)
         people.add_commit_emails(store, snapshot.emails)
         fetch_queue.remove_satisfied(store, thread.id, thread.updated_at, now)
 
@@ -40,7 +42,7 @@ def save_thread(store: Store, thread: Thread, policy: Policy, now: GitHubTime) -
     summary = _write_thread(store, thread, policy, now)
     found = [Change(thread.id, "state", now)]
     if _became_ready(before, summary):
-        found.append(Change(thread.id, "ready", max(earliest, summary.turn.since)))
+        found.append(Change(thread.id, "ready", _ready_at(before, summary, earliest)))
     if _began_failing(before, thread):
         found.append(Change(thread.id, "failing", earliest))
     changes.add(store, thread.repo_id, found)
@@ -67,6 +69,13 @@ def _became_ready(before: Item | None, summary: Summary) -> bool:
     if summary.turn.role != "merge":
         return False
     return before is None or before.summary.turn.role != "merge"
+
+
+def _ready_at(before: Item | None, summary: Summary, earliest: GitHubTime) -> GitHubTime:
+    """When it became ready. If only GitHub's word on conflicts was lacking, it was so already."""
+    if before and before.thread.conflicts_unknown:
+        return summary.turn.since
+    return max(earliest, summary.turn.since)
 
 
 def _began_failing(before: Item | None, thread: Thread) -> bool:

@@ -2,14 +2,14 @@
 
 import logging
 import sqlite3
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import partial
 
-from bot.github.fetch import fetch
+from bot.github.client import Unavailable
+from bot.github.fetch import fetch, with_gaps
 from bot.model.syncing import EPOCH, Sighting, Snapshot
 from bot.model.threads import Repo
 from bot.store import fetch_queue, removal, saving, threads
-from bot.sync.probing import Probing
 from bot.sync.steps import Step, Work
 from bot.times import MINUTE, GitHubTime
 from config.errors import Problem
@@ -18,50 +18,82 @@ PASSES = 3
 """How often a thread is fetched when another process or a lagging replica keeps overtaking it."""
 RETRY_SECONDS = 5 * MINUTE
 """How long the service leaves a thread alone that it could not read."""
-UNREADABLE = "One of its threads could not be read."
+MOST_NAMED = 10
+CATCHING_UP = "GitHub is still catching up. Try again."
 
 log = logging.getLogger(__name__)
 
 
 class Fetching:
-    """The stage of a round that empties the fetch queue, for the repositories that answered."""
+    """The stage of a round that empties the fetch queue, for the repositories that answered.
 
-    def __init__(self, work: Work, probed: Probing, progress: Callable[[int, int], None]) -> None:
+    `just_changed` holds the ids of the threads that a lagging replica may not know of yet.
+    """
+
+    def __init__(
+        self,
+        work: Work,
+        repos: dict[str, Repo],
+        just_changed: Collection[str],
+        progress: Callable[[int, int], None],
+    ) -> None:
         self._work = work
         self._store = work.store
         self._progress = progress
-        self._repos = probed.found
-        self._just_changed = probed.just_changed
+        self._repos = repos
+        self._just_changed = just_changed
+        self._causes: dict[str, Problem] = {}
+        self._saved: list[str] = []
+        self._cut: set[str] = set()
+        """The threads that were fetched while GitHub was cutting timelines short."""
         self._done = 0
         self._total = 0
 
-    def run(self, alongside: Iterable[Step]) -> None:
+    def run(self, alongside: Iterable[Step] = ()) -> None:
         """Fetch all that is due. `alongside` shares the first requests, and may queue more."""
         work = self._work
-        fetch_queue.add_unsettled(self._store, self._repos, work.now)
         failed_before = work.now
         if work.routine:
             failed_before = GitHubTime(work.now - RETRY_SECONDS)
-        self._pass(failed_before, alongside)
-        for _ in range(PASSES - 1):
-            self._pass(failed_before=EPOCH)
-        self._report_leftovers()
+        try:
+            self._pass(failed_before, alongside)
+            for _ in range(PASSES - 1):
+                self._pass(failed_before=EPOCH)
+        except Unavailable as outage:
+            self._report_leftovers(outage)
+        else:
+            self._report_leftovers(CATCHING_UP)
 
     def _pass(self, failed_before: GitHubTime, alongside: Iterable[Step] = ()) -> None:
+        meter = self._work.client.meter
+        allowed = meter.most_timelines
         due = fetch_queue.due(self._store, self._repos, failed_before)
         self._total = self._done + len(due)
+        self._saved = []
         steps = (self._step(sighting, self._repos[repo_id]) for sighting, repo_id in due)
         self._work.perform(alongside, steps)
+        if meter.most_timelines < allowed:  # a timeline was cut, so others may have been unnoticed
+            self._queue_again(self._saved)
+            self._pass(failed_before=EPOCH)
 
-    def _report_leftovers(self) -> None:
-        for repo_id in self._repos.keys() & fetch_queue.failed_repos(self._store):
-            self._work.complain(self._repos[repo_id].name, UNREADABLE)
+    def _queue_again(self, thread_ids: Collection[str]) -> None:
+        self._cut.update(thread_ids)
+        with self._store.transaction():
+            for thread_id in thread_ids:
+                fetch_queue.add_thread(self._store, thread_id)
+
+    def _report_leftovers(self, why_unfetched: object) -> None:
+        for repo_id, numbers in fetch_queue.failed(self._store).items():
+            if repo := self._repos.get(repo_id):
+                cause = self._causes.get(repo_id, "")
+                self._work.complain(repo.name, f"{_unreadable(numbers)} {cause}".strip())
         for _, repo_id in fetch_queue.due(self._store, self._repos, failed_before=EPOCH):
-            name = self._repos[repo_id].name
-            self._work.complain(name, "GitHub is still catching up. Try again.")
+            self._work.complain(self._repos[repo_id].name, why_unfetched)
 
     def _step(self, sighting: Sighting, repo: Repo) -> Step:
         known = threads.known(self._store, sighting.id)
+        if known and (sighting.id in self._cut or fetch_queue.has_failed(self._store, sighting.id)):
+            known = with_gaps(known)
         task = fetch(sighting.id, sighting.kind, known, self._work.client.meter)
         return partial(self._fetched, sighting.id, repo), task
 
@@ -70,11 +102,10 @@ class Fetching:
             self._save(result)
         elif isinstance(result, Problem):
             self._fail(thread_id, repo, result)
-        elif (
-            thread_id not in self._just_changed
-        ):  # if that is gone, the next probe will not list it
+        elif thread_id not in self._just_changed:
+            # If one that just changed is gone, the next probe will not list it.
             removal.remove_deleted(self._store, thread_id)
-        self._done += 1
+        self._done = min(self._done + 1, self._total)
         self._progress(self._done, self._total)
 
     def _save(self, snapshot: Snapshot) -> None:
@@ -88,7 +119,19 @@ class Fetching:
             log.debug("Cannot store %s", snapshot.thread.url, exc_info=True)
             cause = f"Pullbrief failed on {snapshot.thread.url} ({type(error).__name__})."
             self._fail(snapshot.thread.id, snapshot.repo, Problem(cause))
+        else:
+            self._saved.append(snapshot.thread.id)
 
     def _fail(self, thread_id: str, repo: Repo, problem: Problem) -> None:
         fetch_queue.mark_failed(self._store, thread_id, self._work.now)
-        self._work.complain(repo.name, f"{UNREADABLE} {problem}")
+        self._causes.setdefault(repo.id, problem)
+
+
+def _unreadable(numbers: list[int]) -> str:
+    """A sentence that names the threads of these numbers. An unknown number is 0."""
+    named = [f"#{number}" for number in numbers if number][:MOST_NAMED]
+    if not named:
+        return "Some of its threads could not be read."
+    if others := len(numbers) - len(named):
+        return f"{', '.join(named)} and {others} more could not be read."
+    return f"{', '.join(named)} could not be read."

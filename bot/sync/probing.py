@@ -47,10 +47,12 @@ class Probing:
         self.asked.update(due)
         page = self._page_size(len(due))
         position_of = partial(repos.position, self._store)
+        releases_of = partial(repo_events.release_times, self._store)
         meter = self._work.client.meter
         steps: list[Step] = []
         for name in due:
-            task = probe(name, position_of, meter, self._since, page, sorted(branches[name]))
+            wanted = sorted(branches[name])
+            task = probe(name, position_of, releases_of, meter, self._since, page, wanted)
             steps.append((partial(self._probed, name), task))
         return steps
 
@@ -95,4 +97,5 @@ class Probing:
             fetch_queue.add_repo(store, repo.id)  # what lookups brought in
         fetch_queue.add_sightings(store, repo.id, result.sightings)
         repo_events.save(store, repo.id, result.events)
+        repo_events.remove_releases(store, repo.id, result.withdrawn)
         repos.save_position(store, repo.id, result.position)

@@ -14,6 +14,13 @@ from bot.times import GitHubTime
 
 Step = tuple[Callable[[Any], None], Task[Any]]
 """What to do with a task's result or Problem, and the task."""
+Enough = Callable[[], bool]
+"""Whether what can wait should now be left to a later poll."""
+
+
+def never() -> bool:
+    """The `Enough` of work that is done to its end."""
+    return False
 
 
 @dataclass
@@ -32,9 +39,9 @@ class Work:
         """GitHub's clock at its latest reply."""
         return self.client.meter.now
 
-    def perform(self, *steps: Iterable[Step]) -> None:
-        """Run steps to their end. What one request brings is stored in one transaction."""
-        for ended in Batches(self.client, chain(*steps), spare_quota=self.routine):
+    def perform(self, *steps: Iterable[Step], enough: Enough = never) -> None:
+        """Run steps, or start them until it is enough. Each reply is stored in one transaction."""
+        for ended in Batches(self.client, chain(*steps), spare_quota=self.routine, enough=enough):
             with self.store.transaction():
                 for finish, result in ended:
                     finish(result)

@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from bot.core import Bot
 from bot.features.alerts.queueing import release_alerts
@@ -15,6 +16,9 @@ from bot.features.queue import queue_mornings
 from bot.model.subscriptions import Subscription
 from bot.store import removal, subscriptions
 from bot.times import DAY, GitHubTime
+
+PULSING_SHARE = 1 / 2
+"""How far into the time between two polls pulses may be started, so that the next is on time."""
 
 log = logging.getLogger(__name__)
 
@@ -62,7 +66,14 @@ class Jobs:
     def _poll(self, subscribed: Sequence[Subscription]) -> None:
         bot = self._bot
         requests_before = {key: meter.requests for key, meter in bot.github.meters.copy().items()}
-        problems = sync_subscriptions(bot, subscribed, lambda done, total: self._progressed())
+        deadline = time.monotonic() + bot.settings.poll_seconds * PULSING_SHARE
+        problems = sync_subscriptions(
+            bot,
+            subscribed,
+            progress=lambda done, total: self._progressed(),
+            on_news=self._alert,
+            enough=partial(self._is_enough, subscribed, deadline),
+        )
         if not subscribed or any(each.pattern not in problems for each in subscribed):
             self._progressed()
         self._rest(requests_before)
@@ -71,6 +82,20 @@ class Jobs:
         self._polled = {each.id for each in subscribed}
         self.queue_due()
         suggest_links(bot)
+
+    def _alert(self) -> None:
+        """Send off what the poll has found, ahead of its pulses. Digests wait for those."""
+        route_changes(self._bot)
+        with self._queueing:
+            release_alerts(self._bot)
+        self._wake_sender()
+
+    def _is_enough(self, subscribed: Sequence[Subscription], deadline: float) -> bool:
+        """Whether pulses must give way: to the next poll, or to a new subscription's first."""
+        if time.monotonic() >= deadline:
+            return True
+        known = {each.id for each in subscribed}
+        return any(each.id not in known for each in subscriptions.every(self._bot.store))
 
     def _progressed(self) -> None:
         self.progress_at = time.monotonic()

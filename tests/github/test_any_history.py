@@ -49,7 +49,9 @@ def killed_at_a_commit(mirror, survived):
 def test_any_history_in_any_polls_ends_in_the_same_store(github, mirror, monkeypatch, seed):
     monkeypatch.setattr("bot.github.fetch.RECENT", 2)  # so that short threads have several pages
     random, replicas = Random(seed), []
-    history = History(github, [github.repo("acme/api"), github.repo("acme/web")], seed)
+    repos = [github.repo("acme/api"), github.repo("acme/web")]
+    history = History(github, repos, seed, hiding=True)
+    github.world.tie_seconds = 30
     mirror.subscribe("acme/*")
     for _ in range(15):
         for _ in range(random.randrange(10)):

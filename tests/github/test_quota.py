@@ -35,13 +35,13 @@ def test_a_comment_on_a_long_thread_does_not_read_it_all_again(github, mirror):
     assert (len(github.requests), github.points) == (3, 3)
 
 
-def test_a_thread_closed_for_over_a_day_is_not_asked_for_again(github, mirror):
+def test_a_thread_closed_for_over_a_day_is_only_audited(github, mirror):
     github.repo().pull().close()
     github.advance(25 * HOUR)
     mirror.settle()
     github.advance(2 * HOUR)
     mirror.sync()
-    assert not any(request.ids for request in github.requests)
+    assert not any(request.mentions("mergeable") for request in github.requests)
 
 
 def test_a_secondary_limit_is_waited_out_as_long_as_it_asks(github, mirror):

@@ -82,3 +82,21 @@ def test_rewriting_a_branch_repeats_none_of_its_old_commits(github, repo, mirror
     repo.push("Rewritten")
     mirror.poll()
     assert [headline for _, headline in pushes(mirror, repo)] == ["Kept", "Dropped", "Rewritten"]
+
+
+def test_a_commit_of_any_age_arrives_when_it_is_pushed(github, repo, mirror):
+    mirror.poll(after=100 * DAY)
+    repo.push("From the attic", at=github.now - 90 * DAY)
+    mirror.poll(after=MINUTE)
+    assert pushes(mirror, repo) == [("main", "From the attic")]
+
+
+def test_a_commit_that_is_merged_in_from_behind_the_old_head_arrives(github, repo, mirror):
+    fork = repo.branches["main"][-1]
+    for number in range(25):
+        repo.push(f"Theirs {number}")
+    mirror.poll()
+    github.advance(HOUR)
+    repo.push_after_pulling("Mine", fork)
+    mirror.poll()
+    assert pushes(mirror, repo)[25:] == [("main", "Mine"), ("main", "Merge main")]

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from bot.model.events import PUSHES, TALK, Event, EventKind
-from bot.model.summaries import AGAINST, Policy, Turn, TurnReason, Verdict
+from bot.model.events import NO_TIE, PUSHES, TALK, Event, EventKind
+from bot.model.summaries import AGAINST, Policy, Role, Turn, TurnReason, Verdict
 from bot.model.threads import GHOST, Thread
 from bot.summary.bots import is_bot
 from bot.summary.thread.exchange import Exchange
-from bot.summary.thread.verdicts import NO_TIE
 from bot.times import GitHubTime
 
 UNFINISHED = re.compile(
@@ -25,7 +24,10 @@ def ready(
     exchange: Exchange,
     policy: Policy,
 ) -> Turn | None:
-    """The turn to merge, if it is approved and nobody objects."""
+    """The turn to merge, if it is approved and nobody objects.
+
+    While it may have conflicts it stays in review, with nobody to be reminded of it.
+    """
     pushed_at = latest(thread, events, *PUSHES)
     if not _is_approved(thread, verdicts, exchange, pushed_at, policy):
         return None
@@ -33,10 +35,11 @@ def ready(
     if not approvals:  # the branch's rules count approvals that we would not
         approvals = [verdict for verdict in verdicts if verdict.stance == "approved"]
     since = max(pushed_at, latest(thread, events, "ready_for_review"))
+    role: Role = "reviewers" if thread.conflicts_unknown else "merge"
     if not approvals:
-        return Turn("merge", (), since, TurnReason("approved_by_rules"))
+        return Turn(role, (), since, TurnReason("approved_by_rules"))
     approved_at = max(verdict.at for verdict in approvals)
-    return Turn("merge", (), max(since, approved_at), TurnReason("approved", _logins(approvals)))
+    return Turn(role, (), max(since, approved_at), TurnReason("approved", _logins(approvals)))
 
 
 def in_review(

@@ -11,6 +11,7 @@ from bot.summary.thread.chores import chore_of
 from bot.summary.thread.files import talk_by_file
 from bot.summary.thread.quotes import MOST_QUOTES, pick_quotes
 from bot.summary.thread.talk import human_talk
+from bot.summary.thread.ties import with_ties
 from bot.summary.thread.turn import whose_turn
 from bot.summary.thread.verdicts import standing_verdicts
 from bot.times import DAY, GitHubTime
@@ -29,6 +30,7 @@ _FEWEST_NEW_STEMS = 4
 
 def summarize(thread: Thread, events: Sequence[Event], policy: Policy) -> Summary:
     """A thread's summary, from all of its events in time order."""
+    events = with_ties(events)
     talk = human_talk(events, policy)
     comments = [event for event in talk if event.kind != "review" or event.reading.words]
     verdicts = standing_verdicts(thread, events, policy)

@@ -4,11 +4,10 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from bot.model.events import PUSHES, Event
+from bot.model.events import MAINTAINERS, NO_TIE, PUSHES, Event
 from bot.model.summaries import AGAINST, Policy, Stance
 from bot.model.threads import Thread, ThreadKind
 from bot.summary.thread.talk import human_talk
-from bot.summary.thread.verdicts import NO_TIE
 from bot.times import HOUR, MINUTE, GitHubTime
 
 Traits = dict[str, float]
@@ -17,7 +16,6 @@ Traits = dict[str, float]
 FEWEST_WORDS_OF_A_REASON = 5
 """A verdict in fewer words gives no reason."""
 _MOST_WORDS_COUNTED = 120
-_MAINTAINERS = frozenset({"OWNER", "MEMBER", "COLLABORATOR"})
 
 _AUTHOR_TRAITS: dict[ThreadKind, str] = {"pull": "by the author", "issue": "by the reporter"}
 _STANCE_TRAITS: dict[Stance, str] = {
@@ -64,7 +62,7 @@ def _own_traits(event: Event, thread: Thread) -> Traits:
         traits["by an outsider"] = event.association in NO_TIE
     if thread.kind == "issue" and "question" in reading.cues:
         traits["question on an issue"] = 1
-    traits["by a maintainer"] = event.association in _MAINTAINERS
+    traits["by a maintainer"] = event.association in MAINTAINERS
     traits["quotes another"] = reading.replies
     traits["suggests"] = reading.suggests
     return traits

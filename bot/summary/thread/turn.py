@@ -3,13 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from bot.model.events import PUSHES, Event
+from bot.model.events import NO_TIE, PUSHES, Event
 from bot.model.summaries import Policy, Turn, TurnReason, Verdict
 from bot.model.threads import Thread
 from bot.summary.bots import is_bot
 from bot.summary.thread.exchange import PRESSING, Exchange, follow
 from bot.summary.thread.review_turn import UNFINISHED, in_review, latest, ready
-from bot.summary.thread.verdicts import NO_TIE
 from bot.times import GitHubTime
 
 _AUTHORS_LABEL = re.compile(

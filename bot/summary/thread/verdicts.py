@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 
-from bot.model.events import PUSHES, Event
+from bot.model.events import NO_TIE, PUSHES, Event
 from bot.model.summaries import Policy, Verdict
 from bot.model.threads import Thread
 from bot.summary.bots import is_bot
 from bot.summary.thread.talk import dismissed_reviews
 
-NO_TIE = frozenset({"NONE", "FIRST_TIMER", "FIRST_TIME_CONTRIBUTOR", "MANNEQUIN"})
-"""GitHub's associations for an account with no tie to the project."""
 _SHORT_SHA = 6
 """The digits by which a commit that someone names is told from the others."""
 

@@ -6,6 +6,7 @@
 
 A seed always gives the same history, however it is polled. `only_adding=True` leaves out what is
 later changed or taken back: edits, deletions, force pushes, dismissals and renames.
+`hiding=True` also hides comments as spam.
 """
 
 from random import Random
@@ -26,11 +27,13 @@ SENTENCES = (
 
 
 class History:
-    def __init__(self, github, repos, seed, *, only_adding=False):
+    def __init__(self, github, repos, seed, *, only_adding=False, hiding=False):
         self.github = github
         self.repos = repos
         self.random = Random(seed)
         self._actions = _ADDING if only_adding else _ADDING + _CHANGING
+        if hiding:
+            self._actions = self._actions + _HIDING
 
     def step(self):
         self.github.advance(self.random.choice(PAUSES))
@@ -53,6 +56,9 @@ class History:
 
     def threads(self):
         return [thread for repo in self.repos for thread in existing(repo.threads)]
+
+    def releases(self):
+        return [release for repo in self.repos for release in existing(repo.releases)]
 
     def pulls(self):
         return [t for t in self.threads() if isinstance(t, Pull) and t.state == "OPEN"]
@@ -158,8 +164,11 @@ _CHANGING = [
     _on(History.threads, lambda h, thread: thread.edit(h.words())),
     _on(History.threads, lambda h, thread: thread.rename(h.words())),
     _on(History.threads, _delete),
+    _on(History.comments, lambda h, comment: comment.delete(quietly=True)),
+    _on(History.releases, lambda h, release: release.delete()),
     _on(History.inline, lambda h, comment: comment.resolve(not comment.conversation.resolved)),
     _on(History.pulls, lambda h, pull: pull.push(h.words(), force=True)),
     _on(History.pulls, lambda h, pull: pull.set_checks(h.pick(["SUCCESS", "FAILURE", "PENDING"]))),
     _on(lambda h: h.reviews("APPROVED", "CHANGES_REQUESTED"), lambda h, review: review.dismiss()),
 ]
+_HIDING = [_on(History.comments, lambda h, comment: comment.hide(h.pick(["spam", "abuse"])))]

@@ -29,6 +29,8 @@ def ordered(items, orderBy):
 
 class Node:
     typename = ""
+    unreadable = None
+    """In a list it is null: with no error if this is "null", or else with an error of this type."""
 
     def __init__(self, world, parent=None, at=None):
         self.world = world
@@ -61,6 +63,12 @@ class Words(Node):
         self.body = body
         self.association = association
         self.edited_at = None
+        self.hidden_as = None
+
+    def hide(self, reason="spam"):
+        """Moves no timestamp. Without a reason, it shows again."""
+        self.hidden_as = reason
+        return self
 
     def edit(self, body, *, quietly=False):
         """`quietly` leaves the thread's `updatedAt` alone."""
@@ -84,6 +92,8 @@ class Words(Node):
             "createdAt": iso(self.created_at),
             "updatedAt": iso(self.updated_at),
             "lastEditedAt": iso(self.edited_at),
+            "isMinimized": self.hidden_as is not None,
+            "minimizedReason": self.hidden_as,
         }
 
 

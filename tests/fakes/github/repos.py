@@ -1,5 +1,7 @@
 """Repositories with their branches and releases, and the world that holds them."""
 
+from math import inf
+
 from tests.fakes.github.nodes import Node, actor, existing, iso, ordered
 from tests.fakes.github.schema import not_found
 from tests.fakes.github.threads import Commit, Issue, Pull
@@ -15,6 +17,18 @@ class World:
         self.teams = {}
         self.names = {}
         """Former names too, since GitHub follows a rename."""
+        self.whole_timelines = inf
+        self.cut_length = 0
+        """After so many whole timelines in a request, the others are silently cut to this."""
+        self.tie_seconds = 0
+        """How long a merge's commit is without its pull request."""
+        self.field_seconds = {}
+        self._spent = 0
+
+    def spend(self, field):
+        """Move the clock by the time that GitHub takes for a field."""
+        whole, self._spent = divmod(self._spent + self.field_seconds.get(field, 0), 1)
+        self.now += int(whole)
 
 
 class Release(Node):
@@ -33,6 +47,9 @@ class Release(Node):
         self.published_at = self.world.now
         return self
 
+    def delete(self):
+        self.deleted = True
+
     def fields(self):
         return {
             "name": self.name,
@@ -47,7 +64,7 @@ class Release(Node):
 
 
 class Repo(Node):
-    """Set `private`, `archived`, or `hidden` (from the token) directly."""
+    """Set `private`, `archived`, `writers`, or `hidden` (from the token) directly."""
 
     typename = "Repository"
 
@@ -57,6 +74,7 @@ class Repo(Node):
         self.fork = fork
         self.archived = archived
         self.hidden = False
+        self.writers = set()
         self.threads = []
         self.releases = []
         self.branches = {}
@@ -94,9 +112,19 @@ class Repo(Node):
     def push(self, message="Fix a typo", author="carol", branch="main", at=None, pull=None):
         """`at` is when it was committed. A new branch starts from `main`."""
         commits = self.branches.setdefault(branch, list(self.branches.get("main", ())))
-        commits.append(Commit(self, author, message, at, pull=pull))
+        commit = Commit(self, author, message, at, pull=pull)
+        commit.parents = commits[-1:]
+        commits.append(commit)
         self.pushed_at = self.world.now
-        return commits[-1]
+        return commit
+
+    def push_after_pulling(self, message, fork):
+        """Push a commit that was made on top of `fork`, and its merge with `main`."""
+        commits = self.branches["main"]
+        own = Commit(self, "carol", message, fork.created_at)
+        own.parents = [fork]
+        commits.insert(commits.index(fork) + 1, own)
+        self.push("Merge main").parents.append(own)
 
     def rename(self, name):
         """To another owner, it is a transfer."""

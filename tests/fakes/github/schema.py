@@ -25,6 +25,8 @@ def not_found(what):
 @cache
 def _schema(without):
     text = re.sub(r"(?m)^#.*", "", (Path(__file__).parent / "schema.txt").read_text())
+    for field in without:
+        text = re.sub(rf"\b{field}(\(PAGING\))?: \w+!?", "", text)
     text = re.sub(r"\bPAGING\b", "first: Int, after: String, last: Int, before: String", text)
     text = re.sub(r"\bEVENT\b", "id: ID!, createdAt: DateTime!, actor: Actor", text)
     text = re.sub(
@@ -32,8 +34,6 @@ def _schema(without):
         r"type \1 { nodes: [\2], pageInfo: PageInfo!, totalCount: Int! }",
         text,
     )
-    for field in without:
-        text = re.sub(rf"\b{field}: \w+!?", "", text)
     return graphql.build_schema(text)
 
 
@@ -111,11 +111,26 @@ def _resolve(source, info, **arguments):
     value = source[info.field_name]
     if callable(value):
         value = value(**arguments)
+    if value is None:
+        return None
+    if info.field_name == "timelineItems":
+        value = viewer.cut(value)
     if str(info.return_type).rstrip("!").endswith("Connection"):
         return _page(value, **paging)
     if isinstance(value, list):
-        return [_view(each) for each in value]
+        return [_item(each) for each in value]
     return _view(value)
+
+
+def _item(value):
+    """An item of a list. An error stands in for it, so that it does not fail the rest."""
+    match getattr(value, "unreadable", None):
+        case None:
+            return _view(value)
+        case "null":
+            return None
+        case kind:
+            return Refusal(kind, "This item cannot be given.")
 
 
 def _view(value):

@@ -55,6 +55,7 @@ class Review(Words):
             "state": self.state,
             "submittedAt": iso(self.submitted_at),
             "commit": self.commit,
+            "authorCanPushToRepository": self.author in self.repo.writers,
             "comments": lambda: existing(self.inline),
         }
 

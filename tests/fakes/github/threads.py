@@ -37,8 +37,14 @@ class Commit(Node):
         self.author = author
         self.message = message
         self.pull = pull
+        self.parents = []
+        self.via_web = False
         self.email = email or f"{author}@example.com"
         self.oid = sha1(self.id.encode()).hexdigest()
+
+    def _pulls(self):
+        is_tied = self.world.now >= self.created_at + self.world.tie_seconds
+        return [self.pull] if self.pull and is_tied else []
 
     def fields(self):
         return {
@@ -47,7 +53,9 @@ class Commit(Node):
             "messageHeadline": self.message,
             "committedDate": iso(self.created_at),
             "author": {"email": self.email, "user": actor(self.author)},
-            "associatedPullRequests": [self.pull] if self.pull else [],
+            "associatedPullRequests": self._pulls,
+            "parents": self.parents,
+            "committedViaWeb": self.via_web,
         }
 
 
@@ -135,7 +143,10 @@ class Issue(Words):
 
 
 class Pull(Issue):
-    """Set `mergeable`, `review_decision`, `files` and `closes` directly: they move no timestamp."""
+    """Set `mergeable`, `review_decision`, `files` and `closes` directly: they move no timestamp.
+
+    Without files it is like one whose diff is too large to list.
+    """
 
     typename = "PullRequest"
     folder = "pull"
@@ -232,6 +243,7 @@ class Pull(Issue):
         return super().fields() | {
             "isDraft": self.draft,
             "merged": self.state == "MERGED",
+            "mergedAt": iso(self.closed_at) if self.state == "MERGED" else None,
             "mergeable": self.mergeable,
             "baseRefName": self.base,
             "headRefName": self.head,
@@ -242,7 +254,7 @@ class Pull(Issue):
             "reviewDecision": self.review_decision,
             "statusCheckRollup": self.checks and {"state": self.checks},
             "totalCommentsCount": self._comment_count,
-            "files": lambda: [{"path": path} for path in self.files],
+            "files": [{"path": path} for path in self.files] or None,
             "closingIssuesReferences": lambda: existing(self.closes),
             "reviewRequests": lambda: [{"requestedReviewer": actor(n)} for n in self.requested],
             "reviews": lambda states: [r for r in existing(self.reviews) if r.state in states],

@@ -3,6 +3,8 @@
 from tests.fakes.github.nodes import actor, ordered
 from tests.fakes.github.schema import Refusal, not_found
 
+_LISTED = ("id", "number", "updatedAt", "closed", "mergedAt", "baseRefName")
+
 
 class Viewer:
     def __init__(self, world, installed_on, denied, broken):
@@ -10,6 +12,7 @@ class Viewer:
         self.installed_on = installed_on
         self.denied = denied
         self.broken = broken
+        self.timelines = 0
 
     def root(self):
         return {
@@ -21,10 +24,18 @@ class Viewer:
         }
 
     def guard(self, source, field):
+        self.world.spend(field)
         if field in self.denied or (source.get("id"), field) in self.denied:
             raise Refusal("FORBIDDEN", "Resource not accessible by personal access token")
-        if source.get("id") in self.broken and field not in ("id", "updatedAt", "closed"):
+        if source.get("id") in self.broken and field not in _LISTED:
             raise Refusal("SERVICE_UNAVAILABLE", "Something went wrong while reading this.")
+
+    def cut(self, items):
+        """What is shown of a timeline, after those that came before it in the request."""
+        self.timelines += 1
+        if self.timelines > self.world.whole_timelines:
+            return items[: self.world.cut_length]
+        return items
 
     def _sees(self, repo):
         permitted = not repo.private or self.installed_on in (None, repo.owner)

@@ -1,0 +1,35 @@
+"""Whether stored texts still stand on GitHub. Asked by id, this costs no points of its own."""
+
+from collections.abc import Sequence
+
+from bot.github import payloads
+from bot.github.tasks import Json, Task, ask_each
+from bot.model.events import TALK, Event
+from bot.model.syncing import Known
+
+
+def read(stored: Sequence[Event]) -> Task[dict[str, Json | None]]:
+    """Each event's stamp, by id: None where it is gone, and empty where GitHub withholds it."""
+    return ask_each("Stamps", [event.id for event in stored])
+
+
+def differs(event: Event, stamp: Json | None) -> bool:
+    """Whether an event was deleted, hidden, edited or dismissed since it was stored."""
+    if not stamp:
+        return stamp is None
+    if payloads.is_hidden(stamp) or stamp.get("state", "") != event.state:
+        return True
+    return payloads.seconds_or_none(stamp["lastEditedAt"]) != event.edited_at
+
+
+def audit(known: Known) -> Task[bool]:
+    """Whether a thread still exists, with its description and its comments as they are stored."""
+    texts = [event for event in known.events.values() if _has_a_stamp(event)]
+    found = yield from read(texts)
+    if not found.get(known.thread.id):
+        return False
+    return not any(differs(event, found[event.id]) for event in texts)
+
+
+def _has_a_stamp(event: Event) -> bool:
+    return event.kind == "opened" or (event.kind in TALK and not event.is_wrapper)
