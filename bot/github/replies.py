@@ -2,6 +2,7 @@
 
 from typing import Any, NoReturn
 
+from bot.github.barriers import barrier
 from bot.github.client import Unavailable
 from bot.github.merging import Place
 from bot.github.meter import Feature, Meter
@@ -147,6 +148,8 @@ def _problem(error: Json, meter: Meter) -> Problem | None:
         if step in _OPTIONAL_FIELDS:
             meter.lacking |= {_OPTIONAL_FIELDS[step]}
             return None
+    if advice := barrier(error):
+        return Forbidden(advice)
     return Forbidden(
         f"The token may not read {_part_named(error['path'])} ({error.get('message')}). "
         "Give it read access to Contents, Issues and Pull requests."

@@ -6,6 +6,7 @@ import pytest
 
 from bot.model.repo_events import Push
 from bot.times import DAY, HOUR, MINUTE
+from tests.fakes.github.faults import as_json
 
 CHANGES = {
     "merged": lambda pull: pull.merge(),
@@ -207,3 +208,10 @@ def test_a_merge_not_yet_tied_to_its_commit_is_no_direct_push(github, mirror, fi
         github.advance(seconds)
         mirror.sync()
     assert [push.headline for push in mirror.repo_events(repo, Push)] == ["Start", "Direct"]
+
+
+def test_single_sign_on_is_named_where_it_forbids_a_repository(github, mirror):
+    error = {"type": "FORBIDDEN", "path": ["a0"], "extensions": {"saml_failure": True}}
+    github.fail(lambda _: as_json(200, {"data": {"a0": None}, "errors": [error]}))
+    problem = mirror.try_sync()["acme/api"]
+    assert "single sign-on" in problem and "Contents" not in problem
