@@ -1,9 +1,11 @@
 """Commands about a person's own alerts."""
 
 from dataclasses import replace
+from functools import partial
 
 from bot.features.alerts import following
 from bot.features.people import links
+from bot.features.people.logins import check_login
 from bot.features.people.preferences import with_typed
 from bot.model.threads import Item
 from bot.refs import parse_ref
@@ -31,9 +33,11 @@ def link(request: Request, text: str) -> Answer:
     if not text:
         raise Mistake(f"Add your GitHub login: {bot.settings.command} link octocat")
     login = names.typed_login(text)
+    spend = partial(request.shared.allowance.spend, request.user)
+    doubt = check_login(bot, request.user, login, spend)
     people.link(bot.store, request.user, login, "self")
     outcome = f"Linked to {login}. You will get a DM when something on GitHub is yours."
-    return say(outcome)
+    return say(f"{outcome} {doubt}".strip())
 
 
 def unlink(request: Request, text: str) -> Answer:

@@ -2,9 +2,25 @@
 
 import pytest
 
+from bot.features.lookup.allowance import FETCHES_AN_HOUR
 from bot.store import people
+from tests.fakes.github import schema
+from tests.fakes.github.viewer import Viewer
 from tests.fakes.slack import ADMIN, ALICE, BOB, CAROL, GUEST
 from tests.slack.service import PEOPLE, subscription
+
+
+@pytest.fixture
+def _users(monkeypatch):
+    """GitHub has the users octocat and grace."""
+    root = Viewer.root
+
+    def user(login):
+        if login not in ("octocat", "grace"):
+            raise schema.not_found(f"a User with the login of '{login}'")
+        return {"login": login}
+
+    monkeypatch.setattr(Viewer, "root", lambda viewer: root(viewer) | {"user": user})
 
 
 @pytest.fixture(autouse=True)
@@ -38,6 +54,40 @@ def test_a_link_from_the_file_is_changed_only_there(service):
 def test_what_is_no_login_is_not_linked(service, typed):
     assert "login" in service.command(f"link {typed}").text
     assert linked(service) == {}
+
+
+@pytest.mark.usefixtures("_users")
+def test_a_login_is_looked_for_in_the_store_and_then_on_github(service, github, repo):
+    repo.pull(author="Octocat")
+    service.poll()
+    asked = len(github.requests)
+
+    assert service.command("Link *Octocat*.", BOB).text.endswith("is yours.")
+    assert len(github.requests) == asked
+    assert "no open pull request" in service.command("link grace", CAROL).text
+    assert 'Did you mean "octocat"?' in service.command("link ocotcat", BOB).text
+    assert linked(service) == {BOB: "octocat", CAROL: "grace"}
+
+
+@pytest.mark.usefixtures("_users")
+def test_no_login_is_suggested_from_a_repository_that_the_asker_may_not_see(service, github):
+    github.repo("acme/vault", private=True).pull(author="octocat")
+    service.start(subscription("#secret", "acme/vault"))
+
+    assert "octocat" in service.command("link ocotcat", ALICE).text
+    assert "octocat" not in service.command("link ocotcat", GUEST).text
+
+
+@pytest.mark.usefixtures("_users")
+def test_a_login_that_cannot_be_checked_is_linked_with_a_doubt(service, github):
+    for _ in range(FETCHES_AN_HOUR):
+        service.command("link nobody", BOB)
+    assert linked(service) == {}
+    assert "could not check" in service.command("link nobody", BOB).text
+    github.token = "another"
+
+    assert "could not check" in service.command("link grace", CAROL).text
+    assert linked(service) == {BOB: "nobody", CAROL: "grace"}
 
 
 def test_unlinking_somebody_else_leaves_ones_own_link(service):

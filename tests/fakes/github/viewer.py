@@ -21,6 +21,7 @@ class Viewer:
             "organization": self._organization,
             "repository": self._repository,
             "repositoryOwner": self._owner,
+            "user": lambda login: actor(login),
         }
 
     def guard(self, source, field):
