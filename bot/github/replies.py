@@ -164,7 +164,7 @@ def _part_named(path: list[Any]) -> str:
 
 
 def _unavailable(error: Json) -> Unavailable:
-    return Unavailable(f"GitHub answered: {error.get('message')}")
+    return Unavailable(barrier(error) or f"GitHub answered: {error.get('message')}")
 
 
 def _is_absent(data: Json, place: Place, errors: list[Json]) -> bool:

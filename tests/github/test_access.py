@@ -8,7 +8,7 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 
 from bot.times import MINUTE, iso
 from config.errors import Mistake
-from tests.fakes.github.faults import RULES, as_json
+from tests.fakes.github.faults import RULES, as_json, forbidden
 
 ADVICE = {
     "saml": "SAML single sign-on",
@@ -153,6 +153,20 @@ def test_a_refused_personal_token_is_not_tried_again(github, pull, mirror):
     github.fail(401)
     assert "refused GITHUB_TOKEN" in mirror.try_sync()["acme/api"]
     assert len(github.requests) == 1
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_an_organizations_rule_is_named_and_no_permission_is_blamed(github, pull, mirror, rule):
+    github.fail(forbidden(RULES[rule]), inf)
+    problem = mirror.try_sync()["acme/api"]
+    assert ADVICE[rule] in problem and "Contents" not in problem and "192.0.2.7" not in problem
+
+
+def test_a_rule_that_fails_a_whole_query_is_named_too(github, pull, mirror):
+    refusal = as_json(200, {"errors": [{"type": "FORBIDDEN", "message": RULES["ip"]}]})
+    github.fail(lambda answer: refusal, inf)
+    problem = mirror.try_sync()["acme/api"]
+    assert ADVICE["ip"] in problem and "192.0.2.7" not in problem
 
 
 @pytest.mark.parametrize("path", ["installations?", "access_tokens", "graphql"])
