@@ -17,7 +17,7 @@ from bot.slack.api import Json
 from bot.store import events, people
 from config.errors import Problem
 from handlers.slack import commands, personal
-from handlers.slack.replying import respond
+from handlers.slack.replying import answer_privately, respond
 from handlers.slack.request import Answer, Request, answering, say
 
 MOST_PICKERS = 80
@@ -50,7 +50,7 @@ def clicked(click: Click, action_id: str) -> None:
     if not answer.pages:
         return
     if response_url := click.body.get("response_url"):
-        respond(response_url, answer.pages)
+        answer_privately(click.request, response_url, answer)
         return
     modal = forms.reading_modal("Pullbrief", answer.pages[0])
     if click.body.get("view", {}).get("type") == "modal":

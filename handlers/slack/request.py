@@ -105,6 +105,6 @@ def _unwrap(bracketed: re.Match[str]) -> str:
     target, _, label = bracketed[1].partition("|")
     if target.startswith("#") and label:
         return f"#{label}"
-    if target in (f"http://{label}", f"mailto:{label}"):
-        return label  # Slack makes links of bare words such as socket.io
+    if target in (f"http://{label}", f"mailto:{label}", f"tel:{label}"):
+        return label  # Slack makes links of bare words such as socket.io, and of long numbers
     return target

@@ -98,14 +98,14 @@ def digest(
 
 @app.command()
 def pr(
-    ref: Annotated[str, typer.Argument(help="10566, name#10566, owner/name#10566 or a URL.")],
+    ref: Annotated[list[str], typer.Argument(help="10566, name#10566, owner/name#10566 or a URL.")],
     output_format: Formats = Format.text,
     offline: Offline = False,
 ) -> None:
     """Show where a pull request or an issue stands."""
     from handlers.terminal import queries
 
-    queries.lookup(ref, output_format, offline=offline)
+    queries.lookup(" ".join(ref), output_format, offline=offline)
 
 
 @app.command()

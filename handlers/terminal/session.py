@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from bot.core import Bot
-from bot.store import repos, subscriptions
+from bot.store import erasures, repos, subscriptions
 from bot.times import GitHubTime
 from config.environment import load_environment
 from config.errors import Mistake
@@ -49,9 +49,12 @@ def patterns(bot: Bot, typed: Sequence[str]) -> list[str]:
 def sync(bot: Bot, chosen: Sequence[str], since: GitHubTime | None = None) -> bool:
     """Sync, and log what failed. True if the store is now complete."""
     from bot.features.polling import sync_patterns
+    from bot.outbox.erasing import apply_erasures
 
     with _progress_bar() as progress:
         problems = sync_patterns(bot, chosen, since, progress)
+    apply_erasures(bot.store)  # no service may ever run here
+    erasures.scrub_if_due(bot.store)
     by_cause = defaultdict(list)
     for name, problem in problems.items():
         by_cause[problem].append(name)

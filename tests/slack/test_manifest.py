@@ -28,4 +28,4 @@ def test_every_event_that_is_asked_for_has_a_listener():
 
     asked = {name.partition(".")[0] for name in settings["event_subscriptions"]["bot_events"]}
 
-    assert asked >= set(EVENTS)
+    assert asked == {*EVENTS, "message"}
