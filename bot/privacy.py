@@ -10,7 +10,7 @@ from bot.core import Bot
 from bot.model.audiences import Audience, Channel, Operator, Person
 from bot.model.subscriptions import Subscription
 from bot.model.threads import Item, Repo
-from bot.routing.filters import passes
+from bot.routing.filters import surely_passes
 from bot.store import subscriptions, teams
 from config.names import names_repo
 
@@ -64,7 +64,7 @@ def visible_threads(bot: Bot, items: Iterable[Item], audience: Audience) -> list
         if granting == []:
             continue
         is_selected = granting is None or any(
-            passes(item.thread, each.filters, rosters) for each in granting
+            surely_passes(item.thread, each.filters, rosters) for each in granting
         )
         if is_selected or not _is_bound_by_filters(bot, audience):
             visible.append(item)

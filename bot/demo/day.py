@@ -85,7 +85,7 @@ def _store_day(bot: Bot, repo: Repo, day: Table, midnight: GitHubTime) -> None:
 def _store_thread(bot: Bot, repo: Repo, script: Script) -> None:
     for revision, (thread, happened) in enumerate(script.play()):
         snapshot = Snapshot(repo, thread, bot.now(), revision, happened)
-        saving.save_snapshot(bot.store, snapshot, bot.policy)
+        saving.save_snapshot(bot.store, snapshot)
 
 
 def _release(repo: Repo, written: Table, midnight: GitHubTime) -> Release:

@@ -28,7 +28,7 @@ def sync_patterns(
             if _overlap(bot, subscription.pattern, pattern):
                 branches |= subscription.branches
         targets.append(Target(pattern, branches=frozenset(branches)))
-    return Sync(bot.store, bot.github, bot.policy, since, progress=progress).run(targets)
+    return Sync(bot.store, bot.github, since, progress=progress).run(targets)
 
 
 def sync_subscriptions(
@@ -48,7 +48,7 @@ def sync_subscriptions(
             subscriptions.begin(bot.store, bot.now())
             break
     targets = [Target(each.pattern, each.trusted, each.branches) for each in subscribed]
-    sync = Sync(bot.store, bot.github, bot.policy, routine=True, progress=progress)
+    sync = Sync(bot.store, bot.github, routine=True, progress=progress)
     sync.run(targets)
     on_news()
     return sync.pulse(enough)

@@ -56,12 +56,20 @@ def _passes_base(thread: Thread, filters: list[Filter]) -> bool:
     return _allowed([thread.base], filters, glob_matches)
 
 
+def surely_passes(thread: Thread, filters: Sequence[Filter], teams: Teams) -> bool:
+    """Whether it passes, and not only for want of a list of its files."""
+    lacks_files = thread.kind == "pull" and not thread.files
+    if lacks_files and any(each.kind == "path" for each in filters):
+        return False
+    return passes(thread, filters, teams)
+
+
 def _passes_paths(thread: Thread, filters: list[Filter]) -> bool:
     if thread.kind != "pull":
         return True  # only a pull request has files
     including, excluding = _patterns(filters)
     if not thread.files:
-        return not including
+        return True  # GitHub lists no files of a huge diff, which may well touch any path
     # File by file: touching the docs too does not hide a change to the source.
     files = changed_files(thread.files)
     hidden = frozenset[str]().union(*map(files.under, excluding))

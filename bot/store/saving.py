@@ -7,11 +7,12 @@ from bot.model.threads import Item, Thread
 from bot.store import changes, events, fetch_queue, people, pulses, repos, saving_events, threads
 from bot.store.database import Store
 from bot.store.encoding import dump
+from bot.store.summaries import stored_policy
 from bot.summary.thread.summary import summarize
 from bot.times import GitHubTime
 
 
-def save_snapshot(store: Store, snapshot: Snapshot, policy: Policy) -> None:
+def save_snapshot(store: Store, snapshot: Snapshot) -> None:
     """Store a fetch. One that was overtaken is dropped, and its thread stays in the fetch queue."""
     thread = snapshot.thread
     now = snapshot.fetched_at
@@ -24,7 +25,7 @@ def save_snapshot(store: Store, snapshot: Snapshot, policy: Policy) -> None:
         found += saving_events.delete(store, thread.id, snapshot.deleted, now)
         if found or known is None or known.thread != thread:
             changes.add(store, thread.repo_id, found)
-            save_thread(store, thread, policy, now)
+            save_thread(store, thread, now)
         times = {"fetched_at": now, "settle_at": _settle_at(thread, now)}
         store.update("threads", times, id=thread.id)
         pulses.mark_done(store, thread.id, now, undecided=snapshot.undecided)
@@ -33,13 +34,14 @@ def save_snapshot(store: Store, snapshot: Snapshot, policy: Policy) -> None:
         fetch_queue.remove_satisfied(store, thread.id, thread.updated_at, now)
 
 
-def save_thread(store: Store, thread: Thread, policy: Policy, now: GitHubTime) -> None:
+def save_thread(store: Store, thread: Thread, now: GitHubTime) -> None:
     """Store a thread's state, summarize it anew, and note what its author should hear of."""
     before = threads.get(store, thread.id)
     # A change of state has no time of its own. What may be older than a subscription is no news.
     last_seen = store.value("SELECT pulsed_at + 1 FROM threads WHERE id = ?", thread.id)
     earliest = GitHubTime(last_seen or thread.created_at)
-    summary = _write_thread(store, thread, policy, now)
+    # Read here, since the service may have restarted with another since this process began.
+    summary = _write_thread(store, thread, stored_policy(store), now)
     found = [Change(thread.id, "state", now)]
     if _became_ready(before, summary):
         found.append(Change(thread.id, "ready", _ready_at(before, summary, earliest)))

@@ -112,7 +112,7 @@ class Fetching:
         # Anyone can write a comment, so a fault that one text meets must stop no other thread.
         try:
             with self._store.savepoint():
-                saving.save_snapshot(self._store, snapshot, self._work.policy)
+                saving.save_snapshot(self._store, snapshot)
         except sqlite3.Error:
             raise
         except Exception as error:

@@ -55,7 +55,7 @@ def _pulsed(work: Work, known: Known, result: Pulse | Problem) -> None:
     if result.thread != known.thread:
         if threads.known(store, thread_id, with_events=False) != known:
             return  # another process was there meanwhile; the next pulse decides
-        saving.save_thread(store, result.thread, work.policy, work.now)
+        saving.save_thread(store, result.thread, work.now)
     pulses.mark_done(store, thread_id, work.now, undecided=result.undecided)
 
 

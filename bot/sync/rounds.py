@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from bot.github import replies
 from bot.github.access import Access
 from bot.github.client import Client
-from bot.model.summaries import Policy
 from bot.model.threads import Repo
 from bot.store import fetch_queue, notices, pulses, repos
 from bot.store.database import Store
@@ -40,7 +39,6 @@ class Sync:
 
     store: Store
     access: Access
-    policy: Policy
     since: GitHubTime | None = None
     routine: bool = False
     """The service's poll: it spares the quota, retries only what is due, and pulses apart."""
@@ -91,7 +89,7 @@ class Sync:
         return by_client
 
     def _work(self, client: Client) -> Work:
-        return Work(self.store, client, self.policy, self.routine)
+        return Work(self.store, client, self.routine)
 
     def _read_news(self, client: Client, targets: Sequence[Target]) -> _Round:
         """Probe and fetch. Where no alerts wait for that, pulses share its requests."""

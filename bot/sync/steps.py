@@ -8,7 +8,6 @@ from typing import Any
 from bot.github.batches import Batches
 from bot.github.client import Client
 from bot.github.tasks import Task
-from bot.model.summaries import Policy
 from bot.store.database import Store
 from bot.times import GitHubTime
 
@@ -29,7 +28,6 @@ class Work:
 
     store: Store
     client: Client
-    policy: Policy
     routine: bool
     problems: dict[str, str] = field(default_factory=dict)
     """By repository or pattern."""

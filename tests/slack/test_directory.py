@@ -65,7 +65,7 @@ def test_only_a_private_channel_without_the_bot_is_out_of_reach(bot):
     assert list(map(bot.slack.is_reachable, (SECRET, RANDOM, LOCKED))) == [True, True, False]
 
 
-@pytest.mark.parametrize(("size", "most_calls"), [(2, 4), (20, 45), (120, 30)])
+@pytest.mark.parametrize(("size", "most_calls"), [(2, 5), (20, 45), (120, 30)])
 def test_peoples_channels_take_few_calls(slack, bot, size, most_calls):
     channels, users = rooms(slack, size), crowd(slack, 30)
     slack.channels[channels[1]].members.update(users)

@@ -208,3 +208,13 @@ def test_on_enterprise_server_public_means_members_and_subscribed_channels(
     assert not reveals(service.command("acme/payroll#1", STRANGER))
     [answer] = slack.messages(DEV)
     assert "Open work" in answer.text
+
+
+@pytest.mark.parametrize(("channel", "is_told"), [(SECRET, True), (DEV, False)])
+def test_a_diff_too_large_to_list_passes_path_filters_but_not_to_guests(
+    service, slack, vault, channel, is_told
+):
+    service.start(subscription(channel, "acme/vault", live="live", filters=["+path:sdk/**"]))
+    vault.pull(SECRET_TITLE, files=())
+    service.poll()
+    assert reveals(*slack.messages(channel)) == is_told

@@ -56,7 +56,7 @@ def test_a_fetch_that_was_overtaken_is_dropped(github, mirror):
     slow = run_one(client, fetch(pull.id, "pull", known, client.meter))
     comment.edit("New")
     mirror.sync()
-    saving.save_snapshot(mirror.store, slow, mirror.bot.policy)
+    saving.save_snapshot(mirror.store, slow)
     assert mirror.texts(pull) == ["New"]
 
 
@@ -143,3 +143,12 @@ def test_a_change_of_policy_that_was_cut_short_leaves_no_summary_behind(github, 
 def test_starting_the_service_sets_the_policy(service, make_bot):
     service.boot("approvals = 2")
     assert make_bot("approvals = 3").policy == Policy(approvals=2)
+
+
+def test_a_command_that_outlasts_a_restart_stores_under_the_new_policy(github, mirror, make_bot):
+    pull = github.repo().pull()
+    pull.approve("bob")
+    assert mirror.bot.policy == Policy()
+    make_bot("approvals = 2").impose_policy()
+    mirror.sync()
+    assert mirror.item(pull).summary.turn.role == "reviewers"

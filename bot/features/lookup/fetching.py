@@ -82,4 +82,4 @@ def _fetch_thread(bot: Bot, client: Client, sighting: Sighting) -> None:
     if snapshot is None:
         removal.remove_deleted(bot.store, sighting.id)
     else:
-        saving.save_snapshot(bot.store, snapshot, bot.policy)
+        saving.save_snapshot(bot.store, snapshot)
