@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from bot.model.summaries import Reading, Stance
+from bot.model.readings import Reading, Stance
 from bot.times import GitHubTime
 
 EventKind = Literal[
@@ -11,6 +11,7 @@ EventKind = Literal[
     "review_requested", "review_request_removed", "commit", "force_push",
     "labeled", "unlabeled", "assigned", "unassigned", "renamed",
     "ready_for_review", "convert_to_draft", "merged", "closed", "reopened",
+    "enqueued", "dequeued",
 ]  # fmt: skip
 
 TALK: frozenset[EventKind] = frozenset({"comment", "review", "review_comment"})
@@ -33,9 +34,12 @@ class Event:
     url: str
     body: str = ""
     subject: str = ""
-    """A reviewer, assignee, label, title, or the id of a dismissed review."""
+    """A reviewer, assignee, label or title; a dismissed review's id; why it left the queue."""
     state: str = ""
-    """A review's APPROVED, CHANGES_REQUESTED, COMMENTED or DISMISSED; why an issue was closed."""
+    """A review's APPROVED, CHANGES_REQUESTED, COMMENTED or DISMISSED; why an issue was closed.
+
+    MERGE for a commit with several parents.
+    """
     association: str = ""
     """The author's tie to the project, such as MEMBER, CONTRIBUTOR or NONE."""
     sha: str = ""
@@ -57,6 +61,11 @@ class Event:
     def is_wrapper(self) -> bool:
         """Whether it is a review that only carries inline comments."""
         return self.kind == "review" and self.state == "COMMENTED" and not self.has_text
+
+    @property
+    def is_remark(self) -> bool:
+        """Whether it is talk, other than such a review, a command to a bot or a tool's text."""
+        return self.kind in TALK and not self.is_wrapper and not self.reading.by_tool
 
     @property
     def stance(self) -> Stance | None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from bot.model.readings import Stance
 from bot.times import GitHubTime
 
 VERSION = 5
@@ -10,10 +11,6 @@ VERSION = 5
 
 Role = Literal["author", "reviewers", "merge", "nobody"]
 """Whom a thread waits on. With "merge", it waits only for someone to merge it."""
-Stance = Literal["approved", "concept", "changes_requested", "objected"]
-"""What a reviewer thinks. "concept" approves of the idea, but not yet of the code."""
-AGAINST: frozenset[Stance] = frozenset({"objected", "changes_requested"})
-IN_FAVOUR: frozenset[Stance] = frozenset({"approved", "concept"})
 Chore = Literal["dependencies", "backport"]
 """A kind of routine pull request."""
 
@@ -38,38 +35,6 @@ class Policy:
     bots: frozenset[str] = frozenset()
     not_bots: frozenset[str] = frozenset()
     approvals: int = 1
-
-
-@dataclass(frozen=True, slots=True)
-class Reading:
-    """What one body says, whatever its place in the thread."""
-
-    quote: str = ""
-    """The sentence or two that carry its point, as plain text on one line."""
-    mentions: tuple[str, ...] = ()
-    """Logins and `org/team` names, in lower case."""
-    suggests: bool = False
-    """It holds a `suggestion` block."""
-    cues: tuple[str, ...] = ()
-    """What its author is doing, such as "question" or "promise": see `cues.CUES`."""
-    words: int = 0
-    """How much its author wrote, without quotations and code. Two CJK characters are one word."""
-    stance: Stance | None = None
-    """A verdict given in words."""
-    commit: str = ""
-    """The commit that the verdict names, as in "ACK 1a2b3c4"."""
-    gist: str = ""
-    """What it says is being done, if it is a description."""
-    report: str = ""
-    """The kind of bot's report that it reads as, such as "coverage"."""
-    finding: str = ""
-    """That report's result; empty where it found nothing."""
-    fingerprint: str = ""
-    """Its first words, without names and numbers: alike in the comments of a sweep."""
-    terms: str = ""
-    """The stems of its first longer words, to tell whether others talk about the same."""
-    replies: bool = False
-    """It quotes something that was said before."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,6 +74,34 @@ class Turn:
     """None where it waits on nobody."""
 
 
+BlockerKind = Literal[
+    "draft", "conflicts", "behind", "checks_failing", "checks_running", "checks_unknown",
+    "changes_requested", "review", "threads", "hold", "parent", "dequeued",
+]  # fmt: skip
+
+
+@dataclass(frozen=True, slots=True)
+class Blocker:
+    """One kind of thing that stands between a pull request and its merge."""
+
+    kind: BlockerKind
+    names: tuple[str, ...] = ()
+    """The checks, logins, labels or `#numbers` concerned."""
+    url: str = ""
+    """Where to read of it: the first check, the comment that holds it, or the parent."""
+    detail: str = ""
+    """The first failed check's title, or why it left the queue."""
+
+
+@dataclass(frozen=True, slots=True)
+class Related:
+    """Another pull request of the same repository."""
+
+    id: str
+    number: int
+    url: str
+
+
 @dataclass(frozen=True, slots=True)
 class Verdict:
     """A reviewer's standing position, given by button or in words."""
@@ -143,6 +136,8 @@ class Finding:
     bot: str
     text: str
     url: str
+    serious: bool = False
+    """It is a reviewing tool's unresolved finding of high severity, and `text` is its title."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -162,6 +157,18 @@ class Summary:
     comments: int = 0
     """By people."""
     chore: Chore | None = None
+    owner: str | None = None
+    """Who answers for it: its author, or the person whom a coding agent works for."""
+    blockers: tuple[Blocker, ...] = ()
+    parent: Related | None = None
+    """The pull request whose head is its base: an open one, or the one that it was merged into."""
+    children: tuple[Related, ...] = ()
+    """The open pull requests whose parent it is."""
+    landed: bool = False
+    """A merge bot pushed it and closed it, so it is merged though GitHub says closed."""
+    reverts: tuple[Related, ...] = ()
+    reverted_by: Related | None = None
+    """The merged pull request that undid it."""
 
     @property
     def open_threads(self) -> int:

@@ -12,6 +12,9 @@ GHOST = "ghost"
 ThreadKind = Literal["pull", "issue"]
 State = Literal["open", "draft", "merged", "closed"]
 Checks = Literal["passing", "failing", "pending"]
+"""GitHub's one word for all checks. It counts optional and cancelled ones as failing."""
+CheckState = Literal["passing", "failing", "running", "cancelled", "skipped"]
+MergeState = Literal["clean", "unstable", "blocked", "behind", "dirty"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +60,18 @@ class Link:
 
 
 @dataclass(frozen=True, slots=True)
+class Check:
+    """The latest run of one check or status on a pull request's head."""
+
+    name: str
+    state: CheckState
+    url: str = ""
+    title: str = ""
+    """What it says of its result, in a line."""
+    required: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Thread:
     """A pull request or an issue as it stands. Its description is the body of its `opened` event.
 
@@ -93,6 +108,20 @@ class Thread:
     conflicts: bool = False
     conflicts_unknown: bool = False
     """GitHub has not yet said whether this head can be merged."""
+    check_runs: tuple[Check, ...] = ()
+    """Read only while `checks` is not passing. Superseded runs are left out."""
+    required_checks: tuple[str, ...] = ()
+    """The names that its base branch requires, whether or not they have run."""
+    checks_unknown: bool = False
+    """The token or the server does not give checks."""
+    merge_state: MergeState | None = None
+    """What GitHub makes of the branch's rules; None where it has not said."""
+    needs_resolved_threads: bool = False
+    """Its base branch wants every review thread resolved."""
+    in_merge_queue: bool = False
+    auto_merge: bool = False
+    default_branch: str = ""
+    from_fork: bool = False
     conversations: tuple[Conversation, ...] = ()
     closes: tuple[Link, ...] = ()
     comment_count: int = 0

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.model.alerts import QuotedAlert, Reason
 from bot.model.events import Event
-from bot.model.summaries import Stance
+from bot.model.readings import Stance
 from bot.model.threads import Item
 from bot.render import block_kit, phrases, turns
 from bot.render.context import SHORT_TITLE_WIDTH, RenderContext, prefixes

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from bot.model.news import News
-from bot.model.summaries import AGAINST, Quote
+from bot.model.readings import AGAINST
+from bot.model.summaries import Quote
 from bot.model.threads import Item
 from bot.render import turns
 from bot.times import iso

@@ -3,7 +3,7 @@
 from typing import Any
 
 from bot.model.events import Event
-from bot.model.summaries import Reading
+from bot.model.readings import Reading
 from bot.store.database import Store
 from bot.store.encoding import load
 from bot.times import GitHubTime

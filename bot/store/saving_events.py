@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from bot.model import sources
 from bot.model.alerts import Change
 from bot.model.events import TALK, Event
-from bot.model.summaries import Reading
+from bot.model.readings import Reading
 from bot.model.threads import Thread
 from bot.store import erasures, events, search
 from bot.store.database import Store

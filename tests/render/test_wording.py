@@ -3,7 +3,8 @@ from typing import get_args
 import pytest
 
 from bot.model.alerts import Alert, QuotedAlert, Reason
-from bot.model.summaries import Stance, TurnReasonKind
+from bot.model.readings import Stance
+from bot.model.summaries import TurnReasonKind
 from bot.render import alerts, turns
 from bot.render.digest.entries import WEIGHTS, Section
 from tests.render.builders import CONTEXT, happened

@@ -7,8 +7,9 @@ from functools import partial
 from bot.model import sources
 from bot.model.events import PUSHES
 from bot.model.news import News, Story, Sweep
+from bot.model.readings import AGAINST
 from bot.model.repo_events import Push, Release
-from bot.model.summaries import AGAINST, Chore
+from bot.model.summaries import Chore
 from bot.model.threads import Item, Repo
 from bot.render import turns
 from bot.render.context import RenderContext

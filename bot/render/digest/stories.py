@@ -6,7 +6,8 @@ from math import log2
 from bot.model import sources
 from bot.model.events import Event
 from bot.model.news import News, Story
-from bot.model.summaries import AGAINST, IN_FAVOUR, Quote, Role
+from bot.model.readings import AGAINST, IN_FAVOUR
+from bot.model.summaries import Quote, Role
 from bot.render import phrases
 from bot.render.context import RenderContext
 from bot.render.digest.entries import Entry, Section

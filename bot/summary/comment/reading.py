@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.model.summaries import Reading
+from bot.model.readings import Reading
 from bot.summary.comment.blocks import Block, shown
 from bot.summary.comment.excerpt import faithful_part
 from bot.summary.comment.gist import gist_of

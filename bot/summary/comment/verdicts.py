@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.model.summaries import Stance
+from bot.model.readings import Stance
 from bot.summary.comment.cues import words_of
 from bot.summary.comment.sentences import Sentence, words_in
 

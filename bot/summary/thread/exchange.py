@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from bot.model.events import PUSHES, TALK, Event
-from bot.model.summaries import AGAINST, Policy
+from bot.model.readings import AGAINST
+from bot.model.summaries import Policy
 from bot.model.threads import Thread
 from bot.summary.bots import is_bot
 from bot.summary.thread.talk import dismissed_reviews, resolved_roots

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from bot.model.events import NO_TIE, PUSHES, TALK, Event, EventKind
-from bot.model.summaries import AGAINST, Policy, Role, Turn, TurnReason, Verdict
+from bot.model.readings import AGAINST
+from bot.model.summaries import Policy, Role, Turn, TurnReason, Verdict
 from bot.model.threads import GHOST, Thread
 from bot.summary.bots import is_bot
 from bot.summary.thread.exchange import Exchange

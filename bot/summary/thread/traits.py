@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from bot.model.events import MAINTAINERS, NO_TIE, PUSHES, Event
-from bot.model.summaries import AGAINST, Policy, Stance
+from bot.model.readings import AGAINST, Stance
+from bot.model.summaries import Policy
 from bot.model.threads import Thread, ThreadKind
 from bot.summary.thread.talk import human_talk
 from bot.times import HOUR, MINUTE, GitHubTime
