@@ -5,7 +5,7 @@ import random
 import pytest
 
 from bot.globs import compile_glob, glob_matches
-from bot.routing.filters import passes
+from bot.routing.filters import passes, surely_passes
 from config.selection import parse_filter
 from tests.summary.builders import pull
 
@@ -30,12 +30,16 @@ def is_under(pattern, path):
         (["docs/a.md", "src/a.md"], ["+path:src", "-path:*.md"], False),
         (["docs/a.md"], ["+path:**/docs"], True),
         (["docs2/a.md"], ["+path:./docs/"], False),
-        ([], ["+path:src"], False),
+        ([], ["+path:src"], True),
         ([], ["-path:src"], True),
     ],
 )
 def test_a_pull_request_passes_if_any_one_file_does(files, words, expected):
     assert lets_through(files, *words) == expected
+
+
+def test_a_diff_without_a_list_of_files_does_not_surely_pass():
+    assert not surely_passes(pull(files=()), [parse_filter("+path:src")], {})
 
 
 def test_any_filters_agree_with_matching_file_by_file():

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from bot.features.polling import sync_patterns
 from bot.outbox.prepared import queue_pages
 from bot.render.discussion import discussion_page
 from bot.render.document import line, page
@@ -128,7 +129,7 @@ def test_a_backup_drops_what_is_gone_from_the_messages_that_quote_it(
         comment.delete()
     else:
         comment.edit("The deploy must wait.")
-    pullbrief("sync", "acme/api")
+    assert not sync_patterns(bot, ["acme/api"], None, lambda done, total: None)
     assert "zanzibar" in bot.store.value("SELECT page FROM outbox")
     assert pullbrief("backup", "copy.db").code == 0
     assert b"zanzibar" not in Path("copy.db").read_bytes()
