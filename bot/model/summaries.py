@@ -9,8 +9,12 @@ from bot.times import GitHubTime
 VERSION = 5
 """Raise this when a reading or a summary would come out differently: stored ones are redone."""
 
-Role = Literal["author", "reviewers", "merge", "nobody"]
-"""Whom a thread waits on. With "merge", it waits only for someone to merge it."""
+Role = Literal["author", "reviewers", "checks", "queue", "blocked", "merge", "nobody"]
+"""Whom or what a thread waits on.
+
+With "checks", only running or unreadable checks remain. With "queue", it will be merged without
+anyone's help. With "blocked", it is held or its parent is open. With "merge", it has no blockers.
+"""
 Chore = Literal["dependencies", "backport"]
 """A kind of routine pull request."""
 

@@ -51,6 +51,12 @@ def whose_turn(item: Item) -> str:
             return f"waiting on {names(turn.logins)}"
         case "reviewers":
             return "waiting for review"
+        case "checks":
+            return "waiting for checks"
+        case "queue":
+            return "queued to merge"
+        case "blocked":
+            return "blocked"
         case "merge":
             return "ready to merge"
         case "nobody":

@@ -36,6 +36,9 @@ _SECTIONS: dict[Role, Section] = {
     "merge": Section.READY,
     "author": Section.AUTHOR,
     "reviewers": Section.REVIEW,
+    "checks": Section.REVIEW,
+    "queue": Section.REVIEW,
+    "blocked": Section.REVIEW,
     "nobody": Section.AFTERWARDS,
 }
 """Where a pull request goes by its turn alone."""
