@@ -21,6 +21,8 @@ _OBSTACLES = {
     "TLS CA certificate bundle": _NO_BUNDLE,
     "Tunnel connection failed: 407": PROXY_LOGIN,
     "Tunnel connection failed": _PROXY,
+    "connect status code: 407": PROXY_LOGIN,
+    "Failed to connect to the proxy": _PROXY,
     "ProxyError": _PROXY,
     "InvalidProxyURL": _PROXY,
 }

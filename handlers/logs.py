@@ -20,6 +20,7 @@ _CREDENTIAL = re.compile(
     | \bx(?:ox[a-z]|app)-[\w-]{20,}              # Slack's tokens
     | \beyJ[\w-]+\.[\w-]+\.[\w-]+                # what an App signs to get its token
     | (?<=[?&]ticket=)[\w-]+                     # what opens Slack's socket
+    | (?<=://)[^\s/:]+:[^\s/]+(?=@)              # the login in a proxy's address
     | -----BEGIN[A-Z ]+KEY-----.*?-----END[A-Z ]+KEY-----
     """,
     re.VERBOSE | re.DOTALL,

@@ -17,6 +17,7 @@ from bot.slack.errors import BAD_TOKEN, PASSING
 from bot.slack.pacing import USUAL_PATIENCE, Pacer, Patience
 from config.environment import Environment
 from config.errors import Problem
+from config.network import obstacle
 
 TIMEOUT_SECONDS = 10
 USUAL_RETRY_AFTER = 5
@@ -35,8 +36,9 @@ class SlackFailure(Problem):
         needed: str = "",
         *,
         was_not_sent: bool = False,
+        advice: str | None = None,
     ) -> None:
-        super().__init__(_explanation(method, code, needed))
+        super().__init__(_explanation(method, code, needed, advice))
         self.method = method
         self.code = code
         self.retry_after = retry_after
@@ -140,8 +142,8 @@ class Api:
                 reply = self.client.api_call(method, params=given)
         except SlackApiError as error:
             raise _failure(method, error.response) from None
-        except URLError:  # urllib raises it only until the whole request is written
-            raise SlackFailure(method, "", was_not_sent=True) from None
+        except URLError as error:  # urllib raises it only until the whole request is written
+            raise SlackFailure(method, "", was_not_sent=True, advice=obstacle(error)) from None
         except (OSError, HTTPException, SlackClientError):
             raise SlackFailure(method, "") from None
         assert isinstance(reply.data, dict)
@@ -159,7 +161,9 @@ def next_cursor(reply: Json) -> str | None:
     return reply.get("response_metadata", {}).get("next_cursor") or None
 
 
-def _explanation(method: str, code: str, needed: str) -> str:
+def _explanation(method: str, code: str, needed: str, advice: str | None) -> str:
+    if advice:
+        return f"Cannot reach Slack. {advice}"
     if code in BAD_TOKEN:
         name, kind = "SLACK_BOT_TOKEN", "xoxb-"
         if method.startswith("apps."):

@@ -1,13 +1,23 @@
-"""Trying out a Socket Mode connection."""
+"""The way to Slack's WebSocket, and trying it out."""
 
 import logging
+from urllib.parse import urlsplit
+from urllib.request import proxy_bypass
 
 from slack_sdk.socket_mode.builtin.connection import Connection
 
 from bot.slack.workspace import Workspace
 from config.errors import Problem
+from config.network import obstacle
 
 ADVICE = "Let this machine, and any proxy or firewall, open WebSockets to *.slack.com."
+
+
+def proxy_for(url: str, proxy: str | None) -> str | None:
+    """The proxy, unless NO_PROXY exempts this socket. The SDK heeds that for the Web API alone."""
+    if proxy_bypass(urlsplit(url).netloc):
+        return None
+    return proxy
 
 
 def try_socket(slack: Workspace, app_token: str) -> None:
@@ -16,10 +26,11 @@ def try_socket(slack: Workspace, app_token: str) -> None:
     It is closed at once, since Slack would share a running service's commands with it.
     """
     errors: list[Exception] = []
+    url = slack.socket_url(app_token)
     connection = Connection(
-        slack.socket_url(app_token),
+        url,
         logging.Logger("silent", logging.CRITICAL),
-        proxy=slack.client.proxy,
+        proxy=proxy_for(url, slack.client.proxy),
         ssl_context=slack.client.ssl,
         on_error_listener=errors.append,
     )
@@ -27,5 +38,12 @@ def try_socket(slack: Workspace, app_token: str) -> None:
     is_open = connection.is_active()
     connection.close()
     if not is_open:
-        cause = errors[0] if errors else "the handshake was refused"
-        raise Problem(f"Cannot open Slack's WebSocket ({cause}). {ADVICE}")
+        raise Problem(_explanation(errors))
+
+
+def _explanation(errors: list[Exception]) -> str:
+    if not errors:
+        return f"Cannot open Slack's WebSocket (the handshake was refused). {ADVICE}"
+    if advice := obstacle(errors[0]):
+        return f"Cannot open Slack's WebSocket. {advice}"
+    return f"Cannot open Slack's WebSocket ({errors[0]}). {ADVICE}"

@@ -6,7 +6,7 @@ import time
 from slack_bolt import App
 from slack_bolt.adapter.socket_mode import SocketModeHandler
 
-from bot.slack.socket_mode import ADVICE
+from bot.slack.socket_mode import ADVICE, proxy_for
 from handlers.slack.replying import THREADS
 
 GRACE_SECONDS = 30
@@ -25,8 +25,10 @@ class Listening:
 
     def connect(self, url: str) -> None:
         """Make the first attempt, at this address."""
-        self._handler.client.wss_uri = url
-        self._handler.client.connect()
+        client = self._handler.client
+        client.wss_uri = url
+        client.proxy = proxy_for(url, client.proxy)
+        client.connect()
         self.watch()
 
     def disconnect(self) -> None:

@@ -14,8 +14,13 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from bot.slack.api import Api
+from bot.slack.socket_mode import try_socket
+from bot.slack.workspace import Workspace
 from config.environment import load_environment
+from config.errors import Problem
+from handlers.logs import safe
 from tests.fakes.github import GitHub
+from tests.fakes.slack import APP_TOKEN
 
 
 @pytest.fixture(autouse=True)
@@ -101,3 +106,31 @@ def test_the_shells_proxy_wins_in_either_case(monkeypatch):
     Path(".env").write_text("HTTPS_PROXY=http://file.test")
     load_environment()
     assert os.environ["HTTPS_PROXY"] == "http://shell.test"
+
+
+def test_slacks_socket_heeds_the_proxys_exceptions(slack, pullbrief, nowhere):
+    Path(".env").write_text(f"HTTP_PROXY={nowhere}\nNO_PROXY=127.0.0.1")
+    workspace = Workspace(load_environment())
+    try_socket(workspace, APP_TOKEN)
+    assert len(slack.called("apps.connections.open")) == 1
+
+
+def test_a_proxy_that_refuses_slacks_socket_is_named_without_its_password(slack, pullbrief):
+    workspace = Workspace(load_environment())
+    url = workspace.socket_url(APP_TOKEN)
+    workspace.socket_url = lambda token: url
+    workspace.client.proxy = slack.api_url.replace("//", "//me:hunter2@")
+    with pytest.raises(Problem, match="Check HTTPS_PROXY") as refused:
+        try_socket(workspace, APP_TOKEN)
+    assert "hunter2" not in str(refused.value)
+
+
+def test_a_log_hides_the_login_in_an_address():
+    said = "Failed (proxy: http://me:hunter2@proxy.test:80), see https://a.test:80/@me"
+    assert safe(said, []) == said.replace("me:hunter2", "[secret]")
+
+
+def test_slacks_untrusted_certificate_is_named(slack, private_server, monkeypatch):
+    monkeypatch.setenv("SLACK_API_URL", private_server.url)
+    with pytest.raises(Problem, match="Its certificate is not trusted"):
+        Api(load_environment()).call("auth.test")
