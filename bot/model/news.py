@@ -5,9 +5,12 @@ from dataclasses import dataclass, field
 
 from bot.model.events import PUSHES, Event, EventKind
 from bot.model.repo_events import RepoEvent
-from bot.model.summaries import Quote
+from bot.model.summaries import Quote, Verdict
 from bot.model.threads import Item, Repo
 from bot.times import GitHubTime
+
+TOP_WEIGHT = 1.9
+"""A story of this weight may lead a digest."""
 
 _ENDS_AND_BEGINNINGS: frozenset[EventKind] = frozenset({"opened", "closed", "merged"})
 _CALLS_FOR_ATTENTION: frozenset[EventKind] = frozenset(
@@ -30,6 +33,23 @@ class Story:
     """It got one of a sweep's comments."""
     came_to_match: bool = False
     """A label brought it into the channel's filters."""
+    weight: float = 0
+    """How much its window matters: about 0 for noise, 1 minor, 2 worth a line, 3 not to miss."""
+    quote: Quote | None = None
+    """The words from its window that a digest shows, if any are worth their space."""
+    gist: str = ""
+    """The words from its description that a digest shows, if any are."""
+
+    @property
+    def voices(self) -> set[str]:
+        """Who spoke in the window, apart from the author."""
+        return {event.actor for event in self.talk} - {self.item.thread.author}
+
+    @property
+    def new_verdicts(self) -> list[Verdict]:
+        """The standing verdicts that were given in the window."""
+        began_at = self.events[0].at
+        return [verdict for verdict in self.item.summary.verdicts if verdict.at >= began_at]
 
     @property
     def is_listed(self) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.model.news import News
 from bot.model.readings import AGAINST
-from bot.model.summaries import Quote
+from bot.model.summaries import Quote, Related
 from bot.model.threads import Item
 from bot.render import turns
 from bot.times import iso
@@ -32,7 +32,14 @@ def item_data(item: Item, quotes: Iterable[Quote]) -> dict[str, Any]:
         "title": thread.title,
         "url": thread.url,
         "author": thread.author,
+        "owner": summary.owner,
         "state": thread.state,
+        "landed": summary.landed,
+        "base": thread.base or None,
+        "parent": _number(summary.parent),
+        "reverts": [each.number for each in summary.reverts],
+        "reverted_by": _number(summary.reverted_by),
+        "blockers": [{"kind": each.kind, "names": list(each.names)} for each in summary.blockers],
         "waiting_on": _turn_data(item),
         "approved_by": [each.login for each in summary.verdicts if each.stance == "approved"],
         "changes_requested_by": [each.login for each in summary.verdicts if each.stance in AGAINST],
@@ -48,6 +55,12 @@ def item_data(item: Item, quotes: Iterable[Quote]) -> dict[str, Any]:
             if quote.verbatim
         ],
     }
+
+
+def _number(related: Related | None) -> int | None:
+    if related is None:
+        return None
+    return related.number
 
 
 def _turn_data(item: Item) -> dict[str, Any]:

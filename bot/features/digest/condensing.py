@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from bot.features.digest.judging import judged
 from bot.features.digest.sweeps import Comment, find_sweeps
 from bot.model.events import TALK, Event
 from bot.model.news import Story, Sweep
@@ -92,7 +93,7 @@ def _story(
     elif was_swept:
         quotes = pick_quotes(thread, events, policy)
     kinds = frozenset(event.kind for event in events)
-    return Story(item, events, talk, quotes, kinds, was_swept, thread.id in newcomers)
+    return judged(Story(item, events, talk, quotes, kinds, was_swept, thread.id in newcomers))
 
 
 def _sweep(group: Sequence[Comment], items: dict[str, Item]) -> Sweep:

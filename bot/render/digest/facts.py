@@ -4,7 +4,6 @@ from typing import assert_never
 
 from bot.model.events import Event
 from bot.model.news import Story
-from bot.model.summaries import Verdict
 from bot.model.threads import GHOST, Item, Thread
 from bot.render import phrases, turns
 from bot.render.digest.entries import Section
@@ -42,12 +41,6 @@ def facts(story: Story, section: Section) -> list[Part]:
             assert_never(section)
 
 
-def new_verdicts(story: Story) -> list[Verdict]:
-    """The standing verdicts that were given in the window."""
-    began_at = story.events[0].at
-    return [verdict for verdict in story.item.summary.verdicts if verdict.at >= began_at]
-
-
 def _arrival(story: Story) -> list[str]:
     """How an open pull request came up for review in the window, if it did."""
     found = []
@@ -67,7 +60,7 @@ def _turn_facts(story: Story) -> list[Part]:
     if turn.role == "merge":
         return [turns.reason(item)]  # which tells of the approvals
     named = turns.named_in_reason(item)
-    others = [each for each in new_verdicts(story) if each.current and each.login not in named]
+    others = [each for each in story.new_verdicts if each.current and each.login not in named]
     if not turn.logins:  # "waiting for review" would repeat the heading
         return [turns.reason(item), phrases.verdicts(others)]
     return [turns.turn_with_reason(item), phrases.verdicts(others)]
@@ -121,7 +114,7 @@ def _fixes(thread: Thread) -> Part:
 
 def _issue_facts(story: Story) -> list[Part]:
     found: list[Part] = [_issue_arrival(story), _issue_state(story)]
-    is_all_quoted = len(story.talk) == 1 and bool(story.quotes)
+    is_all_quoted = len(story.talk) == 1 and story.quote is not None
     if story.talk and not is_all_quoted:
         found.append(count(len(story.talk), "comment"))
     return found
