@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.github import cuts, payloads
+from bot.github import base_merges, cuts, landings, payloads, vitals
 from bot.github.comments import CommentReader
 from bot.github.meter import Meter
 from bot.github.tasks import PAGE, Json, Pages, Task, ask, dig, together
@@ -35,10 +35,9 @@ def fetch(
         return None
     fetched_at = meter.asked_at
     comments = CommentReader(thread_id, kind, known)
-    (thread, items), _ = yield from together(
-        _read_state(node, kind, known, meter), comments.read(node)
+    (thread, items, happened), _ = yield from together(
+        _read_news(node, kind, known, meter), comments.read(node)
     )
-    happened = _new_events(items, node, known)
     thread = replace(
         thread, conversations=comments.conversations, teams_asked=_teams_asked(known, happened)
     )
@@ -51,7 +50,7 @@ def fetch(
         events=(*_said(repo, node, comments), *happened),
         deleted=comments.deleted,
         emails=_commit_emails(items),
-        undecided=payloads.is_undecided(thread, node),
+        undecided=vitals.is_undecided(thread, node),
     )
 
 
@@ -67,6 +66,26 @@ def _said(repo: Repo, node: Json, comments: CommentReader) -> list[Event]:
     if repo.private:
         return list(map(payloads.in_private_repo, events))
     return events
+
+
+def _read_news(
+    node: Json, kind: ThreadKind, known: Known | None, meter: Meter
+) -> Task[tuple[Thread, list[Json], list[Event]]]:
+    """The thread, the items of its timeline, and those of them that are new, as events."""
+    thread, items = yield from _read_state(node, kind, known, meter)
+    happened = _without_old_queue_events(_new_events(items, node, known), thread, known)
+    if kind == "pull":
+        thread, landed_as, happened = yield from together(
+            vitals.with_details(thread),
+            landings.landed_as(thread),
+            base_merges.marked(happened, items, thread, _has_talk(node)),
+        )
+        thread = replace(thread, landed_as=landed_as)
+    return thread, items, happened
+
+
+def _has_talk(node: Json) -> bool:
+    return bool(dig(node, "comments.totalCount") or dig(node, "reviews.totalCount"))
 
 
 def _read_state(
@@ -91,7 +110,7 @@ def _with_pull_state(thread: Thread, node: Json, before: Thread | None) -> Threa
     """A pull request's vitals. Once its diff is too large to list, the files last known stand."""
     if before and node["files"] is None:
         thread = replace(thread, files=before.files, changed_files=before.changed_files)
-    return payloads.with_vitals(thread, node, before)
+    return vitals.with_vitals(thread, node, before)
 
 
 def _was_cut(items: list[Json], whole: list[Json], known: Known | None) -> bool:
@@ -139,6 +158,14 @@ def _new_events(items: list[Json], node: Json, known: Known | None) -> list[Even
             event = replace(event, at=_pushed_at(event.at, node, known))
         events.append(event)
     return events
+
+
+def _without_old_queue_events(new: list[Event], thread: Thread, known: Known | None) -> list[Event]:
+    """Those that an earlier fetch did not ask for are no news, but for one that still stands."""
+    queue_events = [event for event in new if event.kind in ("enqueued", "dequeued")]
+    past = queue_events[:-1] if thread.is_open else queue_events
+    horizon = known.fetched_at - OVERLAP if known else EPOCH
+    return [event for event in new if event.at >= horizon or event not in past]
 
 
 def _pushed_at(committed_at: GitHubTime, node: Json, known: Known | None) -> GitHubTime:

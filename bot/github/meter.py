@@ -10,7 +10,10 @@ from bot.github.tasks import PAGE
 from bot.model.syncing import EPOCH
 from bot.times import GitHubTime
 
-Feature = Literal["checks", "counts", "hiding", "links", "reasons", "teams"]
+Feature = Literal[
+    "auto_merge", "checks", "counts", "hiding", "links", "merge_state", "queues", "reasons",
+    "rules", "rulesets", "teams", "workflows",
+]  # fmt: skip
 """Something that not every token or server gives, and that Pullbrief works without."""
 
 RESERVE = 1 / 5

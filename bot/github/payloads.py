@@ -8,18 +8,10 @@ from bot.github.library import library
 from bot.github.tasks import Json, dig
 from bot.model.events import MAINTAINERS, NO_TIE, Event, EventKind
 from bot.model.repo_events import Push, Release
-from bot.model.threads import GHOST, Checks, Conversation, Link, Repo, State, Thread, ThreadKind
+from bot.model.threads import GHOST, Conversation, Link, Repo, State, Thread, ThreadKind
 from bot.times import GitHubTime
 
-_CHECKS: dict[str, Checks] = {
-    "SUCCESS": "passing",
-    "FAILURE": "failing",
-    "ERROR": "failing",
-    "PENDING": "pending",
-    "EXPECTED": "pending",
-}
 _STATES: dict[str, State] = {"OPEN": "open", "MERGED": "merged", "CLOSED": "closed"}
-_CONFLICTS = {"CONFLICTING": True, "MERGEABLE": False}
 _REASONS_TO_DROP = ("spam", "abuse")
 """The other reasons for hiding, such as "outdated", only fold away what was fairly said."""
 
@@ -95,36 +87,6 @@ def _closed_at(node: Json) -> GitHubTime | None:
 def _reviewers(requests: list[Json]) -> tuple[str, ...]:
     names = [who(request["requestedReviewer"]) for request in requests]
     return tuple(name for name in names if name != GHOST)
-
-
-def with_vitals(thread: Thread, node: Json, before: Thread | None) -> Thread:
-    """A pull request with what changes without moving its `updatedAt`."""
-    conflicts = _conflicts(node, before)
-    return replace(
-        thread,
-        head_sha=node["headRefOid"],
-        checks=_CHECKS.get(dig(node, "statusCheckRollup.state")),
-        conflicts=thread.is_open and conflicts is True,
-        conflicts_unknown=thread.is_open and conflicts is None,
-        review_decision=node["reviewDecision"],
-        comment_count=node.get("totalCommentsCount") or 0,
-    )
-
-
-def is_undecided(thread: Thread, node: Json) -> bool:
-    """Whether the question has only set GitHub to work out if a pull request can be merged."""
-    return thread.is_open and node.get("mergeable") == "UNKNOWN"
-
-
-def _conflicts(node: Json, before: Thread | None) -> bool | None:
-    """Whether it has conflicts. While GitHub cannot say, its last word on the same head stands."""
-    if node["mergeable"] in _CONFLICTS:
-        return _CONFLICTS[node["mergeable"]]
-    if before is None or before.conflicts_unknown or not before.is_open:
-        return None
-    if before.head_sha != node["headRefOid"]:
-        return None
-    return before.conflicts
 
 
 def conversations(nodes: list[Json], roots: dict[str, str]) -> tuple[Conversation, ...]:
@@ -223,6 +185,8 @@ def _subject(node: Json) -> str:
     for key in ("requestedReviewer", "assignee"):
         if key in node:
             return who(node[key])
+    if reason := node.get("reason"):
+        return str(reason).lower()
     return dig(node, "label.name") or node.get("currentTitle") or dig(node, "review.id") or ""
 
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import assert_never
 
-from bot.github import payloads
-from bot.github.tasks import PAGE, Json, Pages, Task, ask, dig
-from bot.model.threads import Thread
+from bot.github import payloads, vitals
+from bot.github.tasks import PAGE, Json, Pages, Task, ask, dig, together
+from bot.model.threads import Conversation, Thread
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,8 @@ class Pulse:
     """More has changed than a pulse can tell."""
     undecided: bool = False
     """GitHub was still working out whether it can be merged."""
+    queue_event: str | None = None
+    """The id of its latest entry into the merge queue or exit from it, where that was asked."""
 
 
 def pulse(thread: Thread) -> Task[Pulse]:
@@ -49,14 +51,42 @@ def _pull_pulse(thread: Thread) -> Task[Pulse]:
         node = yield from ask("Pulse", thread.id)
     if node is None or _has_moved(thread, node):
         return Pulse(thread, needs_fetch=True)
-    current = payloads.with_vitals(thread, node, before=thread)
-    if current.head_sha != thread.head_sha or current.comment_count != thread.comment_count:
+    current = vitals.with_vitals(thread, node, before=thread)
+    if _has_new_events(thread, current) or node["baseRefName"] != thread.base:
         return Pulse(thread, needs_fetch=True)
+    current, conversations, queue_event = yield from together(
+        vitals.with_details(current), _conversations(thread, node), _queue_event(current, node)
+    )
+    return Pulse(
+        replace(current, conversations=conversations),
+        undecided=vitals.is_undecided(current, node),
+        queue_event=queue_event,
+    )
+
+
+def _has_new_events(before: Thread, current: Thread) -> bool:
+    return (
+        current.head_sha != before.head_sha
+        or current.comment_count != before.comment_count
+        or current.in_merge_queue != before.in_merge_queue
+    )
+
+
+def _conversations(thread: Thread, node: Json) -> Task[tuple[Conversation, ...]]:
     pages = Pages("MoreConversations", "reviewThreads", {"id": thread.id})
     nodes = yield from pages.starting_with(node.get("reviewThreads")).read()
     roots = {each.id: each.root for each in thread.conversations}
-    current = replace(current, conversations=payloads.conversations(nodes, roots))
-    return Pulse(current, undecided=payloads.is_undecided(current, node))
+    return payloads.conversations(nodes, roots)
+
+
+def _queue_event(thread: Thread, node: Json) -> Task[str | None]:
+    """One that looks ready may have been queued and thrown out since the last pulse."""
+    could_be_queued = thread.state == "open" and node.get("isMergeQueueEnabled")
+    if not could_be_queued or thread.in_merge_queue or vitals.lacks_review(thread):
+        return None
+    answer = yield from ask("LastQueueEvent", thread.id)
+    items = dig(answer, "timelineItems.nodes") or ()
+    return next((item["id"] for item in items if item), None)
 
 
 def _has_moved(thread: Thread, node: Json) -> bool:

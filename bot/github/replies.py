@@ -1,6 +1,7 @@
 """Sorts a reply's errors onto the questions that they concern."""
 
-from typing import Any, NoReturn
+from collections.abc import Iterable
+from typing import Any
 
 from bot.github.barriers import barrier
 from bot.github.client import Unavailable
@@ -18,6 +19,24 @@ _OPTIONAL_FIELDS: dict[str, Feature] = {
     "stateReason": "reasons",
     "isMinimized": "hiding",
     "minimizedReason": "hiding",
+    "mergeStateStatus": "merge_state",
+    "autoMergeRequest": "auto_merge",
+    "isInMergeQueue": "queues",
+    "isMergeQueueEnabled": "queues",
+    "baseRef": "rules",
+    "refUpdateRule": "rules",
+    "requiredStatusCheckContexts": "rules",
+    "requiresConversationResolution": "rules",
+    "isRequired": "rules",
+    "rules": "rulesets",
+    "workflowRun": "workflows",
+    "event": "workflows",
+}
+_OPTIONAL_TYPES: dict[str, Feature] = {
+    "AddedToMergeQueueEvent": "queues",
+    "RemovedFromMergeQueueEvent": "queues",
+    "RequiredStatusChecksParameters": "rulesets",
+    "PullRequestParameters": "rulesets",
 }
 _THREAD_LISTS = frozenset({
     "timelineItems", "comments", "reviews", "reviewThreads", "reviewRequests", "labels",
@@ -35,6 +54,15 @@ ADVICE: dict[Feature, str] = {
     "hiding": "This server does not say which comments are hidden, so spam stays until it is "
     "deleted.",
     "counts": "This server gives no comment counts, so a deleted comment may stay for a day.",
+    "merge_state": "This token or server does not give a pull request's merge state, so a branch "
+    "that must be updated first goes unnoticed.",
+    "auto_merge": "This token or server does not say where auto-merge is on.",
+    "queues": "This token or server does not give merge queues.",
+    "rules": "This token or server does not give branch protection rules, so any check may count "
+    "as required.",
+    "rulesets": "This token or server does not give rulesets, so what they require may go unnamed.",
+    "workflows": "This token or server does not give workflow runs, so a failed job may still "
+    "count after a new run has passed. Give a GitHub App read access to Actions.",
 }
 
 
@@ -74,12 +102,13 @@ def for_ask(ask: Ask, answer: Any) -> Any:
 
 
 def _errors_by_place(reply: Json, meter: Meter) -> dict[Place, list[Json]]:
+    every = reply.get("errors") or ()
+    if of_the_whole := [each for each in every if not each.get("path") or not reply.get("data")]:
+        _leave_out(map(_feature_refused, of_the_whole), meter)
+        raise _unavailable(of_the_whole[0])
     errors: dict[Place, list[Json]] = {}
-    for error in reply.get("errors") or ():
-        path = error.get("path")
-        if not path or not reply.get("data"):
-            _refuse_whole(error, meter)
-        errors.setdefault(_place_of(path), []).append(error)
+    for error in every:
+        errors.setdefault(_place_of(error["path"]), []).append(error)
     return errors
 
 
@@ -89,13 +118,12 @@ def _place_of(path: list[Any]) -> Place:
     return (path[0],)
 
 
-def _refuse_whole(error: Json, meter: Meter) -> NoReturn:
-    feature = _feature_refused(error)
-    if feature and feature not in meter.left_out:
-        meter.left_out |= {feature}
-        meter.lacking |= {feature}
+def _leave_out(features: Iterable[Feature | None], meter: Meter) -> None:
+    """Have the request sent again without these features, if it named any of them."""
+    if named := {each for each in features if each} - meter.left_out:
+        meter.left_out |= named
+        meter.lacking |= named
         raise AskAgain
-    raise _unavailable(error)
 
 
 def _feature_refused(error: Json) -> Feature | None:
@@ -103,7 +131,8 @@ def _feature_refused(error: Json) -> Feature | None:
     if error.get("type") == "INSUFFICIENT_SCOPES":
         return "teams"
     extensions = error.get("extensions") or {}
-    return _OPTIONAL_FIELDS.get(str(extensions.get("fieldName")))
+    of_type = _OPTIONAL_TYPES.get(str(extensions.get("typeName")))
+    return _OPTIONAL_FIELDS.get(str(extensions.get("fieldName")), of_type)
 
 
 def _answer(data: Json, place: Place, errors: list[Json], meter: Meter) -> Any:
@@ -113,9 +142,20 @@ def _answer(data: Json, place: Place, errors: list[Json], meter: Meter) -> Any:
     problem = _first_problem([error for error in errors if not _is_in_an_item(error)], meter)
     if problem:
         return problem
+    withheld = _fields_withheld(place, errors)
     if node is None and not _is_absent(data, place, errors):
+        # A field that cannot be null takes its whole node with it.
+        _leave_out(map(_OPTIONAL_FIELDS.get, withheld), meter)
         return Unavailable("GitHub left out an answer without saying why.")
+    if node and withheld:
+        node = {name: value for name, value in node.items() if value or name not in withheld}
     return _despite_items(node, list(filter(_is_in_an_item, errors)), meter)
+
+
+def _fields_withheld(place: Place, errors: list[Json]) -> set[str]:
+    """A node's optional fields that met an error. Their null must not be read as "none"."""
+    below = (error["path"][len(place) :] for error in errors)
+    return {path[0] for path in below if path and path[0] in _OPTIONAL_FIELDS}
 
 
 def _is_in_an_item(error: Json) -> bool:

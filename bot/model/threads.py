@@ -109,7 +109,11 @@ class Thread:
     conflicts_unknown: bool = False
     """GitHub has not yet said whether this head can be merged."""
     check_runs: tuple[Check, ...] = ()
-    """Read only while `checks` is not passing. Superseded runs are left out."""
+    """Read only while `checks` is not passing, or a rule blocks it for no known reason.
+
+    Superseded runs are left out, and a required check that has not begun counts as running.
+    It is empty where GitHub does not give all of them: `checks` is then all that is known.
+    """
     required_checks: tuple[str, ...] = ()
     """The names that its base branch requires, whether or not they have run."""
     checks_unknown: bool = False
@@ -122,6 +126,8 @@ class Thread:
     auto_merge: bool = False
     default_branch: str = ""
     from_fork: bool = False
+    landed_as: str = ""
+    """The commit that a merge bot or a script pushed for it, though GitHub calls it closed."""
     conversations: tuple[Conversation, ...] = ()
     closes: tuple[Link, ...] = ()
     comment_count: int = 0

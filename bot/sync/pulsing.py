@@ -8,7 +8,7 @@ from itertools import chain
 from bot.github.pulse import Pulse, pulse
 from bot.github.stamps import audit
 from bot.model.syncing import Known
-from bot.store import fetch_queue, pulses, saving, threads
+from bot.store import events, fetch_queue, pulses, saving, threads
 from bot.sync.steps import Enough, Step, Work
 from config.errors import Problem
 
@@ -49,7 +49,7 @@ def ask_undecided_again(work: Work, repo_ids: Collection[str], enough: Enough) -
 def _pulsed(work: Work, known: Known, result: Pulse | Problem) -> None:
     store = work.store
     thread_id = known.thread.id
-    if isinstance(result, Problem) or result.needs_fetch:
+    if isinstance(result, Problem) or _needs_fetch(work, result):
         fetch_queue.add_thread(store, thread_id)
         return
     if result.thread != known.thread:
@@ -57,6 +57,12 @@ def _pulsed(work: Work, known: Known, result: Pulse | Problem) -> None:
             return  # another process was there meanwhile; the next pulse decides
         saving.save_thread(store, result.thread, work.now)
     pulses.mark_done(store, thread_id, work.now, undecided=result.undecided)
+
+
+def _needs_fetch(work: Work, found: Pulse) -> bool:
+    if found.queue_event:
+        return events.get(work.store, found.thread.id, found.queue_event) is None
+    return found.needs_fetch
 
 
 def _audited(work: Work, known: Known, stands: bool | Problem) -> None:

@@ -14,7 +14,7 @@ def test_a_sync_brings_checks_conflicts_and_resolved_threads(github, mirror):
     thread = mirror.thread(pull)
     assert (thread.checks, thread.conflicts) == ("failing", True)
     assert thread.conversations[0].resolved and mirror.item(pull).summary.open_threads == 0
-    assert len(github.requests) == 1
+    assert len(github.requests) == 2  # the second names the checks
 
 
 def test_a_conflict_stands_while_github_works_it_out_again(github, mirror):

@@ -4,10 +4,12 @@
     pull = repo.pull("Add a cache", author="alice")
     github.advance(60)
     pull.review("bob", "CHANGES_REQUESTED", inline=[("src/cache.py", 12, "Never evicts?")])
+    repo.protect(checks=["tests"], merge_queue=True)
+    pull.check("tests", "FAILURE", title="2 tests failed")
     github.fail(502, times=2)
 
-`repos.py` and `threads.py` hold the builders, `faults.py` what can go wrong, and `history.py`
-generates whole histories from a seed.
+`repos.py`, `threads.py` and `checks.py` hold the builders, `faults.py` what can go wrong, and
+`history.py` generates whole histories from a seed.
 """
 
 from tests.fakes.github.server import GitHub

@@ -2,6 +2,7 @@
 
 from math import inf
 
+from tests.fakes.github.checks import Rules
 from tests.fakes.github.nodes import Node, actor, existing, iso, ordered
 from tests.fakes.github.schema import not_found
 from tests.fakes.github.threads import Commit, Issue, Pull
@@ -78,6 +79,7 @@ class Repo(Node):
         self.threads = []
         self.releases = []
         self.branches = {}
+        self.rules = {}
         self.pushed_at = None
         world.repos.append(self)
         self.rename(name)
@@ -101,6 +103,11 @@ class Repo(Node):
         number = number or max((thread.number for thread in self.threads), default=0) + 1
         self.threads.append(kind(self, number, *basics, **more))
         return self.threads[-1]
+
+    def protect(self, branch="main", **rules):
+        """Takes the fields of `checks.Rules`."""
+        self.rules[branch] = Rules(**rules)
+        return self
 
     def release(self, tag, name=None, notes="", author="carol", draft=False, prerelease=False):
         release = Release(self, tag, name, notes, author, prerelease)
@@ -135,9 +142,9 @@ class Repo(Node):
         self.deleted = True
 
     def _ref(self, name):
-        def history(since=None):
+        def history(since="", until="9"):
             newest_first = {-index: each for index, each in enumerate(self.branches[name])}
-            return {k: c for k, c in newest_first.items() if iso(c.created_at) >= (since or "")}
+            return {k: c for k, c in newest_first.items() if since <= iso(c.created_at) <= until}
 
         if not self.branches.get(name):
             return None

@@ -3,6 +3,7 @@
 import re
 from hashlib import sha1
 
+from tests.fakes.github import checks
 from tests.fakes.github.nodes import Node, Words, actor, existing, iso, ordered
 from tests.fakes.github.talk import Comment, Review
 
@@ -38,6 +39,7 @@ class Commit(Node):
         self.message = message
         self.pull = pull
         self.parents = []
+        self.contexts = []
         self.via_web = False
         self.email = email or f"{author}@example.com"
         self.oid = sha1(self.id.encode()).hexdigest()
@@ -50,7 +52,8 @@ class Commit(Node):
         return {
             "oid": self.oid,
             "url": f"{self.repo.url}/commit/{self.oid}",
-            "messageHeadline": self.message,
+            "message": self.message,
+            "messageHeadline": self.message.partition("\n")[0],
             "committedDate": iso(self.created_at),
             "author": {"email": self.email, "user": actor(self.author)},
             "associatedPullRequests": self._pulls,
@@ -145,6 +148,7 @@ class Issue(Words):
 class Pull(Issue):
     """Set `mergeable`, `review_decision`, `files` and `closes` directly: they move no timestamp.
 
+    So too `behind`, `auto_merge`, `from_fork`, and `merge_state` to overrule the branch's rules.
     Without files it is like one whose diff is too large to list.
     """
 
@@ -166,7 +170,17 @@ class Pull(Issue):
         self.checks = None
         self.mergeable = "MERGEABLE"
         self.review_decision = None
+        self.merge_state = None
+        self.behind = False
+        self.auto_merge = False
+        self.from_fork = False
+        self.in_queue = False
+        self.head_commit = None
         self._commit(self.title, self.author, self.created_at)
+
+    @property
+    def rules(self):
+        return self.repo.rules.get(self.base, checks.Rules())
 
     def review(self, author="bob", state="COMMENTED", body="", inline=(), **more):
         """`inline` holds (path, line, text). A PENDING one waits for its `submit`."""
@@ -204,6 +218,36 @@ class Pull(Issue):
         self.touch()
         return self.head_commit
 
+    def update_branch(self, message=None, by=None):
+        """Merge the base in."""
+        commit = self.push(message or f"Merge branch '{self.base}' into {self.head}", by)
+        commit.parents.append(Commit(self.repo, "carol", "On the base"))
+        self.behind = False
+        return commit
+
+    def check(self, name, state, **more):
+        """Add a run to the head; its earlier ones stay listed. See `checks.CheckRun`."""
+        self.head_commit.contexts.append(checks.CheckRun(self, name, state, **more))
+        return self
+
+    def status(self, name, state, **more):
+        """Set a commit status on the head. Takes title and url."""
+        others = [each for each in self.head_commit.contexts if each.name != name]
+        self.head_commit.contexts = [*others, checks.Status(self, name, state, **more)]
+        return self
+
+    def enqueue(self, by=None):
+        """Like `dequeue`, it moves no timestamp."""
+        self.in_queue = True
+        self.timeline.append(Happening(self, "AddedToMergeQueueEvent", by or self.author, None, {}))
+        return self
+
+    def dequeue(self, reason="failed_checks", by="github-merge-queue[bot]"):
+        self.in_queue = False
+        details = {"reason": reason}
+        self.timeline.append(Happening(self, "RemovedFromMergeQueueEvent", by, None, details))
+        return self
+
     def ready(self, by=None):
         self.draft = False
         return self.happen("ReadyForReviewEvent", by or self.author)
@@ -213,18 +257,22 @@ class Pull(Issue):
         return self.happen("ConvertToDraftEvent", by or self.author)
 
     def merge(self, by="carol"):
+        if self.in_queue:
+            self.dequeue("merged")
         self.happen("MergedEvent", by).close(by)
         self.state = "MERGED"
         self.repo.push(f"{self.title} (#{self.number})", by, branch=self.base, pull=self)
         return self
 
     def set_checks(self, state):
-        """SUCCESS, FAILURE, PENDING or None."""
+        """SUCCESS, FAILURE, PENDING or None: the rollup alone, where `check` gives names."""
         self.checks = state
         return self
 
     def _commit(self, message, by, at, email=None):
+        parent = self.head_commit
         self.head_commit = Commit(self.repo, by, message, at, email, self)
+        self.head_commit.parents = [parent] if parent else []
         self.happen("PullRequestCommit", by, at, commit=self.head_commit)
 
     def _drop_commits(self):
@@ -252,7 +300,13 @@ class Pull(Issue):
             "deletions": 2 * len(self.files),
             "changedFiles": len(self.files),
             "reviewDecision": self.review_decision,
-            "statusCheckRollup": self.checks and {"state": self.checks},
+            "statusCheckRollup": lambda: checks.rollup(self),
+            "mergeStateStatus": lambda: self.merge_state or checks.merge_state(self),
+            "baseRef": lambda: self.rules.ref(),
+            "isCrossRepository": self.from_fork,
+            "isMergeQueueEnabled": self.rules.merge_queue,
+            "isInMergeQueue": self.in_queue,
+            "autoMergeRequest": {"enabledAt": iso(self.created_at)} if self.auto_merge else None,
             "totalCommentsCount": self._comment_count,
             "files": [{"path": path} for path in self.files] or None,
             "closingIssuesReferences": lambda: existing(self.closes),
