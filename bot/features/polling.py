@@ -1,13 +1,14 @@
 """Which repositories are followed, and syncing them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from bot.core import Bot
 from bot.model.subscriptions import Subscription
-from bot.store import repos, subscriptions
+from bot.store import pulses, repos, subscriptions
 from bot.sync.rounds import Sync
 from bot.sync.steps import Enough, never
 from bot.sync.targets import Target
+from bot.sync.watching import pulse_watched
 from bot.times import GitHubTime
 from config.errors import Problem
 
@@ -52,6 +53,16 @@ def sync_subscriptions(
     sync.run(targets)
     on_news()
     return sync.pulse(enough)
+
+
+def watch_checks(bot: Bot, failing: Collection[str]) -> bool:
+    """Look at running checks, but not where the last poll failed. False if none are running."""
+    if not pulses.any_watched(bot.store, bot.now()):
+        return False
+    patterns = {each.pattern for each in subscriptions.every(bot.store)}.difference(failing)
+    followed = [repo for repo in repos.matching(bot.store, patterns) if repo.name not in failing]
+    pulse_watched(bot.store, bot.github, followed, bot.now())
+    return True
 
 
 def _hear_the_time(bot: Bot, owner: str) -> bool:

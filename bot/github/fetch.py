@@ -73,7 +73,8 @@ def _read_news(
 ) -> Task[tuple[Thread, list[Json], list[Event]]]:
     """The thread, the items of its timeline, and those of them that are new, as events."""
     thread, items = yield from _read_state(node, kind, known, meter)
-    happened = _without_old_queue_events(_new_events(items, node, known), thread, known)
+    old = _old_queue_events(_events(items, node), thread, known)
+    happened = [event for event in _new_events(items, node, known) if event.id not in old]
     if kind == "pull":
         thread, landed_as, happened = yield from together(
             vitals.with_details(thread),
@@ -160,12 +161,11 @@ def _new_events(items: list[Json], node: Json, known: Known | None) -> list[Even
     return events
 
 
-def _without_old_queue_events(new: list[Event], thread: Thread, known: Known | None) -> list[Event]:
+def _old_queue_events(listed: list[Event], thread: Thread, known: Known | None) -> set[str]:
     """Those that an earlier fetch did not ask for are no news, but for one that still stands."""
-    queue_events = [event for event in new if event.kind in ("enqueued", "dequeued")]
+    queue_events = [event for event in listed if event.kind in ("enqueued", "dequeued")]
     past = queue_events[:-1] if thread.is_open else queue_events
-    horizon = known.fetched_at - OVERLAP if known else EPOCH
-    return [event for event in new if event.at >= horizon or event not in past]
+    return {event.id for event in past if known and event.at < known.fetched_at - OVERLAP}
 
 
 def _pushed_at(committed_at: GitHubTime, node: Json, known: Known | None) -> GitHubTime:

@@ -45,23 +45,35 @@ def _issue_pulse(thread: Thread) -> Task[Pulse]:
 
 
 def _pull_pulse(thread: Thread) -> Task[Pulse]:
-    if thread.conversations:
-        node = yield from ask("PulseWithConversations", thread.id, first=PAGE)
-    else:
-        node = yield from ask("Pulse", thread.id)
+    node, details = yield from together(_ask_vitals(thread), _details_in_advance(thread))
     if node is None or _has_moved(thread, node):
         return Pulse(thread, needs_fetch=True)
     current = vitals.with_vitals(thread, node, before=thread)
     if _has_new_events(thread, current) or node["baseRefName"] != thread.base:
         return Pulse(thread, needs_fetch=True)
     current, conversations, queue_event = yield from together(
-        vitals.with_details(current), _conversations(thread, node), _queue_event(current, node)
+        vitals.with_details(current, details),
+        _conversations(thread, node),
+        _queue_event(current, node),
     )
     return Pulse(
         replace(current, conversations=conversations),
         undecided=vitals.is_undecided(current, node),
         queue_event=queue_event,
     )
+
+
+def _ask_vitals(thread: Thread) -> Task[Json | None]:
+    if thread.conversations:
+        return ask("PulseWithConversations", thread.id, first=PAGE)
+    return ask("Pulse", thread.id)
+
+
+def _details_in_advance(thread: Thread) -> Task[vitals.Details | None]:
+    """Checks that were not green will be wanted again, and so share the first request."""
+    if thread.is_open and thread.checks in ("failing", "pending"):
+        return (yield from vitals.read_details(thread))
+    return None
 
 
 def _has_new_events(before: Thread, current: Thread) -> bool:

@@ -1,6 +1,6 @@
 """What decides whether a pull request can be merged, and changes without moving its `updatedAt`."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from bot.github import checks
 from bot.github.tasks import PAGE, Json, Pages, Task, ask, dig, together
@@ -24,6 +24,16 @@ _MERGE_STATES: dict[str, MergeState] = {
 }
 
 
+@dataclass(frozen=True)
+class Details:
+    """What has a price of its own, and so is read only for some pull requests."""
+
+    rules: list[Json]
+    """The parameters of each rule that a ruleset lays on its base."""
+    checks: list[Check] | None
+    """None where GitHub did not give them all."""
+
+
 def with_vitals(thread: Thread, node: Json, before: Thread | None) -> Thread:
     """A pull request with what the fragment `Vitals` tells of it."""
     thread = replace(
@@ -42,16 +52,22 @@ def with_vitals(thread: Thread, node: Json, before: Thread | None) -> Thread:
     return _with_merge_test(_with_rules(thread, node), node, before)
 
 
-def with_details(thread: Thread) -> Task[Thread]:
-    """The same with its checks by name and its branch's rulesets, where those can tell more."""
-    if not thread.is_open or not _needs_details(thread):
-        return thread
+def read_details(thread: Thread) -> Task[Details]:
+    """The rulesets of a pull request's base, and the checks on its head."""
     rulesets = Pages("Rulesets", "baseRef.rules", {"id": thread.id})
     rules, reported = yield from together(rulesets.read(), _read_checks(thread))
-    thread = _with_rulesets(thread, [rule["parameters"] or {} for rule in rules])
-    if reported is None:
+    return Details([rule["parameters"] or {} for rule in rules], reported)
+
+
+def with_details(thread: Thread, details: Details | None = None) -> Task[Thread]:
+    """A pull request with its details, where they can tell more. They are read unless given."""
+    if not thread.is_open or not _needs_details(thread):
         return thread
-    return _with_checks(thread, reported)
+    details = details or (yield from read_details(thread))
+    thread = _with_rulesets(thread, details.rules)
+    if details.checks is None:
+        return thread
+    return _with_checks(thread, details.checks)
 
 
 def is_undecided(thread: Thread, node: Json) -> bool:

@@ -138,6 +138,12 @@ class Thread:
         """Whether it is neither merged nor closed. A draft is open."""
         return self.state in ("open", "draft")
 
+    @property
+    def is_under_test(self) -> bool:
+        """Whether it is open and its checks are running, on its head or in the merge queue."""
+        is_running = any(check.state == "running" for check in self.check_runs)
+        return self.is_open and (is_running or self.checks == "pending" or self.in_merge_queue)
+
 
 @dataclass(frozen=True, slots=True)
 class Item:

@@ -16,6 +16,13 @@ HOT_PULLS = 500
 HOT_SECONDS = 3 * MINUTE
 COLD_SECONDS = 55 * MINUTE
 """With a poll a minute, these keep the promised five minutes and one hour."""
+WATCHED_PULLS = 30
+"""How many fit into one request, with their checks."""
+WATCH_SECONDS = 20
+LONGEST_WATCH = 2 * HOUR
+"""A check that has not ended by then may never end."""
+AFTERMATH_SECONDS = MINUTE
+"""How long GitHub's merge state is given to follow the last check."""
 AUDITS_PER_IDLE_TIME = 24
 """A thread that has been idle for a day is audited hourly: most is taken back soon, or never."""
 LONGEST_UNAUDITED = 23 * HOUR
@@ -36,7 +43,41 @@ def open_due(store: Store, repo_ids: Collection[str], now: GitHubTime | None) ->
         interval = HOT_SECONDS if is_hot else COLD_SECONDS
         if now is None or now - pulsed_at >= interval:
             due_at[thread_id] = pulsed_at + interval
-    return sorted(due_at, key=due_at.__getitem__)
+    watched = watched_due(store, repo_ids, now) if now else {}
+    return list(dict.fromkeys([*watched, *sorted(due_at, key=due_at.__getitem__)]))
+
+
+def watched_due(store: Store, repo_ids: Collection[str], now: GitHubTime) -> dict[str, str]:
+    """The latest watched pull requests, each with its repository's id, once one of them is due.
+
+    They go together, so that they share a request.
+    """
+    rows = store.run(
+        "SELECT id, repo_id, pulsed_at FROM threads INDEXED BY threads_watched"
+        f" WHERE watch_until > ? AND is_open AND repo_id {AMONG} AND {_UNQUEUED}"
+        " ORDER BY watch_until DESC LIMIT ?",
+        now,
+        json_list(repo_ids),
+        WATCHED_PULLS,
+    ).fetchall()
+    if all(now - pulsed_at < WATCH_SECONDS for _, _, pulsed_at in rows):
+        return {}
+    return {thread_id: repo_id for thread_id, repo_id, _ in rows}
+
+
+def any_watched(store: Store, now: GitHubTime) -> bool:
+    """Whether a pull request is watched, in any repository."""
+    return store.row("SELECT 1 FROM threads WHERE watch_until > ? LIMIT 1", now) is not None
+
+
+def watch(store: Store, thread: Thread, since: GitHubTime, now: GitHubTime) -> None:
+    """Have a pull request watched while it is under test, and was active not long ago."""
+    if thread.is_under_test:
+        sql = "UPDATE threads SET watch_until = max(coalesce(watch_until, 0), ?) WHERE id = ?"
+        store.run(sql, since + LONGEST_WATCH, thread.id)
+    else:
+        sql = "UPDATE threads SET watch_until = ?1 WHERE id = ?2 AND watch_until > ?1"
+        store.run(sql, now + AFTERMATH_SECONDS, thread.id)
 
 
 def closed_due(store: Store, repo_ids: Collection[str], now: GitHubTime) -> list[str]:

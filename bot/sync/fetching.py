@@ -9,7 +9,7 @@ from bot.github.client import Unavailable
 from bot.github.fetch import fetch, with_gaps
 from bot.model.syncing import EPOCH, Sighting, Snapshot
 from bot.model.threads import Repo
-from bot.store import fetch_queue, removal, saving, threads
+from bot.store import fetch_queue, pulses, removal, saving, threads
 from bot.sync.steps import Step, Work
 from bot.times import MINUTE, GitHubTime
 from config.errors import Problem
@@ -121,10 +121,17 @@ class Fetching:
             self._fail(snapshot.thread.id, snapshot.repo, Problem(cause))
         else:
             self._saved.append(snapshot.thread.id)
+            pulses.watch(self._store, snapshot.thread, _active_at(snapshot), snapshot.fetched_at)
 
     def _fail(self, thread_id: str, repo: Repo, problem: Problem) -> None:
         fetch_queue.mark_failed(self._store, thread_id, self._work.now)
         self._causes.setdefault(repo.id, problem)
+
+
+def _active_at(snapshot: Snapshot) -> GitHubTime:
+    """When something last happened to a thread. The merge queue moves no `updatedAt`."""
+    queued = [event.at for event in snapshot.events if event.kind == "enqueued"]
+    return max([snapshot.thread.updated_at, *queued])
 
 
 def _unreadable(numbers: list[int]) -> str:

@@ -57,6 +57,9 @@ def _pulsed(work: Work, known: Known, result: Pulse | Problem) -> None:
             return  # another process was there meanwhile; the next pulse decides
         saving.save_thread(store, result.thread, work.now)
     pulses.mark_done(store, thread_id, work.now, undecided=result.undecided)
+    # Checks that are run again move no timestamp.
+    active_at = known.thread.updated_at if known.thread.is_under_test else work.now
+    pulses.watch(store, result.thread, active_at, work.now)
 
 
 def _needs_fetch(work: Work, found: Pulse) -> bool:

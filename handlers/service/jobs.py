@@ -11,7 +11,7 @@ from bot.features.alerts.queueing import release_alerts
 from bot.features.digest.scheduling import queue_digests
 from bot.features.dispatch import route_changes
 from bot.features.people.suggestions import suggest_links
-from bot.features.polling import sync_subscriptions
+from bot.features.polling import sync_subscriptions, watch_checks
 from bot.features.queue import queue_mornings
 from bot.model.subscriptions import Subscription
 from bot.store import removal, subscriptions
@@ -30,6 +30,7 @@ class Jobs:
         self._bot = bot
         self._wake_sender = wake_sender
         self._queueing = threading.Lock()
+        self._polling = threading.Lock()
         self._polled: set[int | None] = set()
         self._problems: dict[str, str] = {}
         self.resume_at = 0.0
@@ -41,9 +42,18 @@ class Jobs:
         """Poll once; and again for what was subscribed meanwhile, whose first digest is awaited."""
         store = self._bot.store
         while time.monotonic() >= self.resume_at:
-            self._poll(subscriptions.every(store))
+            with self._polling:
+                self._poll(subscriptions.every(store))
             if all(each.id in self._polled for each in subscriptions.every(store)):
                 break
+
+    def watch(self) -> None:
+        """Look at running checks, unless a poll is about to, or polling rests."""
+        if self._polling.locked() or not self._polled or time.monotonic() < self.resume_at:
+            return
+        with self._polling:
+            if watch_checks(self._bot, self._problems):
+                self._alert()
 
     def queue_due(self) -> None:
         """Queue the DMs and digests that are due. It runs after every poll, and on every minute."""

@@ -29,6 +29,8 @@ from handlers.slack.app import build_app
 from handlers.slack.request import Shared
 
 STOP_SECONDS = 5
+WATCH_TICK_SECONDS = 5
+"""How often the store is asked whether running checks are due another look."""
 log = logging.getLogger(__name__)
 
 
@@ -110,6 +112,7 @@ def _schedule(bot: Bot, jobs: Jobs) -> BackgroundScheduler:
     scheduler.add_job(
         _logging_problems(jobs.poll), "interval", seconds=seconds, next_run_time=now, id="poll"
     )
+    scheduler.add_job(_logging_problems(jobs.watch), "interval", seconds=WATCH_TICK_SECONDS)
     scheduler.add_job(_logging_problems(jobs.queue_due), "cron", second=0)
     scheduler.add_job(_logging_problems(jobs.prune), "interval", hours=1)
     look_for_troubles = _logging_problems(partial(report_troubles, bot))

@@ -50,7 +50,9 @@ def test_any_history_in_any_polls_ends_in_the_same_store(github, mirror, monkeyp
     monkeypatch.setattr("bot.github.fetch.RECENT", 2)  # so that short threads have several pages
     random, replicas = Random(seed), []
     repos = [github.repo("acme/api"), github.repo("acme/web")]
-    history = History(github, repos, seed, hiding=True)
+    history = History(github, repos, seed, hiding=True, merging=True)
+    repos[0].protect(checks=["tests"], merge_queue=True)
+    repos[1].protect(merge_queue=True, resolved_threads=True, ruleset=True)
     github.world.tie_seconds = 30
     mirror.subscribe("acme/*")
     for _ in range(15):

@@ -48,6 +48,10 @@ class Status(Node):
         self.title = title
         self.url = url
 
+    @property
+    def is_done(self):
+        return self.state not in _UNFINISHED
+
     def is_required(self, pullRequestId):
         return self.name in self.world.nodes[pullRequestId].rules.checks
 
@@ -74,16 +78,15 @@ class CheckRun(Status):
         self.seconds = seconds
 
     def fields(self):
-        is_done = self.state not in _UNFINISHED
         return {
             "name": self.name,
-            "status": "COMPLETED" if is_done else self.state,
-            "conclusion": self.state if is_done else None,
+            "status": "COMPLETED" if self.is_done else self.state,
+            "conclusion": self.state if self.is_done else None,
             "title": self.title,
             "url": f"{self.repo.url}/runs/{self.serial}",
             "detailsUrl": self.url,
             "startedAt": None if self.state == "QUEUED" else iso(self.created_at - self.seconds),
-            "completedAt": iso(self.created_at) if is_done else None,
+            "completedAt": iso(self.created_at) if self.is_done else None,
             "isRequired": self.is_required,
             "checkSuite": {
                 "id": f"CheckSuite_{self.workflow}_{self.run}",

@@ -6,7 +6,7 @@
 
 A seed always gives the same history, however it is polled. `only_adding=True` leaves out what is
 later changed or taken back: edits, deletions, force pushes, dismissals and renames.
-`hiding=True` also hides comments as spam.
+`hiding=True` also hides comments as spam, and `merging=True` adds checks and the merge queue.
 """
 
 from random import Random
@@ -27,13 +27,15 @@ SENTENCES = (
 
 
 class History:
-    def __init__(self, github, repos, seed, *, only_adding=False, hiding=False):
+    def __init__(self, github, repos, seed, *, only_adding=False, hiding=False, merging=False):
         self.github = github
         self.repos = repos
         self.random = Random(seed)
         self._actions = _ADDING if only_adding else _ADDING + _CHANGING
         if hiding:
             self._actions = self._actions + _HIDING
+        if merging:
+            self._actions = self._actions + _MERGING
 
     def step(self):
         self.github.advance(self.random.choice(PAUSES))
@@ -135,6 +137,18 @@ def _merge(history, pull):
         pull.merge(history.person())
 
 
+def _check(history, pull):
+    state = history.pick(["SUCCESS", "FAILURE", "CANCELLED", "IN_PROGRESS"])
+    pull.check(history.pick(["lint", "tests"]), state)
+
+
+def _toggle_queue(history, pull):
+    if pull.in_queue:
+        pull.dequeue()
+    else:
+        pull.enqueue()
+
+
 def _delete(history, thread):
     if len(history.threads()) > 3:
         thread.delete()
@@ -172,3 +186,8 @@ _CHANGING = [
     _on(lambda h: h.reviews("APPROVED", "CHANGES_REQUESTED"), lambda h, review: review.dismiss()),
 ]
 _HIDING = [_on(History.comments, lambda h, comment: comment.hide(h.pick(["spam", "abuse"])))]
+_MERGING = [
+    *[_on(History.pulls, _check)] * 4,
+    *[_on(History.pulls, _toggle_queue)] * 2,
+    _on(History.pulls, lambda h, pull: pull.update_branch()),
+]

@@ -1,5 +1,6 @@
 """What all builders share."""
 
+import re
 from datetime import UTC, datetime
 
 
@@ -7,6 +8,10 @@ def iso(at):
     if at is None:
         return None
     return f"{datetime.fromtimestamp(at, UTC):%Y-%m-%dT%H:%M:%SZ}"
+
+
+def item_type(typename):
+    return re.sub(r"\B[A-Z]", r"_\g<0>", typename).upper()
 
 
 def actor(name):

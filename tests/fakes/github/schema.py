@@ -7,6 +7,8 @@ from pathlib import Path
 import graphql
 from graphql import FieldNode, FragmentDefinitionNode, FragmentSpreadNode, GraphQLError
 
+from tests.fakes.github.nodes import item_type
+
 _PAGING = ("first", "after", "last", "before")
 
 
@@ -25,6 +27,8 @@ def not_found(what):
 @cache
 def _schema(without):
     text = re.sub(r"(?m)^#.*", "", (Path(__file__).parent / "schema.txt").read_text())
+    for typename in filter(lambda name: name.endswith("Event"), without):
+        text = re.sub(rf"type {typename} .*|\| {typename}\b|{item_type(typename)}", "", text)
     for field in without:
         text = re.sub(rf"\b{field}(\(PAGING\))?: \w+!?", "", text)
     text = re.sub(r"\bPAGING\b", "first: Int, after: String, last: Int, before: String", text)
@@ -45,6 +49,11 @@ def check(query, without):
 
 
 def _invalid(error):
+    if unknown := re.match(r"Unknown type '(\w+)'", error.message):
+        return {
+            "extensions": {"code": "undefinedType", "typeName": unknown[1]},
+            "message": f"No such type {unknown[1]}, so it can't be a fragment condition",
+        }
     undefined = re.match(r"Cannot query field '(\w+)' on type '(\w+)'", error.message)
     if not undefined:
         return {"message": error.message}

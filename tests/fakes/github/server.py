@@ -58,7 +58,7 @@ class GitHub:
         self.broken = set()
         """Ids of nodes that come as null beside an error."""
         self.without = ()
-        """Fields that an older schema lacks."""
+        """Fields and types of event that an older schema lacks."""
         self.installations = []
         """The owners that a GitHub App is installed on."""
         self.crashes = []

@@ -1,10 +1,9 @@
 """Issues and pull requests. Everything happens at the clock's time, unless given an `at`."""
 
-import re
 from hashlib import sha1
 
 from tests.fakes.github import checks
-from tests.fakes.github.nodes import Node, Words, actor, existing, iso, ordered
+from tests.fakes.github.nodes import Node, Words, actor, existing, iso, item_type, ordered
 from tests.fakes.github.talk import Comment, Review
 
 
@@ -19,7 +18,7 @@ class Happening(Node):
 
     @property
     def item_type(self):
-        return re.sub(r"\B[A-Z]", r"_\g<0>", self.typename).upper()
+        return item_type(self.typename)
 
     def fields(self):
         url = f"{self.parent.url}#event-{self.serial}"
@@ -226,8 +225,9 @@ class Pull(Issue):
         return commit
 
     def check(self, name, state, **more):
-        """Add a run to the head; its earlier ones stay listed. See `checks.CheckRun`."""
-        self.head_commit.contexts.append(checks.CheckRun(self, name, state, **more))
+        """Add a run to the head, or move on an unfinished one. See `checks.CheckRun`."""
+        others = [each for each in self.head_commit.contexts if each.name != name or each.is_done]
+        self.head_commit.contexts = [*others, checks.CheckRun(self, name, state, **more)]
         return self
 
     def status(self, name, state, **more):
