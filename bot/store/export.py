@@ -10,7 +10,8 @@ _TIME = "strftime('%Y-%m-%dT%H:%M:%SZ', e.at, 'unixepoch')"
 _THREAD_EVENTS = f"""
     SELECT e.seq, json_object(
         'repo', r.name, 'number', t.number, 'kind', e.kind, 'actor', e.actor, 'at', {_TIME},
-        'url', e.url, 'subject', nullif(e.subject, ''), 'state', nullif(e.state, ''),
+        'url', e.url, 'subject', nullif(e.subject, ''),
+        'state', iif(e.kind = 'commit', NULL, nullif(e.state, '')),
         'path', nullif(e.path, ''), 'line', e.line, 'body', e.body
     )
     FROM events e NOT INDEXED

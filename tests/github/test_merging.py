@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.store import export
 from bot.times import DAY, HOUR, MINUTE
 
 QUEUE_EVENTS = ("AddedToMergeQueueEvent", "RemovedFromMergeQueueEvent")
@@ -110,6 +111,7 @@ def test_a_commit_that_could_pass_for_an_answer_is_judged_by_its_parents(github,
     pull.push("Merge branch 'a' and 'b' of the parser into one")
     mirror.sync()
     assert [event.state for event in mirror.events(pull, "commit")] == ["", "MERGE", ""]
+    assert "MERGE" not in "".join(export.json_lines(mirror.store, [pull.repo.id]))
 
 
 @pytest.mark.parametrize(
