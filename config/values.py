@@ -21,6 +21,13 @@ def _split_words(value: Any) -> Any:
     return value
 
 
+def _split_at_commas(value: Any) -> Any:
+    """Read a text where a list belongs as a list, for items that may hold spaces."""
+    if isinstance(value, str):
+        return [item.strip() for item in value.split(",") if item.strip()]
+    return value
+
+
 def _list_lone_text(value: Any) -> Any:
     """Read a text as a list of one, for items that may hold commas and spaces."""
     if isinstance(value, str):
@@ -122,6 +129,7 @@ UserGroup = Annotated[str, AfterValidator(names.user_group)]
 Zone = Annotated[str, AfterValidator(parse_zone)]
 
 Filters = Annotated[tuple[FilterText, ...], BeforeValidator(_list_lone_text)]
+Labels = Annotated[tuple[str, ...], BeforeValidator(_split_at_commas)]
 LiveKinds = Annotated[tuple[str, ...], BeforeValidator(_live)]
 Logins = Annotated[tuple[Login, ...], BeforeValidator(_split_words)]
 People = Annotated[tuple[Person, ...], BeforeValidator(_split_words)]

@@ -6,7 +6,7 @@ from typing import Literal
 from bot.model.readings import Stance
 from bot.times import GitHubTime
 
-VERSION = 5
+VERSION = 6
 """Raise this when a reading or a summary would come out differently: stored ones are redone."""
 
 Role = Literal["author", "reviewers", "checks", "queue", "blocked", "merge", "nobody"]
@@ -22,23 +22,32 @@ TurnReasonKind = Literal[
     # It is the author's turn.
     "draft", "work_in_progress", "conflicts", "checks_failing", "labelled",
     "changes_requested", "objected", "unanswered_comments", "question", "comment", "promise",
+    "serious_finding", "unresolved_threads", "behind", "parent_gone", "dequeued",
+    "agent_finished", "agent_stuck",
+    # It is blocked. "labelled" is also a reason for that.
+    "held", "held_by_title", "parent", "branch_rules",
+    # It waits for checks, or in a queue.
+    "checks_running", "checks_unknown", "conflicts_unknown", "queued", "auto_merge",
     # It is ready to merge.
     "approved", "approved_by_rules",
     # It waits on reviewers.
     "objection_stands", "replied_to_objection", "pushed_after_objection", "asked_after_objection",
     "replied_to_comments", "pushed_after_comments", "asked_after_comments",
     "partly_approved", "stale_approval", "outside_approval", "no_approval", "no_review",
+    "review_dismissed",
 ]  # fmt: skip
 """`render.turns` has the words for each."""
 
 
 @dataclass(frozen=True, slots=True)
 class Policy:
-    """What the config says about people and approvals. Logins are in lower case."""
+    """What the config says about people, approvals and holds. Logins are in lower case."""
 
     bots: frozenset[str] = frozenset()
     not_bots: frozenset[str] = frozenset()
     approvals: int = 1
+    hold_labels: tuple[str, ...] = ()
+    """Patterns for the labels that forbid a merge, besides the usual ones."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +73,7 @@ class TurnReason:
     count: int = 0
     """How many comments are unanswered."""
     subject: str = ""
-    """The label, or the branch that it conflicts with."""
+    """The label, the base branch, the parent's `#number`, or why it left the queue."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +113,19 @@ class Related:
     id: str
     number: int
     url: str
+
+
+@dataclass(frozen=True, slots=True)
+class Surroundings:
+    """What bears on a thread from outside it. `Summary` explains the related pull requests."""
+
+    private: bool = False
+    """Its repository is private, so that nobody in it is an outsider."""
+    parent: Related | None = None
+    parent_is_open: bool = False
+    children: tuple[Related, ...] = ()
+    reverts: tuple[Related, ...] = ()
+    reverted_by: Related | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,6 +195,10 @@ class Summary:
     reverts: tuple[Related, ...] = ()
     reverted_by: Related | None = None
     """The merged pull request that undid it."""
+
+    def blocker(self, kind: BlockerKind) -> Blocker | None:
+        """Its blocker of this kind, if it has one."""
+        return next((blocker for blocker in self.blockers if blocker.kind == kind), None)
 
     @property
     def open_threads(self) -> int:

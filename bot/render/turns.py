@@ -11,13 +11,29 @@ WORDING: dict[TurnReasonKind, str] = {
     "work_in_progress": "marked as work in progress",
     "conflicts": "conflicts with {branch}",
     "checks_failing": "checks are failing",
-    "labelled": "labelled “{label}”",
+    "labelled": "labelled “{subject}”",
     "changes_requested": "{who} asked for changes",
     "objected": "{who} objected",
     "unanswered_comments": "{count} comments from {who} are unanswered",
     "question": "{who} asked a question",
     "comment": "{who} commented",
     "promise": "{author} promised to follow up",
+    "serious_finding": "{who} found a serious problem",
+    "unresolved_threads": "review threads must be resolved",
+    "behind": "behind {branch}, and must be updated",
+    "parent_gone": "its base is the branch of {subject}, which is no longer open",
+    "dequeued": "removed from the merge queue{cause}",
+    "agent_finished": "{author} asked for a review",
+    "agent_stuck": "{author} needs an answer to go on",
+    "held": "{who} asked not to merge it yet",
+    "held_by_title": "its title says not to merge it",
+    "parent": "stacked on {subject}",
+    "branch_rules": "the rules of {branch} allow no merge yet",
+    "checks_running": "approved, checks running",
+    "checks_unknown": "approved, checks unknown",
+    "conflicts_unknown": "approved, not yet tested for conflicts",
+    "queued": "in the merge queue",
+    "auto_merge": "auto-merge is on",
     "approved": "approved by {who}",
     "approved_by_rules": "approved",
     "objection_stands": "the objection from {who} stands",
@@ -32,6 +48,7 @@ WORDING: dict[TurnReasonKind, str] = {
     "outside_approval": "no approval from the project yet",
     "no_approval": "no approval yet",
     "no_review": "no review yet",
+    "review_dismissed": "the review by {who} was dismissed",
 }
 
 _SHORT_WORDING: dict[TurnReasonKind, str] = WORDING | {"promise": "promised to follow up"}
@@ -43,8 +60,8 @@ def whose_turn(item: Item) -> str:
     """Whom a thread waits on, such as "ada's turn". Empty if it waits on nobody."""
     turn = item.summary.turn
     match turn.role:
-        case "author" if _has_personal_author(item):
-            return f"{item.thread.author}'s turn"
+        case "author" if _is_a_persons(item):
+            return f"{turn.logins[0]}'s turn"
         case "author":
             return "author's turn"
         case "reviewers" if turn.logins:
@@ -67,7 +84,7 @@ def whose_turn(item: Item) -> str:
 
 def whose_turn_capitalized(item: Item) -> str:
     """`whose_turn` for the start of a line. A login keeps its own spelling."""
-    if item.summary.turn.role == "author" and _has_personal_author(item):
+    if item.summary.turn.role == "author" and _is_a_persons(item):
         return whose_turn(item)
     return capital(whose_turn(item))
 
@@ -97,10 +114,10 @@ def named_in_reason(item: Item) -> tuple[str, ...]:
     return _named(why)
 
 
-def _has_personal_author(item: Item) -> bool:
-    """Whether its author is neither a deleted account nor an app."""
-    author = item.thread.author
-    return author != GHOST and not author.endswith("[bot]")
+def _is_a_persons(item: Item) -> bool:
+    """Whether the turn is that of neither a deleted account nor an app."""
+    logins = item.summary.turn.logins
+    return any(login != GHOST and not login.endswith("[bot]") for login in logins)
 
 
 def _worded(item: Item, wording: dict[TurnReasonKind, str]) -> str:
@@ -111,7 +128,8 @@ def _worded(item: Item, wording: dict[TurnReasonKind, str]) -> str:
         author=item.thread.author,
         who=_who(why),
         count=why.count,
-        label=why.subject,
+        subject=why.subject,
+        cause=why.subject and f", as {why.subject}",
         branch=why.subject or "its base",
     )
 

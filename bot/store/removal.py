@@ -9,7 +9,7 @@ from bot.store.database import Store
 from bot.store.encoding import AMONG, json_list
 from bot.times import GitHubTime
 
-_BY_THREAD = ("events", "waits", "closes", "changes", "watches", "prose", "missed_threads")
+_BY_THREAD = ("events", "waits", "closes", "reverts", "changes", "watches", "prose", "missed_threads")
 _CITING = "SELECT message_id FROM citations WHERE source = ?"
 _BY_REPO = ("repo_events", "outbox", "names", "fetch_queue", "bookmarks")
 

@@ -1,15 +1,21 @@
 """Writing a thread as GitHub showed it, and what follows from that."""
 
+from collections.abc import Iterable
+
 from bot.model.alerts import Change
-from bot.model.summaries import Policy, Summary
+from bot.model.summaries import Policy, Summary, Turn
 from bot.model.syncing import EPOCH, OVERLAP, SETTLE, Known, Snapshot
 from bot.model.threads import Item, Thread
-from bot.store import changes, events, fetch_queue, people, pulses, repos, saving_events, threads
+from bot.store import changes, events, fetch_queue, people, pulses, repos, saving_events, surroundings, threads
 from bot.store.database import Store
 from bot.store.encoding import dump
 from bot.store.summaries import stored_policy
+from bot.summary.thread.kin import stackable_branch
 from bot.summary.thread.summary import summarize
 from bot.times import GitHubTime
+
+_NOT_SUMMARIZED = Summary(Turn("nobody", (), EPOCH))
+"""Stands in a new row until its summary is made, which needs the row to find its neighbours."""
 
 
 def save_snapshot(store: Store, snapshot: Snapshot) -> None:
@@ -35,26 +41,51 @@ def save_snapshot(store: Store, snapshot: Snapshot) -> None:
 
 
 def save_thread(store: Store, thread: Thread, now: GitHubTime) -> None:
-    """Store a thread's state, summarize it anew, and note what its author should hear of."""
+    """Store a thread's state, summarize it and its neighbours anew, and note what is news."""
     before = threads.get(store, thread.id)
-    # A change of state has no time of its own. What may be older than a subscription is no news.
-    last_seen = store.value("SELECT pulsed_at + 1 FROM threads WHERE id = ?", thread.id)
-    earliest = GitHubTime(last_seen or thread.created_at)
     # Read here, since the service may have restarted with another since this process began.
-    summary = _write_thread(store, thread, stored_policy(store), now)
-    found = [Change(thread.id, "state", now)]
-    if _became_ready(before, summary):
-        found.append(Change(thread.id, "ready", _ready_at(before, summary, earliest)))
-    if _began_failing(before, thread):
-        found.append(Change(thread.id, "failing", earliest))
-    changes.add(store, thread.repo_id, found)
+    policy = stored_policy(store)
+    neighbours = surroundings.neighbours(store, before.thread) if before else set()
+    earliest = _unseen_since(store, thread)
+    summary = _write_thread(store, thread, policy, now)
+    changes.add(store, thread.repo_id, _changes(before, thread, summary, earliest, now))
+    update_neighbours(store, neighbours | surroundings.neighbours(store, thread), now)
+
+
+def update_neighbours(store: Store, thread_ids: Iterable[str], now: GitHubTime) -> None:
+    """Summarize threads anew after a change in another, and note what is news."""
+    for before in threads.get_many(store, thread_ids).values():
+        thread = before.thread
+        summary = _write_summary(store, thread, stored_policy(store))
+        if summary != before.summary:
+            changes.add(store, thread.repo_id, _changes(before, thread, summary, now, now))
 
 
 def summarize_again(store: Store, thread_id: str, policy: Policy) -> None:
-    """Replace a stored thread's summary, without making news of it."""
+    """Replace the summaries of a stored thread and its neighbours, without making news of it."""
     known = threads.known(store, thread_id, with_events=False)
-    if known:
-        _write_thread(store, known.thread, policy, known.fetched_at)
+    if known is None:
+        return
+    _write_thread(store, known.thread, policy, known.fetched_at)
+    for item in threads.get_many(store, surroundings.neighbours(store, known.thread)).values():
+        _write_summary(store, item.thread, policy)
+
+
+def _unseen_since(store: Store, thread: Thread) -> GitHubTime:
+    """The earliest time of a change of state, which has none of its own."""
+    last_seen = store.value("SELECT pulsed_at + 1 FROM threads WHERE id = ?", thread.id)
+    return GitHubTime(last_seen or thread.created_at)
+
+
+def _changes(
+    before: Item | None, thread: Thread, summary: Summary, earliest: GitHubTime, now: GitHubTime
+) -> list[Change]:
+    found = [Change(thread.id, "state", now)]
+    if _became_ready(before, summary):
+        found.append(Change(thread.id, "ready", _ready_at(before, summary, earliest)))
+    if _began_failing(before, thread, summary):
+        found.append(Change(thread.id, "failing", earliest))
+    return found
 
 
 def _is_overtaken(snapshot: Snapshot, known: Known | None) -> bool:
@@ -80,16 +111,15 @@ def _ready_at(before: Item | None, summary: Summary, earliest: GitHubTime) -> Gi
     return max(earliest, summary.turn.since)
 
 
-def _began_failing(before: Item | None, thread: Thread) -> bool:
-    if not thread.is_open or thread.checks != "failing":
+def _began_failing(before: Item | None, thread: Thread, summary: Summary) -> bool:
+    if not summary.blocker("checks_failing"):
         return False
-    if before is None:
+    if before is None or not before.summary.blocker("checks_failing"):
         return True
-    return before.thread.checks != "failing" or before.thread.head_sha != thread.head_sha
+    return before.thread.head_sha != thread.head_sha
 
 
 def _write_thread(store: Store, thread: Thread, policy: Policy, now: GitHubTime) -> Summary:
-    summary = summarize(thread, events.of_thread(store, thread.id), policy)
     revision = store.value("SELECT revision FROM threads WHERE id = ?", thread.id) or 0
     columns = {
         "repo_id": thread.repo_id,
@@ -97,17 +127,28 @@ def _write_thread(store: Store, thread: Thread, policy: Policy, now: GitHubTime)
         "kind": thread.kind,
         "is_open": thread.is_open,
         "author": thread.author,
+        "base": thread.base,
+        "stackable": stackable_branch(thread),
         "updated_at": thread.updated_at,
         "revision": revision + 1,
         "thread": dump(thread),
-        "summary": dump(summary),
     }
     if revision:
         store.update("threads", columns, id=thread.id)
     else:
-        store.insert("threads", {"id": thread.id, "fetched_at": now, "pulsed_at": now, **columns})
-    _write_waits(store, thread, summary)
+        first = {"fetched_at": now, "pulsed_at": now, "summary": dump(_NOT_SUMMARIZED)}
+        store.insert("threads", {"id": thread.id, **first, **columns})
     _write_closed_issues(store, thread)
+    return _write_summary(store, thread, policy)
+
+
+def _write_summary(store: Store, thread: Thread, policy: Policy) -> Summary:
+    """This leaves the revision alone, so that a fetch under way is not taken to be overtaken."""
+    its_events = events.of_thread(store, thread.id)
+    surroundings.write_reverts(store, thread, its_events)
+    summary = summarize(thread, its_events, policy, surroundings.of(store, thread))
+    store.update("threads", {"summary": dump(summary), "owner": summary.owner or ""}, id=thread.id)
+    _write_waits(store, thread, summary)
     return summary
 
 

@@ -109,10 +109,10 @@ def awaiting(
 
 
 def authored(store: Store, logins: Iterable[str], repo_ids: Iterable[str]) -> dict[str, GitHubTime]:
-    """The last activity of these people's open pull requests, by id, latest first."""
+    """The last activity of the open pull requests that these people own, by id, latest first."""
     rows = store.run(
-        "SELECT id, updated_at FROM threads INDEXED BY threads_by_author"
-        f" WHERE is_open AND kind = 'pull' AND author {AMONG} AND +repo_id {AMONG}"
+        "SELECT id, updated_at FROM threads INDEXED BY threads_by_owner"
+        f" WHERE is_open AND kind = 'pull' AND owner {AMONG} AND +repo_id {AMONG}"
         " ORDER BY updated_at DESC",
         json_list(logins),
         json_list(repo_ids),
@@ -132,10 +132,11 @@ def awaited_teams(store: Store) -> list[str]:
 
 
 def busiest_logins(store: Store, repo_ids: Iterable[str]) -> list[str]:
-    """Authors of open pull requests and awaited reviewers, in lower case, busiest first."""
+    """Owners of open pull requests and awaited reviewers, in lower case, busiest first."""
     return store.column(
-        "SELECT lower(name) FROM (SELECT author AS name, repo_id FROM threads"
-        " WHERE is_open AND kind = 'pull' UNION ALL SELECT name, repo_id FROM waits)"
+        "SELECT lower(name) FROM (SELECT owner AS name, repo_id FROM threads"
+        " WHERE is_open AND kind = 'pull' AND owner != ''"
+        " UNION ALL SELECT name, repo_id FROM waits)"
         f" WHERE repo_id {AMONG} AND name NOT LIKE '%/%' GROUP BY 1 ORDER BY count(*) DESC",
         json_list(repo_ids),
     )

@@ -1,19 +1,22 @@
 """The back and forth of a review: what the author has yet to answer, and who was answered."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
-from bot.model.events import PUSHES, TALK, Event
+from bot.model.events import NO_TIE, PUSHES, TALK, Event
 from bot.model.readings import AGAINST
 from bot.model.summaries import Policy
 from bot.model.threads import Thread
-from bot.summary.bots import is_bot
-from bot.summary.thread.talk import dismissed_reviews, resolved_roots
+from bot.summary.bots import is_agent, is_bot, same_account
+from bot.summary.thread.talk import dismissed_reviews, is_own_work, is_reviewer, resolved_roots
 
-PRESSING = frozenset({"question", "request", "objection", "failure"})
+_PRESSING = frozenset({"question", "request", "objection", "failure"})
 """Cues that call for an answer even on an approved pull request."""
-_ASKING = PRESSING | {"proposal", "advice"}
+_INSISTING = frozenset({"refusal", "before_merge", "unreadable"})
+"""Signals that do the same. What cannot be read may be an objection."""
+_ASKING = _PRESSING | {"proposal", "advice"}
 """Cues that make a reviewer's comment feedback."""
 _SETTLING = frozenset({"assent", "thanks", "withdrawal"})
 """Cues by which a reviewer lets a point rest."""
@@ -21,6 +24,11 @@ _SPEAKS_FOR_ALL = frozenset({"update", "ready", "question", "hedge", "nit"})
 """Cues by which the author, in the main discussion, answers every review thread."""
 _LONG_COMMENT = 25
 """Words. Nobody writes this much to an author without expecting an answer."""
+_UPDATING = re.compile(
+    r"rebas|conflict|merge (?:in |with )?(?:the )?(?:latest )?(?:main|master|develop)"
+    r"|update (?:the|your|this) branch|冲突|コンフリクト",
+    re.IGNORECASE,
+)
 
 
 @dataclass(slots=True)
@@ -43,6 +51,8 @@ class Exchange:
     """The reviewers who are against it, and have neither approved nor retracted since."""
     heard: dict[str, Event] = field(default_factory=dict)
     """Each reviewer's latest word."""
+    dismissed: dict[str, None] = field(default_factory=dict)
+    """The reviewers whose review was dismissed, and who have not been back since."""
 
     @property
     def feedback(self) -> list[Event]:
@@ -56,6 +66,8 @@ class Exchange:
         approval = self.approvals.get(event.actor)
         if not approval:
             return False
+        if event.at >= approval.at and "before_merge" in event.reading.signals:
+            return False
         is_optional = "nit" in approval.reading.cues and event.at <= approval.at
         is_minor = "nit" in event.reading.cues or not event.reading.words
         return event.at < approval.at or is_optional or is_minor
@@ -64,24 +76,54 @@ class Exchange:
 def follow(thread: Thread, events: Sequence[Event], policy: Policy) -> Exchange:
     """The exchange as it stands after a thread's events, which are in time order."""
     exchange = Exchange()
-    author = thread.author.lower()
     dismissed = dismissed_reviews(events)
     for event in events:
-        if _hands_back(event, author):
+        if _hands_back(event, thread, policy):
             exchange.promise = None
             _answer(exchange, event, [*exchange.inline, *exchange.general])
-        elif event.kind in TALK and event.id not in dismissed:
-            _hear(exchange, event, author, policy)
+        elif event.kind in PUSHES:
+            _answer_calls_for_update(exchange, event)
+        elif event.id in dismissed and is_reviewer(event, thread, policy):
+            exchange.dismissed[event.actor] = None
+        elif event.kind in TALK:
+            _hear(exchange, event, thread, policy)
     for root in resolved_roots(thread):
         exchange.inline.pop(root, None)
     return exchange
 
 
-def _hands_back(event: Event, author: str) -> bool:
+def presses(feedback: Event) -> bool:
+    """Whether feedback calls for an answer even on an approved pull request."""
+    reading = feedback.reading
+    return bool(_PRESSING.intersection(reading.cues) or _INSISTING.intersection(reading.signals))
+
+
+def _hands_back(event: Event, thread: Thread, policy: Policy) -> bool:
     """Whether an event gives the work back to the reviewers, which answers all their feedback."""
     if event.kind == "review_requested":
-        return event.actor.lower() == author
-    return event.kind in PUSHES or event.kind == "ready_for_review"
+        return same_account(event.actor, thread.author) and not is_bot(event.subject, policy)
+    if is_own_work(event):
+        return same_account(event.actor, thread.author) or not _is_routine(event.actor, policy)
+    return event.kind == "ready_for_review"
+
+
+def _is_routine(login: str, policy: Policy) -> bool:
+    """Whether an account's pushes are a formatter's or the like, which read no feedback."""
+    return is_bot(login, policy) and not is_agent(login, policy)
+
+
+def _answer_calls_for_update(exchange: Exchange, push: Event) -> None:
+    """Merging the base branch in answers only those who asked for no more than that."""
+    for login, feedback in list(exchange.general.items()):
+        if all(map(_is_about_updating, feedback)):
+            _answer(exchange, push, [login])
+    if exchange.promise and _is_about_updating(exchange.promise):
+        exchange.promise = None
+
+
+def _is_about_updating(event: Event) -> bool:
+    reading = event.reading
+    return reading.words < _LONG_COMMENT and bool(_UPDATING.search(reading.quote))
 
 
 def _answer(exchange: Exchange, answer: Event, topics: Sequence[str]) -> None:
@@ -96,18 +138,17 @@ def _answer(exchange: Exchange, answer: Event, topics: Sequence[str]) -> None:
         exchange.answer = answer
 
 
-def _hear(exchange: Exchange, event: Event, author: str, policy: Policy) -> None:
-    by_bot = is_bot(event.actor, policy)
-    if event.actor.lower() == author:
+def _hear(exchange: Exchange, event: Event, thread: Thread, policy: Policy) -> None:
+    if same_account(event.actor, thread.author):
         _hear_author(exchange, event)
-        if by_bot:
+        if is_bot(event.actor, policy):
             exchange.promise = None  # an agent's "I will address comments" is a greeting
-    elif not by_bot:
-        _hear_reviewer(exchange, event, author)
+    elif is_reviewer(event, thread, policy):
+        _hear_reviewer(exchange, event, thread.author.lower())
 
 
 def _hear_author(exchange: Exchange, event: Event) -> None:
-    if event.kind == "review" and not event.reading.words:
+    if event.reading.by_tool or (event.kind == "review" and not event.reading.words):
         return
     _track_promise(exchange, event)
     if event.root:
@@ -134,18 +175,27 @@ def _keeps_promise(event: Event, promise: Event) -> bool:
 
 def _hear_reviewer(exchange: Exchange, event: Event, author: str) -> None:
     stance = event.stance
-    if not (stance or event.root or event.reading.words):
+    if not stance and not (event.is_remark and (event.root or event.reading.words)):
         return
     exchange.answered.pop(event.actor, None)
+    exchange.dismissed.pop(event.actor, None)
     exchange.heard[event.actor] = event
     if stance == "approved":
-        exchange.approvals[event.actor] = event
-        exchange.objectors.discard(event.actor)
+        _hear_approval(exchange, event)
         return
     _track_objection(exchange, event)
     if "hedge" in event.reading.cues:  # "Leave it as is" releases the author from a promise
         exchange.promise = None
     _track_feedback(exchange, event, author)
+
+
+def _hear_approval(exchange: Exchange, approval: Event) -> None:
+    exchange.approvals[approval.actor] = approval
+    exchange.objectors.discard(approval.actor)
+    if approval.association not in NO_TIE:
+        exchange.promise = None
+    if "before_merge" in approval.reading.signals:
+        _add_feedback(exchange, approval)
 
 
 def _track_objection(exchange: Exchange, event: Event) -> None:
@@ -182,6 +232,10 @@ def _end_own_review_thread(exchange: Exchange, reply: Event) -> None:
 def _asks(event: Event, author: str) -> bool:
     """Whether a reviewer's comment expects an answer from the author."""
     reading = event.reading
+    if "hold" in reading.signals:
+        return False  # it stands until it is lifted, whatever the author answers
+    if not _INSISTING.isdisjoint(reading.signals):
+        return True
     if "withdrawal" in reading.cues or _is_for_others(event, author) or _is_passing_nit(event):
         return False
     if _ASKING.intersection(reading.cues) or reading.suggests:
@@ -199,7 +253,7 @@ def _is_for_others(event: Event, author: str) -> bool:
 def _is_passing_nit(event: Event) -> bool:
     """Whether it is a nit that neither opens a review thread nor presses for an answer."""
     cues = event.reading.cues
-    return "nit" in cues and not _opens_review_thread(event) and PRESSING.isdisjoint(cues)
+    return "nit" in cues and not _opens_review_thread(event) and _PRESSING.isdisjoint(cues)
 
 
 def _opens_review_thread(event: Event) -> bool:

@@ -4,15 +4,20 @@ import re
 from collections.abc import Sequence
 
 from bot.model.events import Event
-from bot.model.summaries import Finding, Policy, Quote, Summary
+from bot.model.summaries import Blocker, Policy, Quote, Summary, Surroundings, Turn, Verdict
 from bot.model.threads import Thread
-from bot.summary.bots import is_bot
 from bot.summary.thread.chores import chore_of
 from bot.summary.thread.files import talk_by_file
 from bot.summary.thread.quotes import MOST_QUOTES, pick_quotes
 from bot.summary.thread.talk import human_talk
 from bot.summary.thread.ties import with_ties
-from bot.summary.thread.turn import whose_turn
+from bot.summary.thread.turn import standing
+from bot.summary.thread.exchange import follow
+from bot.summary.thread.findings import findings
+from bot.summary.thread.issue_turn import issue_turn
+from bot.summary.thread.merge_queue import is_landed
+from bot.summary.thread.obstacle import Pull
+from bot.summary.thread.owner import owner_of
 from bot.summary.thread.verdicts import standing_verdicts
 from bot.times import DAY, GitHubTime
 
@@ -26,27 +31,61 @@ _STEM_LENGTH = 5
 _FILLER = frozenset({"the", "this", "and", "for"})
 _FEWEST_NEW_STEMS = 4
 """A description that adds fewer words than this to the title only repeats it."""
+_ALONE = Surroundings()
 
 
-def summarize(thread: Thread, events: Sequence[Event], policy: Policy) -> Summary:
+def summarize(
+    thread: Thread, events: Sequence[Event], policy: Policy, surroundings: Surroundings = _ALONE
+) -> Summary:
     """A thread's summary, from all of its events in time order."""
-    events = with_ties(events)
+    events = with_ties(events, private=surroundings.private)
     talk = human_talk(events, policy)
-    comments = [event for event in talk if event.kind != "review" or event.reading.words]
+    comments = [event for event in talk if _is_comment(event)]
     verdicts = standing_verdicts(thread, events, policy)
+    owner = owner_of(thread, events, policy)
+    turn, blockers = _standing(thread, events, verdicts, owner, surroundings, policy)
     chore = chore_of(thread)
     gist = "" if chore == "dependencies" else _gist(thread, events)
     return Summary(
-        turn=whose_turn(thread, events, verdicts, policy),
+        turn=turn,
         gist=gist,
         verdicts=verdicts,
         participants=_participants(talk),
         quotes=_standing_quotes(thread, events, comments, policy),
         files=talk_by_file(thread, talk, policy),
-        findings=_findings(events, policy),
+        findings=findings(thread, events, policy),
         comments=len(comments),
         chore=chore,
+        owner=owner,
+        blockers=blockers,
+        parent=surroundings.parent,
+        children=surroundings.children,
+        landed=is_landed(thread, events, policy),
+        reverts=surroundings.reverts,
+        reverted_by=surroundings.reverted_by,
     )
+
+
+def _standing(
+    thread: Thread,
+    events: Sequence[Event],
+    verdicts: Sequence[Verdict],
+    owner: str | None,
+    surroundings: Surroundings,
+    policy: Policy,
+) -> tuple[Turn, tuple[Blocker, ...]]:
+    if not thread.is_open:
+        return Turn("nobody", (), thread.closed_at or thread.updated_at), ()
+    if thread.kind != "pull":
+        return issue_turn(thread, events, policy), ()
+    exchange = follow(thread, events, policy)
+    return standing(Pull(thread, events, verdicts, exchange, owner, surroundings, policy))
+
+
+def _is_comment(event: Event) -> bool:
+    if event.kind == "review":
+        return bool(event.reading.words)
+    return event.is_remark
 
 
 def _participants(talk: Sequence[Event]) -> tuple[str, ...]:
@@ -91,22 +130,3 @@ def _gist(thread: Thread, events: Sequence[Event]) -> str:
 
 def _stems(text: str) -> set[str]:
     return {term[:_STEM_LENGTH] for term in _TERM.findall(text.lower())}
-
-
-def _findings(events: Sequence[Event], policy: Policy) -> tuple[Finding, ...]:
-    """Each bot's latest report, unless that found nothing."""
-    reports = [event for event in events if _is_report(event, policy)]
-    reports.sort(key=lambda event: event.edited_at or event.at)
-    # One account, such as github-actions, may post several kinds of report.
-    latest = {(event.actor, event.reading.report): event for event in reports}
-    return tuple(
-        Finding(event.actor, event.reading.finding, event.url)
-        for event in latest.values()
-        if event.reading.finding
-    )
-
-
-def _is_report(event: Event, policy: Policy) -> bool:
-    if not event.reading.report:
-        return False
-    return event.kind in ("comment", "review") and is_bot(event.actor, policy)

@@ -7,10 +7,15 @@ from bot.model.events import MAINTAINERS, NO_TIE, Event
 from bot.model.threads import GHOST
 
 
-def with_ties(events: Sequence[Event]) -> list[Event]:
-    """The events, where one that shows its author to be a maintainer speaks for their others."""
+def with_ties(events: Sequence[Event], *, private: bool) -> list[Event]:
+    """The events, where one that shows its author to be a maintainer speaks for their others.
+
+    Whoever can write in a private repository was let in.
+    """
     ties = {each.actor: each.association for each in events if each.association in MAINTAINERS}
     ties.pop(GHOST, None)
+    if private:
+        ties = {each.actor: "CONTRIBUTOR" for each in events} | ties
     return [_tied(event, ties) for event in events]
 
 
