@@ -36,7 +36,10 @@ class Bot:
         self.environment = environment
         self.settings = settings
         self._configured_policy = Policy(
-            frozenset(settings.bots), frozenset(settings.not_bots), settings.approvals, settings.hold_labels
+            frozenset(settings.bots),
+            frozenset(settings.not_bots),
+            settings.approvals,
+            settings.hold_labels,
         )
 
     @cached_property

@@ -1,11 +1,19 @@
 """Whose turn it is and why, in words."""
 
-from typing import assert_never
-
-from bot.model.summaries import TurnReason, TurnReasonKind
+from bot.model.summaries import Role, TurnReason, TurnReasonKind
 from bot.model.threads import GHOST, Item
 from bot.render.phrases import capital, names
 
+ROLES: dict[Role, str] = {
+    "author": "author's turn",
+    "reviewers": "waiting for review",
+    "checks": "waiting for checks",
+    "queue": "queued to merge",
+    "blocked": "blocked",
+    "merge": "ready to merge",
+    "nobody": "",
+}
+"""For a turn that is no named person's."""
 WORDING: dict[TurnReasonKind, str] = {
     "draft": "still a draft",
     "work_in_progress": "marked as work in progress",
@@ -59,27 +67,11 @@ _MOST_NAMED = 2
 def whose_turn(item: Item) -> str:
     """Whom a thread waits on, such as "ada's turn". Empty if it waits on nobody."""
     turn = item.summary.turn
-    match turn.role:
-        case "author" if _is_a_persons(item):
-            return f"{turn.logins[0]}'s turn"
-        case "author":
-            return "author's turn"
-        case "reviewers" if turn.logins:
-            return f"waiting on {names(turn.logins)}"
-        case "reviewers":
-            return "waiting for review"
-        case "checks":
-            return "waiting for checks"
-        case "queue":
-            return "queued to merge"
-        case "blocked":
-            return "blocked"
-        case "merge":
-            return "ready to merge"
-        case "nobody":
-            return ""
-        case _:
-            assert_never(turn.role)
+    if turn.role == "author" and _is_a_persons(item):
+        return f"{turn.logins[0]}'s turn"
+    if turn.role == "reviewers" and turn.logins:
+        return f"waiting on {names(turn.logins)}"
+    return ROLES[turn.role]
 
 
 def whose_turn_capitalized(item: Item) -> str:

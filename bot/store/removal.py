@@ -4,23 +4,38 @@ from collections.abc import Collection
 
 from bot.model import sources
 from bot.model.threads import Repo
-from bot.store import erasures, outbox, search
+from bot.store import erasures, outbox, search, threads
 from bot.store.database import Store
 from bot.store.encoding import AMONG, json_list
 from bot.times import GitHubTime
 
-_BY_THREAD = ("events", "waits", "closes", "reverts", "changes", "watches", "prose", "missed_threads")
+_BY_THREAD = (
+    "events",
+    "waits",
+    "closes",
+    "reverts",
+    "changes",
+    "watches",
+    "prose",
+    "missed_threads",
+)
 _CITING = "SELECT message_id FROM citations WHERE source = ?"
 _BY_REPO = ("repo_events", "outbox", "names", "fetch_queue", "bookmarks")
 
 
 def remove_deleted(store: Store, thread_id: str) -> None:
     """Remove a thread that is gone from GitHub, and have its messages in Slack say so."""
+    from bot.store import saving, surroundings  # Markdown is slow to import, and seldom needed
+
     with store.transaction():
+        known = threads.known(store, thread_id, with_events=False)
+        neighbours = surroundings.neighbours(store, known.thread) if known else set()
         for source in _sources_in(store, thread_id):
             erasures.add(store, source)
         _remove_threads(store, [thread_id])
         outbox.redraw_thread(store, thread_id)
+        if known:
+            saving.update_neighbours(store, neighbours, known.fetched_at)
 
 
 def prune(store: Store, before: GitHubTime) -> int:

@@ -6,7 +6,17 @@ from bot.model.alerts import Change
 from bot.model.summaries import Policy, Summary, Turn
 from bot.model.syncing import EPOCH, OVERLAP, SETTLE, Known, Snapshot
 from bot.model.threads import Item, Thread
-from bot.store import changes, events, fetch_queue, people, pulses, repos, saving_events, surroundings, threads
+from bot.store import (
+    changes,
+    events,
+    fetch_queue,
+    people,
+    pulses,
+    repos,
+    saving_events,
+    surroundings,
+    threads,
+)
 from bot.store.database import Store
 from bot.store.encoding import dump
 from bot.store.summaries import stored_policy

@@ -19,7 +19,7 @@ def of(store: Store, thread: Thread) -> Surroundings:
     parent = _parent(store, thread)
     return Surroundings(
         private=private,
-        parent=parent and _related(parent),
+        parent=_related(parent) if parent else None,
         parent_is_open=bool(parent and parent.is_open),
         children=tuple(map(_related, _children(store, thread))),
         reverts=tuple(map(_related, _reverted(store, thread))),

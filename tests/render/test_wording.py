@@ -4,7 +4,7 @@ import pytest
 
 from bot.model.alerts import Alert, QuotedAlert, Reason
 from bot.model.readings import Stance
-from bot.model.summaries import TurnReasonKind
+from bot.model.summaries import Role, TurnReasonKind
 from bot.render import alerts, turns
 from bot.render.digest.entries import WEIGHTS, Section
 from tests.render.builders import CONTEXT, happened
@@ -13,6 +13,7 @@ from tests.render.builders import CONTEXT, happened
 @pytest.mark.parametrize(
     ("table", "vocabulary"),
     [
+        (turns.ROLES, get_args(Role)),
         (turns.WORDING, get_args(TurnReasonKind)),
         (alerts.ACTIONS, get_args(Reason)),
         (alerts.VERDICT_ACTIONS, get_args(Stance)),

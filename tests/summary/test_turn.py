@@ -116,7 +116,7 @@ def test_the_branchs_rules_decide_where_there_are_some():
             "the approval by bob predates the last push",
         ),
         ([review("bob", 10, "APPROVED", association="NONE")], "no approval from the project yet"),
-        ([review("bob", 10, "DISMISSED", "LGTM")], "no review yet"),
+        ([review("bob", 10, "DISMISSED", "LGTM")], "the review by bob was dismissed"),
         ([APPROVAL, comment("bob", 20, "Retracting my approval.")], "no approval yet"),
         ([review("helper[bot]", 10, "APPROVED"), comment("ADA", 11, "LGTM")], "no review yet"),
         (

@@ -7,9 +7,9 @@ from bot.model.summaries import Policy
 
 _DO_NOT_MERGE = r"""(?:do\ ?not|don\ ?t|never|no|not\ (?:to|for)(?:\ be)?)\ ?merged? | dnm
     | not\ ready\ (?:to|for)\ merg\w+ | ne\ pas\ (?:merger|fusionner) | nicht\ mergen
-    | no\ (?:mergear|fusionar) | n[aã]o\ (?:mergear|mesclar|fazer\ merge) | не\ (?:мерж|мердж|слива)\w+
+    | no\ (?:mergear|fusionar) | n[aã]o\ (?:mergear|mesclar|fazer\ merge)
     | \w*(?:[请請]?[勿别別]|不要|[暂暫]不|禁止)合[并併入]\w* | \w*マージ(?:禁止|しない|不可)\w*
-    | (?:머지|병합)\ ?금지"""
+    | (?:머지|병합)\ ?금지 | не\ (?:мерж|мердж|слива)\w+"""
 _UNFINISHED = r"wip | work\ in\ progress"
 _WAITING = r"(?:on\ )?hold | held | blocked | paused"
 

@@ -7,17 +7,17 @@ from bot.model.events import Event
 from bot.model.summaries import Blocker, Policy, Quote, Summary, Surroundings, Turn, Verdict
 from bot.model.threads import Thread
 from bot.summary.thread.chores import chore_of
-from bot.summary.thread.files import talk_by_file
-from bot.summary.thread.quotes import MOST_QUOTES, pick_quotes
-from bot.summary.thread.talk import human_talk
-from bot.summary.thread.ties import with_ties
-from bot.summary.thread.turn import standing
 from bot.summary.thread.exchange import follow
+from bot.summary.thread.files import talk_by_file
 from bot.summary.thread.findings import findings
 from bot.summary.thread.issue_turn import issue_turn
 from bot.summary.thread.merge_queue import is_landed
 from bot.summary.thread.obstacle import Pull
 from bot.summary.thread.owner import owner_of
+from bot.summary.thread.quotes import MOST_QUOTES, pick_quotes
+from bot.summary.thread.talk import human_talk
+from bot.summary.thread.ties import with_ties
+from bot.summary.thread.turn import standing
 from bot.summary.thread.verdicts import standing_verdicts
 from bot.times import DAY, GitHubTime
 
