@@ -138,7 +138,7 @@ def test_a_member_who_is_shown_as_a_stranger_counts_and_a_stranger_does_not(gith
     in_words.comment("bob", "LGTM", association="NONE")
     by_stranger.approve("erin", association="NONE")
     mirror.sync()
-    assert [role(mirror, pull) for pull in repo.threads] == ["merge", "merge", "reviewers"]
+    assert [role(mirror, pull) for pull in repo.threads] == ["merge", "merge", "checks"]
 
 
 def test_nobody_who_writes_in_a_private_repository_is_a_stranger(github, mirror):
@@ -154,7 +154,7 @@ def test_nothing_is_ready_to_merge_while_its_conflicts_are_unknown(github, mirro
     pull.mergeable = "UNKNOWN"
     mirror.settle()
     turn = mirror.item(pull).summary.turn
-    assert (turn.role, turn.logins) == ("reviewers", ())
+    assert (turn.role, turn.logins) == ("checks", ())
     pull.mergeable = "MERGEABLE"
     mirror.sync()
     assert role(mirror, pull) == "merge"
@@ -169,7 +169,7 @@ def test_what_was_known_of_conflicts_ends_with_its_head(github, mirror, known):
     pull.approve()
     pull.mergeable = "UNKNOWN"
     mirror.sync()
-    assert role(mirror, pull) == "reviewers" and not mirror.thread(pull).conflicts
+    assert role(mirror, pull) == "checks" and not mirror.thread(pull).conflicts
 
 
 def test_an_unknown_merge_is_asked_again_in_seconds_and_an_old_approval_is_no_news(github, mirror):

@@ -52,7 +52,7 @@ def is_landed(thread: Thread, events: Sequence[Event], policy: Policy) -> bool:
     """Whether a merge bot pushed a pull request's commits and closed it."""
     if thread.kind != "pull" or thread.state != "closed":
         return False
-    if _LANDED_TITLE.match(thread.title):
+    if thread.landed_as or _LANDED_TITLE.match(thread.title):
         return True
     reopened_at = latest(thread, events, "reopened")
     by_bots = [each for each in events if each.at >= reopened_at and is_bot(each.actor, policy)]
