@@ -138,7 +138,7 @@ def test_a_member_who_is_shown_as_a_stranger_counts_and_a_stranger_does_not(gith
     in_words.comment("bob", "LGTM", association="NONE")
     by_stranger.approve("erin", association="NONE")
     mirror.sync()
-    assert [role(mirror, pull) for pull in repo.threads] == ["merge", "merge", "checks"]
+    assert [role(mirror, pull) for pull in repo.threads] == ["merge", "merge", "reviewers"]
 
 
 def test_nobody_who_writes_in_a_private_repository_is_a_stranger(github, mirror):
