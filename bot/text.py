@@ -1,5 +1,6 @@
 """Plain text in any script: its width, and where to cut it."""
 
+import re
 from itertools import chain
 
 QUOTE_WIDTH = 200
@@ -21,6 +22,8 @@ _REPLACEMENTS: dict[int, str | None] = {
     **dict.fromkeys(map(ord, _LINE_BREAKS), " "),
 }
 
+_SHORTCODE = re.compile(r"(?<![A-Za-z0-9]):[a-z0-9_+-]{1,60}:(?![A-Za-z0-9])")
+
 _CLAUSE_BREAKS = (", ", "; ", " (", " - ", "，", "、", "；")
 _WORD_BREAKS = (" ",)
 _LEAST_KEPT = 0.7
@@ -37,6 +40,11 @@ def printable(line: str) -> str:
 def one_line(text: str) -> str:
     """A text as one printable line, with single spaces between its words."""
     return " ".join(printable(text).split())
+
+
+def with_emoji(text: str) -> str:
+    """A text in which each shortcode that names an emoji, such as `:tada:`, is that emoji."""
+    return _SHORTCODE.sub(_emoji_for, text)
 
 
 def is_wide(character: str) -> bool:
@@ -70,6 +78,12 @@ def clip(text: str, most: int = QUOTE_WIDTH) -> str:
         if cut > len(kept) * _LEAST_KEPT:
             return kept[:cut].rstrip(" ,;:") + "…"
     return kept + "…"
+
+
+def _emoji_for(shortcode: re.Match[str]) -> str:
+    from emoji import emojize  # slow to import, and seldom needed
+
+    return emojize(shortcode[0], language="alias")
 
 
 def _count_wide(text: str) -> int:

@@ -17,10 +17,12 @@ Signal = Literal[
     "done",  # it says no more than "Done" or "Thanks"
     "image",  # it is only a picture or a video
     "queued",  # a merge bot has taken it on
-    "dequeued",  # a merge bot has thrown it out
+    "dequeued",  # a merge bot has thrown it out, for the reason in `finding`
     "landed",  # a merge bot has pushed it
     "stale",  # a warning that it will be closed for being idle
     "stuck",  # its writer cannot go on without an answer
+    "review_wanted",  # its writer has finished, and asks for a review
+    "overview",  # it only retells the change or praises it, as reviewing tools do
     "serious",  # a reviewing tool's finding of high severity, with its title in `finding`
 ]
 """What a text announces. Whether that counts depends on who wrote it, which it does not know."""

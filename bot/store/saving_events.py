@@ -111,7 +111,7 @@ def _editable_columns(event: Event) -> dict[str, object]:
 
 def _reading_of(event: Event) -> Reading:
     if event.kind in _WITH_A_READING:
-        return read(event.body)
+        return read(event.body, event.url)
     return Reading()
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from bot.text import one_line
+from bot.text import one_line, with_emoji
 
 BlockKind = Literal["text", "item", "task", "heading", "row", "quote", "code", "suggestion"]
 
@@ -18,6 +18,7 @@ _SPAN_END = "\x03"
 _SPAN_SPACE = "\x04"
 
 _SPAN = re.compile(f"[{CODE_START}{LINK_START}][^{_SPAN_END}]*{_SPAN_END}?")
+_CODE_SPAN = re.compile(f"({CODE_START}[^{_SPAN_END}]*{_SPAN_END}?)")
 _WITHOUT_DELIMITERS = str.maketrans(
     {CODE_START: None, LINK_START: None, _SPAN_END: None, _SPAN_SPACE: " "}
 )
@@ -33,7 +34,12 @@ class Block:
     content: str
     """Its text, with line breaks and delimited spans. Read it through `shown` or `prose`."""
     folded: bool = False
-    """Whether it stands inside `<details>`."""
+    """Whether it stands inside `<details>`, or is a footnote."""
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it is neither a quotation nor code."""
+        return self.kind not in _NOT_OWN_WORDS
 
 
 def span(start: str, text: str) -> str:
@@ -53,6 +59,15 @@ def shown(content: str) -> str:
     return content.translate(_WITHOUT_DELIMITERS)
 
 
+def displayed(content: str) -> str:
+    """The same with its shortcodes as emoji, except in code."""
+    if ":" not in content:
+        return shown(content)
+    pieces = _CODE_SPAN.split(content)
+    pieces[::2] = map(with_emoji, pieces[::2])
+    return shown("".join(pieces))
+
+
 def prose(content: str) -> str:
     """A block's content without code and link text, which ask nothing of anybody."""
     if content.isprintable():
@@ -63,7 +78,7 @@ def prose(content: str) -> str:
 def own_contents(blocks: Sequence[Block]) -> Iterator[str]:
     """The content of each block that is neither a quotation nor code."""
     for block in blocks:
-        if block.kind not in _NOT_OWN_WORDS:
+        if block.is_own:
             yield block.content
 
 

@@ -7,11 +7,13 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
+from mdit_py_plugins.footnote import footnote_plugin
 
 References = dict[str, Any]
 """The parser's record of a body's link definitions, such as `[docs]: https://…`."""
 
 _PARSER = MarkdownIt("commonmark", {"maxNesting": 20}).enable("strikethrough")
+_PARSER.use(footnote_plugin, inline=False)
 
 
 def block_tokens(source: str) -> tuple[list[Token], References]:

@@ -10,13 +10,15 @@ from bot.summary.comment.passages import leans_back, passage_around
 from bot.summary.comment.sentences import Sentence
 
 _ABOUT_THE_CHANGE = re.compile(
-    r"what does|what this|summary|description|overview|changes?$|purpose|概要|変更内容|描述|内容",
+    r"what does|what this|summary|description|overview|changes?$|purpose|概要|変更内容|描述|内容"
+    r"|작업|개요|요약|변경|설명|описание|сделано|изменени|beschreibung|änderung|descri[pçz]|résumé",
     re.I,
 )
 """A heading under which a template asks what the change does."""
 _ABOUT_THE_PROCESS = re.compile(
     r"check ?list|test|risk|relate|kind of|type of|documentation|screenshot|review|deploy|discord"
-    r"|environment|version|how to|steps|licen[sc]e|チェック|確認|测试|环境",
+    r"|environment|version|how to|steps|licen[sc]e|チェック|確認|测试|环境"
+    r"|리뷰|체크|테스트|스크린샷|관련|참고|규칙|유형|чек-?лист|тест|провер|ревью|скриншот|связан|правила",
     re.I,
 )
 """A heading under which it asks for anything else."""

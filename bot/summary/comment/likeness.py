@@ -7,13 +7,13 @@ from bot.summary.comment.sentences import Sentence
 
 _VARIABLE = re.compile(r'"[^"]*"|“[^”]*”|「[^」]*」|https?://\S+|@[\w/-]+|\b\w*\d\w*', re.A)
 """What differs between the comments of a sweep: quoted text, links, names and numbers."""
-_TERM = re.compile(r"[a-z]+|[\u3040-\u9fff]{2}")
+_TERM = re.compile(r"[a-zа-яё]+|[\u3040-\u9fff\uac00-\ud7af]{2}")
 _FILLER = frozenset({"a", "an", "the", "to", "this", "can", "could", "you", "please", "and"})
 _FINGERPRINT_SENTENCES = 3
 _FINGERPRINT_CHARACTERS = 400
 _FINGERPRINT_TERMS = 16
 
-_LONG_WORD = re.compile(r"[a-z]{4,}|[\u3040-\u9fff]{2}")
+_LONG_WORD = re.compile(r"[a-zа-яё]{4,}|[\u3040-\u9fff\uac00-\ud7af]{2}")
 _TOPIC_SENTENCES = 6
 _STEM_LENGTH = 5
 _MOST_STEMS = 24

@@ -19,6 +19,9 @@ _TABLE_RULE = re.compile(r"\n[|: ]*+-[-|: ]*+$", re.M)
 """The line of dashes under a table's header."""
 _TASK = re.compile(r"\[[ xX]?\]\s")
 _HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+_FOOTNOTE = "footnote_reference_open"
+"""It has no tag, so it goes by its token's type."""
+_EMPTY_CELL = "–"
 _TOO_LONG_FOR_A_HEADING = 100
 _TOO_LONG_FOR_A_BOLD_HEADING = 50
 
@@ -35,7 +38,7 @@ class _Nesting:
 
     @property
     def folded(self) -> bool:
-        return self.open_details > 0
+        return self.open_details > 0 or _FOOTNOTE in self.tags
 
     @property
     def quoted(self) -> bool:
@@ -46,10 +49,9 @@ class _Nesting:
         return bool(self.tags) and self.tags[-1] in _HEADING_TAGS
 
 
-def parse(body: str) -> list[Block]:
-    """The blocks of a body's first `MOST_PARSED` characters."""
-    source = body[:MOST_PARSED].replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
-    tokens, references = block_tokens(source)
+def parse(source: str) -> list[Block]:
+    """The blocks of the first `MOST_PARSED` characters of what `source_of` gives."""
+    tokens, references = block_tokens(source[:MOST_PARSED])
     blocks = _blocks(tokens, references)
     # An empty suggestion proposes to delete lines.
     return [block for block in blocks if block.content or block.kind == "suggestion"]
@@ -59,7 +61,7 @@ def _blocks(tokens: list[Token], references: References) -> Iterator[Block]:
     nesting = _Nesting()
     for token in tokens:
         if token.nesting > 0:
-            nesting.tags.append(token.tag)
+            nesting.tags.append(token.tag or token.type)
         elif token.nesting < 0:
             nesting.tags.pop()
         elif token.type == "inline":
@@ -125,7 +127,12 @@ def _split_off_table(block: Block) -> list[Block]:
     before, _, header = block.content[: rule.start()].rpartition("\n")
     rows = [header, *block.content[rule.end() :].split("\n")]
     blocks = [Block(block.kind, before, block.folded)]
-    for row in rows:
-        cells = map(str.strip, row.split("|"))
-        blocks.append(Block("row", " | ".join(filter(None, cells)), block.folded))
-    return blocks
+    return blocks + [Block("row", _row(row), block.folded) for row in rows]
+
+
+def _row(source: str) -> str:
+    """A table's row, in which a dash keeps the place of each empty cell."""
+    cells = [cell.strip() for cell in source.removeprefix("|").removesuffix("|").split("|")]
+    if not any(cells):
+        return ""
+    return " | ".join(cell or _EMPTY_CELL for cell in cells)

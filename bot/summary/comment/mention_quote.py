@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from bot.summary.comment.blocks import own_contents, prose, shown
+from bot.summary.comment.blocks import displayed, own_contents, prose
 from bot.summary.comment.excerpt import shortened
 from bot.summary.comment.markdown import MOST_PARSED, parse
 from bot.summary.comment.mentions import lines_with_mentions, names_in
@@ -44,7 +44,7 @@ def _quote_from(lines: Iterable[str], name: str) -> str:
 
 
 def _readable(sentence: str) -> str:
-    return shortened(shown(sentence))
+    return shortened(displayed(sentence))
 
 
 def _with_mention_in_view(text: str, name: str) -> str:

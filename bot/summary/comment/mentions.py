@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from bot.summary.comment.blocks import Block, own_contents, prose
 from bot.summary.comment.markdown import MOST_PARSED
+from bot.summary.comment.source import FENCED
 
 _MENTION = re.compile(
     r"""(?<![A-Za-z0-9_@/`\\])  # not the middle of an address or a path
@@ -16,10 +17,10 @@ _MENTION = re.compile(
 )
 _URL = re.compile(r"(?:https?://|www\.)[!-~]+")
 _NOT_PROSE = re.compile(
-    r"""^[ ]*+(`{3,}+(?![^\n]*`)|~{3,}+).*?(?:^[ ]*+\1|\Z)  # a fenced block
+    rf"""{FENCED}
     | <!--.*?(?:-->|\Z)
     | ^[ ]*+>[^\n]*  # a quoted line
-    | (?<=\n\n)(?:(?:[ ]{4}|\t)[^\n]*\n?)++  # an indented block
+    | (?<=\n\n)(?:(?:[ ]{{4}}|\t)[^\n]*\n?)++  # an indented block
     | (?<!`)`++[^`\n]*+`++  # a code span
     """,
     re.X | re.S | re.M,
@@ -45,9 +46,13 @@ def names_in(text: str) -> list[str]:
 
 
 def lines_with_mentions(body: str) -> Iterator[str]:
-    """The lines that may hold a mention, found in linear time in a body too long to parse."""
-    text = _NOT_PROSE.sub(" ", body.replace("\r\n", "\n"))
-    return (line for line in text.split("\n") if "@" in line)
+    """The lines that may hold a mention, in a body too long to parse."""
+    return (line for line in unparsed_lines(body) if "@" in line)
+
+
+def unparsed_lines(body: str) -> list[str]:
+    """The lines outside quotations and code, found in linear time in a body too long to parse."""
+    return _NOT_PROSE.sub(" ", body).split("\n")
 
 
 def _distinct_names(texts: Iterable[str]) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from bot.summary.comment.blocks import Block, BlockKind, shown
+from bot.summary.comment.blocks import Block, BlockKind, displayed, shown
 
 Style = Literal["text", "quote", "code"]
 Paragraph = tuple[Style, str]
@@ -19,8 +19,8 @@ _STYLES: dict[BlockKind, Style] = {
     "suggestion": "code",
 }
 _LISTED: frozenset[BlockKind] = frozenset({"item", "task", "row"})
-_UNANSWERED = frozenset({"no response", "n/a", "none", "this change is"})
-"""What forms and review tools leave where nobody wrote anything."""
+_UNANSWERED = frozenset({"no response", "n/a", "none"})
+"""What forms leave where nobody wrote anything."""
 _TICKED_BOX = "[x]"
 _LONGEST_DROPPED_WORD = 20
 
@@ -58,7 +58,9 @@ def bounded(whole: Sequence[Paragraph], characters: int, lines: int, cut: bool) 
 
 
 def _line(block: Block) -> str:
-    text = shown(block.content)
+    if _STYLES[block.kind] == "code":
+        return shown(block.content)
+    text = displayed(block.content)
     if block.kind == "item":
         return f"• {text}"
     if block.kind == "task":

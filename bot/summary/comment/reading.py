@@ -1,58 +1,120 @@
 """What one body says. It is read once, when it is stored."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from bot.model.readings import Reading
+from bot.model.readings import Reading, Signal
 from bot.summary.comment.blocks import Block, shown
+from bot.summary.comment.body import Body, body_of
 from bot.summary.comment.excerpt import faithful_part
 from bot.summary.comment.gist import gist_of
 from bot.summary.comment.likeness import fingerprint, topic_terms
-from bot.summary.comment.markdown import MOST_PARSED, parse
+from bot.summary.comment.markdown import MOST_PARSED
 from bot.summary.comment.mention_quote import quote_around_mention
 from bot.summary.comment.mentions import mentions
+from bot.summary.comment.merge_bots import queue_news, warns_of_closing
 from bot.summary.comment.paragraphs import Paragraph, bounded, paragraphs
+from bot.summary.comment.pictures import has_picture
 from bot.summary.comment.point import point_of
 from bot.summary.comment.reports import report_in
-from bot.summary.comment.sentences import Sentence, cues_of, own_sentences, words_in
+from bot.summary.comment.reverts import reverted_numbers
+from bot.summary.comment.sentences import Sentence, cues_of, own_sentences, sentences_of, words_in
+from bot.summary.comment.severity import is_overview, serious_finding
+from bot.summary.comment.signals import signals_in
+from bot.summary.comment.source import source_of
 from bot.summary.comment.verdicts import retracts, verdict_in
 
 
-def read(body: str) -> Reading:
-    """Everything that summaries need to know of a comment or a description."""
-    if not body:
+def read(text: str, url: str = "") -> Reading:
+    """Everything that summaries need to know of the comment or description at `url`."""
+    if not text:
         return Reading()
-    blocks = parse(body)
-    kinds = {block.kind for block in blocks}
-    said = own_sentences(blocks)
+    body = body_of(text)
+    said = own_sentences(body.remarks)
+    reading = replace(
+        Reading(by_tool=True) if body.is_by_tool else _remarks(body, said),
+        mentions=mentions(body.source, body.typed),
+        gist=gist_of(body.remarks, said),
+        signals=_signals(body, said),
+    )
+    return _with_announcements(_with_commands(reading, body), body, url)
+
+
+def words_to(text: str, name: str) -> str:
+    """The sentence or two around the mention of `name`, or else the body's point."""
+    return quote_around_mention(source_of(text), name) or read(text).quote
+
+
+def plain(text: str, most_characters: int, most_lines: int) -> list[Paragraph]:
+    """All that its writer typed as readable paragraphs, ending in "…" where it is cut."""
+    body = body_of(text)
+    is_cut = len(body.source) > MOST_PARSED
+    return bounded(paragraphs(body.typed), most_characters, most_lines, cut=is_cut)
+
+
+def _remarks(body: Body, said: Sequence[Sentence]) -> Reading:
+    """What a person says in a body."""
+    kinds = {block.kind for block in body.remarks}
     verdict = verdict_in(said)
-    quote = point_of(said, verdict.sentence)
-    report = report_in(_whole_text(blocks).lower())
     return Reading(
-        quote=faithful_part(quote, body[:MOST_PARSED]),
-        mentions=mentions(body, blocks),
+        quote=faithful_part(point_of(said, verdict.sentence), body.source[:MOST_PARSED]),
         suggests="suggestion" in kinds,
         cues=_cues(said),
         words=words_in(said),
         stance=verdict.stance,
         commit=verdict.commit,
-        gist=gist_of(blocks, said),
-        report=report.kind,
-        finding=report.finding,
         fingerprint=fingerprint(said),
         terms=topic_terms(said),
         replies="quote" in kinds,
     )
 
 
-def words_to(body: str, name: str) -> str:
-    """The sentence or two around the mention of `name`, or else the body's point."""
-    return quote_around_mention(body, name) or read(body).quote
+def _signals(body: Body, said: Sequence[Sentence]) -> tuple[Signal, ...]:
+    signals = tuple(signals_in(body.typed_lines(), said))
+    has_words = words_in(said) or any(block.kind != "text" for block in body.remarks)
+    if not has_words and not body.is_by_tool and has_picture(body.source):
+        return (*signals, "image")
+    return signals
 
 
-def plain(body: str, most_characters: int, most_lines: int) -> list[Paragraph]:
-    """The whole body as readable paragraphs, ending in "…" where it is cut."""
-    whole = paragraphs(parse(body))
-    return bounded(whole, most_characters, most_lines, cut=len(body) > MOST_PARSED)
+def _with_commands(reading: Reading, body: Body) -> Reading:
+    """A reading with the verdict that a command gives or takes back. A refusal outweighs it."""
+    orders = sentences_of(body.commands())
+    if retracts(orders):
+        reading = replace(reading, cues=tuple(sorted({*reading.cues, "retraction"})))
+    verdict = verdict_in(orders)
+    if verdict.stance and reading.stance != "objected":
+        reading = replace(reading, stance=verdict.stance, commit=verdict.commit or reading.commit)
+    if reading.stance == "approved" and {"refusal", "revoke"}.intersection(reading.signals):
+        return replace(reading, stance=None, commit="")
+    return reading
+
+
+def _with_announcements(reading: Reading, body: Body, url: str) -> Reading:
+    """A reading with what the text would mean if a bot or a revert button wrote it."""
+    lines = body.visible_lines()
+    report = report_in(_whole_text(body.blocks).lower())
+    signals, finding = _announcements(body, lines)
+    return replace(
+        reading,
+        signals=reading.signals + signals,
+        report="" if finding else report.kind,
+        finding=finding or report.finding,
+        reverts=reverted_numbers(lines, url),
+    )
+
+
+def _announcements(body: Body, lines: Sequence[str]) -> tuple[tuple[Signal, ...], str]:
+    """What a bot announces, with the title or the reason that belongs to it."""
+    if title := serious_finding(body.source, lines):
+        return ("serious",), title
+    if is_overview(lines):
+        return ("overview",), ""
+    if warns_of_closing("\n".join(lines).lower()):
+        return ("stale",), ""
+    if news := queue_news(lines):
+        return (news.signal,), news.reason
+    return (), ""
 
 
 def _whole_text(blocks: Sequence[Block]) -> str:

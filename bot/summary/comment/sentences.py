@@ -1,16 +1,16 @@
-"""An author's own sentences: no quotations, code, logs, greetings or mail signatures."""
+"""An author's own sentences: no quotations, code, logs or greetings."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from bot.summary.comment.blocks import Block, prose, shown
+from bot.summary.comment.blocks import Block, displayed, prose
 from bot.summary.comment.cues import Cue, cues_in
-from bot.text import count_words, is_wide
+from bot.text import count_words, is_wide, with_emoji
 
 MOST_SENTENCES = 60
-"""No further line is read once a body has given this many sentences."""
+"""No more of a body's sentences than this are read."""
 COLONS = (":", "：")
 
 _ABBREVIATIONS = ("e.g.", "i.e.", " eg.", " ie.", "cf.", "vs.", "approx.", "resp.", "w.r.t.", "..")
@@ -20,9 +20,7 @@ _END = re.compile(r"[.!?][\"')”]?(?= )|[。！？]+(?![。！？」』）”])
 _URL = re.compile(r"https?://[!-~]+")
 _NOT_A_WORD = re.compile(r"https?://[!-~]+|@[A-Za-z0-9/-]+|\b[0-9a-f]{7,40}\b|\ufffc|->|\s-\s")
 """A link, a name, a commit, a code span, an arrow or a dash."""
-_MAIL_FOOTER = re.compile(
-    r"Sent (?:from|with) |-{3,} ?(?:Original Message|原始邮件)|On .{10,120} wrote:|发自我的|—$"
-)
+_ATTRIBUTION = re.compile(r"On .{10,120} wrote:$")
 _LEAD_IN = re.compile(
     r"""(?: (?i:hi|hey|hello|dear)\b(?:\ +(?:@[\w-]+|all|there|everyone|folks))*[,!.:\ ]+
           | (?:你好|您好|こんにちは)[，,！!。、\ ]*
@@ -42,7 +40,7 @@ _LOG = re.compile(
     re.X,
 )
 """A line of a log, of unfenced code or of a commit's trailers."""
-_EMOJI_NAME = re.compile(r" ?(?<![\w:]):(?!lgtm)(?:[a-z][a-z_]+|\+1|100):(?![\w:])")
+_EMOJI_NAME = re.compile(r" ?(?<![\w:]):(?:[a-z][a-z_]+|\+1|100):(?![\w:])")
 
 _WRAPPED_LENGTHS = range(60, 81)
 """A line of such a length was probably wrapped by an editor."""
@@ -71,17 +69,17 @@ class Sentence:
 
 
 def own_sentences(blocks: Sequence[Block]) -> list[Sentence]:
-    """The sentences of a body's paragraphs and lists, up to a mail's footer."""
+    """The first sentences of a body's paragraphs and lists."""
     said: list[Sentence] = []
-    for index, line in _open_lines(blocks):
-        if _MAIL_FOOTER.match(line) or len(said) >= MOST_SENTENCES:
-            return said
-        if _LOG.search(prose(line)):
-            continue
-        listed = blocks[index].kind == "item"
-        for content in islice(split_sentences(_without_ornaments(line)), MOST_SENTENCES):
-            said.append(_sentence(content, len(said), index, listed))
-    return said[:MOST_SENTENCES]
+    for index, content in islice(_contents(blocks), MOST_SENTENCES):
+        said.append(_sentence(content, len(said), index, blocks[index].kind == "item"))
+    return said
+
+
+def sentences_of(lines: Sequence[str]) -> list[Sentence]:
+    """Some lines as they stand, each as one sentence."""
+    numbered = enumerate(lines[:MOST_SENTENCES])
+    return [_sentence(line, number, block=0, listed=False) for number, line in numbered]
 
 
 def words_in(sentences: Sequence[Sentence]) -> int:
@@ -117,6 +115,16 @@ def split_sentences(line: str) -> Iterator[str]:
             start = stop.end()
     if rest := line[start:].strip():
         yield rest
+
+
+def _contents(blocks: Sequence[Block]) -> Iterator[tuple[int, str]]:
+    """The content of each sentence, with its block's index."""
+    for index, line in _open_lines(blocks):
+        if _LOG.search(prose(line)) or _ATTRIBUTION.match(line):
+            continue
+        for content in split_sentences(_without_ornaments(line)):
+            if _EMOJI_NAME.sub("", content):
+                yield index, content
 
 
 def _open_lines(blocks: Sequence[Block]) -> Iterator[tuple[int, str]]:
@@ -157,16 +165,20 @@ def _ends_sentence(line: str, start: int, stop: re.Match[str]) -> bool:
 
 
 def _without_ornaments(line: str) -> str:
-    """A line without its lead-in and the names of emoji."""
+    """A line without its lead-in, and without the emoji that only GitHub can show."""
     if lead_in := _LEAD_IN.match(line):
         line = line[lead_in.end() :]
     if ":" in line:
-        line = _EMOJI_NAME.sub("", line)
+        line = _EMOJI_NAME.sub(_if_known, line)
     return line
 
 
+def _if_known(name: re.Match[str]) -> str:
+    return "" if with_emoji(name[0]) == name[0] else name[0]
+
+
 def _sentence(content: str, number: int, block: int, listed: bool) -> Sentence:
-    own = prose(content)
+    own = _EMOJI_NAME.sub("", prose(content)).strip()
     words = count_words(_NOT_A_WORD.sub(" ", own).strip(" .,:()*[]"))
     cues = cues_in(_URL.sub("", own))
-    return Sentence(shown(content), own, number, block, listed, cues, words)
+    return Sentence(displayed(content), own, number, block, listed, cues, words)

@@ -9,21 +9,23 @@ from bot.summary.comment.cues import words_of
 from bot.summary.comment.sentences import Sentence, words_in
 
 _VERDICT = re.compile(
-    r"""(?P<objected> (?<![\w(/-])nack\b | ^-1(?=[.,!]|$|\ (?:from|on|for)\b) | ^/hold$
-                    | ^(?:please\ )?(?:do\ not|don't)\ merge(?:\ (?:this|it|yet|until)\b|\W*$)
+    r"""(?P<objected> (?<![\w(/-])nack\b | ^-1(?=[.,!]|$|\ (?:from|on|for)\b)
                     | ^我?反对 | 反対です)
       | (?P<concept> \b(?:concept(?:ual)?|approach)(?:\ and\ \w+|/\w+)?[\ -]?ack\b | \bcack\b)
       | (?P<approved> (?<![\w/)])(?:re|ut|t|cr)*ack\b(?!['’]) | \blgtm\b | ^/approve$
-                    | \blooks\ good\ to\ me\b | ^ship\ it\b | ^approved[.!]?$ | \br\+$
+                    | \blooks\ good\ to\ me\b | ^ship\ it\b | ^approved[.!]?$
+                    | \br\+(?=$|[\ ,.!])
                     | ^可以合并 | ^同意合并 | ^承認します)
     """,
     re.X | re.I,
 )
 _RETRACTION = re.compile(
     r"\b(?:retract|withdraw|revok|rescind)\w* (?:my|the) (?:\w+ )?(?:\w*ack|approval|lgtm)"
-    r"|^/(?:lgtm|approve|hold) cancel",
+    r"|^/(?:lgtm|approve) cancel|^/remove-(?:lgtm|approve)",
     re.I,
 )
+_BORS = re.compile(r"^(?:@?(?:bors|homu)[\w-]*:? )(?:r\+|r=[\w,@-]+|merge(?![\w-]))|^r=me$")
+"""The ways to tell bors that a pull request is approved."""
 _CLAUSE_END = re.compile(r"[,;:，、]| --? ")
 _COMMIT = re.compile(r"\b(?=[a-f]*\d)[0-9a-f]{6,40}\b")
 _QUALIFIERS = frozenset(
@@ -38,6 +40,7 @@ _TALK = frozenset(
     need needs you love send sends sent""")
 )
 """An ACK in capitals takes any adjective, but after one of these it is only being talked about."""
+_DENIALS = frozenset(words_of("no not never cant cannot dont wont isnt wouldnt without"))
 _MOST_WORDS_BEFORE_ACK = 7
 _AFTER_ORDINARY_ACK = frozenset(
     {"packet", "packets", "message", "messages", "flag", "frame", "is", "was", "will"}
@@ -118,7 +121,7 @@ def _phrase_in(sentence: Sentence) -> _Phrase | None:
     """What looks like a verdict in a sentence, unless it is taken back or asked about."""
     if sentence.listed and sentence.number > 0:  # a list counts only where it opens the comment
         return None
-    text = sentence.prose
+    text = _BORS.sub("r+", sentence.prose)
     match = _VERDICT.search(text)
     if not match:
         return None
@@ -135,7 +138,7 @@ def _is_stated(phrase: _Phrase) -> bool:
     if "ACK" not in phrase.text:
         return _QUALIFIERS.issuperset(phrase.before)
     if phrase.after[:2] == ["from", "me"]:
-        return True
+        return _DENIALS.isdisjoint(phrase.before)
     return len(phrase.before) <= _MOST_WORDS_BEFORE_ACK and _TALK.isdisjoint(phrase.before)
 
 
