@@ -18,7 +18,7 @@ _SERVICES = frozenset(
 )  # fmt: skip
 _SURNAMES = ("abbot", "talbot", "cabot", "chabot", "sabot", "barbot", "ribot", "thibot", "lebot")
 _PROGRAM_WORD = re.compile(
-    r"(?:^|[-_])(?:bot|robot|ci|automation|buildbot|autobuild)\d*(?:$|[-_])|^jenkins$"
+    r"(?:^|[-_])(?:bot|robot|ci|automation|buildbot|autobuild|highfive)\d*(?:$|[-_])|^jenkins$"
 )
 _AGENT = re.compile(
     r"""^(?:copilot|devin|cursor|claude|codex|chatgpt|openai|jules|google-labs-jules|gemini|sweep

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from bot.model.events import NO_TIE
 from bot.model.readings import AGAINST
 from bot.model.summaries import Verdict
+from bot.summary.thread.marks import is_reviewers_label
 from bot.summary.thread.obstacle import Pull
 from bot.summary.thread.talk import revokes
 
@@ -24,8 +25,14 @@ def lacks_review(pull: Pull) -> bool:
 
 
 def has_enough_approvals(pull: Pull) -> bool:
-    """Whether it has as many approvals as the config asks for."""
-    return len(approvals(pull.verdicts)) >= max(pull.policy.approvals, 1)
+    """Whether it has the approvals that the config asks for.
+
+    A label that still asks for a review wants a second one. After that, it was only left on.
+    """
+    needed = max(pull.policy.approvals, 1)
+    if any(map(is_reviewers_label, pull.thread.labels)):
+        needed = max(needed, 2)
+    return len(approvals(pull.verdicts)) >= needed
 
 
 def approvals(verdicts: Sequence[Verdict]) -> list[Verdict]:
@@ -71,6 +78,8 @@ def _is_lone_ack(pull: Pull) -> bool:
     given = approvals(pull.verdicts)
     if len(given) != 1 or not given[0].commit:
         return False
+    if pull.exchange.heard[given[0].login].reading.by_tool:
+        return False  # "r+ 1a2b3c4" is an order to merge
     pushed_at = pull.pushed_at
     reviewing = {verdict.login for verdict in pull.verdicts if not verdict.outsider}
     for event in pull.exchange.heard.values():

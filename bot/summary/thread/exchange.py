@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
-from bot.model.events import NO_TIE, PUSHES, TALK, Event
+from bot.model.events import MAINTAINERS, NO_TIE, PUSHES, TALK, Event
 from bot.model.readings import AGAINST
 from bot.model.summaries import Policy
 from bot.model.threads import Thread
@@ -20,8 +20,12 @@ _ASKING = _PRESSING | {"proposal", "advice"}
 """Cues that make a reviewer's comment feedback."""
 _SETTLING = frozenset({"assent", "thanks", "withdrawal"})
 """Cues by which a reviewer lets a point rest."""
+_IN_PASSING = _SETTLING | {"aside", "answer", "update", "solved", "tested", "decision", "promise"}
+"""Cues of a maintainer's short remark that asks nothing of the author."""
 _SPEAKS_FOR_ALL = frozenset({"update", "ready", "question", "hedge", "nit"})
 """Cues by which the author, in the main discussion, answers every review thread."""
+_SENTENCE = 4
+"""Words. Fewer, such as "Nice work!", ask for nothing."""
 _LONG_COMMENT = 25
 """Words. Nobody writes this much to an author without expecting an answer."""
 _UPDATING = re.compile(
@@ -61,6 +65,18 @@ class Exchange:
         owed = [event for event in waiting if not self._is_waived(event)]
         return sorted(owed, key=lambda event: event.at)
 
+    @property
+    def pressing(self) -> list[Event]:
+        """The feedback that calls for an answer even on an approved pull request."""
+        return [event for event in self.feedback if _presses(event) or self._is_second_look(event)]
+
+    def _is_second_look(self, event: Event) -> bool:
+        """Whether someone who has not approved found more than a nit after all who have."""
+        if event.actor in self.approvals or "nit" in event.reading.cues:
+            return False
+        is_later = all(approval.at < event.at for approval in self.approvals.values())
+        return is_later and _opens_review_thread(event)
+
     def _is_waived(self, event: Event) -> bool:
         """Whether its writer approved later, or approves and leaves this to the author."""
         approval = self.approvals.get(event.actor)
@@ -92,8 +108,8 @@ def follow(thread: Thread, events: Sequence[Event], policy: Policy) -> Exchange:
     return exchange
 
 
-def presses(feedback: Event) -> bool:
-    """Whether feedback calls for an answer even on an approved pull request."""
+def _presses(feedback: Event) -> bool:
+    """Whether its words ask for an answer, whoever has approved."""
     reading = feedback.reading
     return bool(_PRESSING.intersection(reading.cues) or _INSISTING.intersection(reading.signals))
 
@@ -161,7 +177,8 @@ def _hear_author(exchange: Exchange, event: Event) -> None:
 
 def _track_promise(exchange: Exchange, event: Event) -> None:
     cues = event.reading.cues
-    if "promise" in cues and "update" not in cues:
+    is_coming = "promise" in cues or "before_merge" in event.reading.signals
+    if is_coming and "update" not in cues:
         exchange.promise = event
     elif exchange.promise and _keeps_promise(event, exchange.promise):
         exchange.promise = None
@@ -194,8 +211,15 @@ def _hear_approval(exchange: Exchange, approval: Event) -> None:
     exchange.objectors.discard(approval.actor)
     if approval.association not in NO_TIE:
         exchange.promise = None
-    if "before_merge" in approval.reading.signals:
+    if _has_condition(approval):
         _add_feedback(exchange, approval)
+
+
+def _has_condition(approval: Event) -> bool:
+    """Whether an approval asks for something too, as "LGTM, but please add a test" does."""
+    reading = approval.reading
+    is_request = "request" in reading.cues and "nit" not in reading.cues and not reading.mentions
+    return is_request or "before_merge" in reading.signals
 
 
 def _track_objection(exchange: Exchange, event: Event) -> None:
@@ -242,7 +266,17 @@ def _asks(event: Event, author: str) -> bool:
         return True
     if event.kind == "review_comment":
         return _opens_review_thread(event) or not _settles(event)
-    return reading.words >= _LONG_COMMENT and not event.stance and "assent" not in reading.cues
+    if event.stance or "assent" in reading.cues:
+        return False
+    return reading.words >= _LONG_COMMENT or _is_instruction(event)
+
+
+def _is_instruction(event: Event) -> bool:
+    """Whether it is a maintainer's sentence that is no aside, as "Eight is the limit" is."""
+    reading = event.reading
+    if event.association not in MAINTAINERS or "done" in reading.signals:
+        return False
+    return reading.words >= _SENTENCE and _IN_PASSING.isdisjoint(reading.cues)
 
 
 def _is_for_others(event: Event, author: str) -> bool:

@@ -6,7 +6,6 @@ from bot.model.events import Event
 from bot.model.readings import AGAINST
 from bot.model.summaries import Blocker, TurnReason
 from bot.summary.thread.approval import is_approved
-from bot.summary.thread.exchange import presses
 from bot.summary.thread.findings import serious_findings
 from bot.summary.thread.obstacle import Obstacle, Pull
 from bot.summary.thread.talk import actors
@@ -16,7 +15,7 @@ def unanswered(pull: Pull) -> Obstacle | None:
     """The feedback that awaits an answer. Once it is approved, only what presses for one does."""
     feedback = pull.exchange.feedback
     if is_approved(pull):
-        feedback = list(filter(presses, feedback))
+        feedback = pull.exchange.pressing
     if not feedback:
         return None
     turn = pull.owners_turn(feedback[0].at, _reason(feedback))

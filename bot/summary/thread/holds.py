@@ -9,6 +9,9 @@ from bot.summary.bots import is_bot
 from bot.summary.thread import marks
 from bot.summary.thread.obstacle import Obstacle, Pull
 from bot.summary.thread.talk import actors, dismissed_reviews, labelled_at, latest, resolved_roots
+from bot.times import MINUTE
+
+_AT_ONCE = 5 * MINUTE
 
 
 def unfinished(pull: Pull) -> Obstacle | None:
@@ -90,10 +93,20 @@ def _has_a_say(pull: Pull, event: Event) -> bool:
     return event.actor == pull.thread.author or event.association not in NO_TIE
 
 
+def _stood_for(pull: Pull, removal: Event, hold: Event) -> bool:
+    """Whether a label that is taken off had been put on for a hold, by a bot or by hand."""
+    return any(
+        event.kind == "labeled"
+        and event.subject == removal.subject
+        and abs(event.at - hold.at) <= _AT_ONCE
+        for event in pull.events
+    )
+
+
 def _lifts(pull: Pull, event: Event, hold: Event) -> bool:
     """Whether an event ends a hold. A command ends anyone's, and words only their writer's own."""
     if event.kind == "unlabeled":
-        return hold.reading.by_tool and marks.is_hold_label(event.subject, pull.policy)
+        return marks.is_hold_label(event.subject, pull.policy) and _stood_for(pull, event, hold)
     if "unhold" in event.reading.signals and event.kind in TALK:
         return event.actor == hold.actor or (event.reading.by_tool and _has_a_say(pull, event))
     if event.actor != hold.actor or hold.reading.by_tool:

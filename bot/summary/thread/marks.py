@@ -26,6 +26,10 @@ _AUTHORS_LABEL = re.compile(
     | (?:waiting|awaiting|pending).*(?:author|reporter|requester|changes|response)""",
     re.X,
 )
+_REVIEWERS_LABEL = re.compile(
+    r"\b(?:needs?|awaiting|waiting (?:on|for)|pending) (?:\w+ )?(?:review|approval)s?$"
+    r"|\b(?:review|approval)s? (?:needed|required|wanted)$"
+)
 _HOLD_TAG = re.compile(rf"(?:\w+\ )??(?:{_DO_NOT_MERGE}|{_WAITING})\b.*", re.X)
 _HOLD_PHRASE = re.compile(rf"(?:please\ )?(?:{_DO_NOT_MERGE})(?:\ (?:this|it|me))?(?:\ yet)?", re.X)
 _HOLD_SHOUTED = re.compile(r"\b(?:DO[ _-]?NOT|DON['’]?T)[ _-]?MERGE\b|\bDNM\b|^(?:ON )?HOLD\b")
@@ -53,6 +57,11 @@ def is_unfinished_label(label: str) -> bool:
 def is_authors_label(label: str) -> bool:
     """Whether a label asks the author for something, as "needs rebase" does."""
     return bool(_AUTHORS_LABEL.search(_plain(label)))
+
+
+def is_reviewers_label(label: str) -> bool:
+    """Whether a label asks for a review."""
+    return bool(_REVIEWERS_LABEL.search(_plain(label)))
 
 
 def is_hold_title(title: str) -> bool:

@@ -45,6 +45,8 @@ def _standing_events(thread: Thread, events: Sequence[Event]) -> list[Event]:
             standing = {name: each for name, each in standing.items() if each.stance != "approved"}
         elif event.id in dismissed or _only_retracts(event):
             standing.pop(login, None)
+        elif _takes_back_approval(event, standing.get(login)):
+            del standing[login]
         elif event.stance and _replaces(event, standing.get(login)):
             standing[login] = event
     return sorted(standing.values(), key=lambda event: event.at)
@@ -52,6 +54,11 @@ def _standing_events(thread: Thread, events: Sequence[Event]) -> list[Event]:
 
 def _only_retracts(event: Event) -> bool:
     return "retraction" in event.reading.cues and not event.stance
+
+
+def _takes_back_approval(event: Event, old: Event | None) -> bool:
+    refuses = "refusal" in event.reading.signals and not event.stance
+    return refuses and old is not None and old.stance == "approved"
 
 
 def _replaces(new: Event, old: Event | None) -> bool:
