@@ -37,11 +37,16 @@ def _asks_for_help(pull: Pull, event: Event) -> bool:
     return "stuck" in reading.signals or (names_owner and "question" in reading.cues)
 
 
+def _asks_for_review(event: Event) -> bool:
+    in_words = event.kind == "comment" and "review_wanted" in event.reading.signals
+    return in_words or event.kind == "review_requested"
+
+
 def _handed_over(pull: Pull) -> Turn | None:
     """The owner's turn, if their agent has asked for a review and has been given no more to do."""
     if not pull.is_agents or pull.exchange.feedback:
         return None
     for event in reversed(pull.events):
-        if event.kind == "review_requested" and same_account(event.actor, pull.thread.author):
+        if _asks_for_review(event) and same_account(event.actor, pull.thread.author):
             return pull.owners_turn(event.at, TurnReason("agent_finished"))
     return None

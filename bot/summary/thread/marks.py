@@ -22,7 +22,8 @@ _HOLD_LABEL = re.compile(
 )
 _UNFINISHED_LABEL = re.compile(rf"\b(?:{_UNFINISHED})\b | ^(?:status\ |pr\ )?draft$", re.X)
 _AUTHORS_LABEL = re.compile(
-    r"""needs?\ (?:rebase|changes|work|(?:more\ )?info) | changes\ requested | (?<!no\ )conflict
+    r"""needs?\ (?:rebase|changes|work|(?:more\ )?info) | changes\ requested
+    | ^(?!(?:no|without)\ ).*conflict
     | (?:waiting|awaiting|pending).*(?:author|reporter|requester|changes|response)""",
     re.X,
 )
