@@ -52,6 +52,11 @@ class Story:
         return [verdict for verdict in self.item.summary.verdicts if verdict.at >= began_at]
 
     @property
+    def was_merged(self) -> bool:
+        """Whether it was merged in the window, or landed by a merge bot."""
+        return "merged" in self.kinds or ("closed" in self.kinds and self.item.summary.landed)
+
+    @property
     def is_listed(self) -> bool:
         """Whether it was opened, closed or merged by anyone, or discussed by a person."""
         return bool(self.talk or self.swept or self.kinds & _ENDS_AND_BEGINNINGS)
@@ -104,7 +109,7 @@ class News:
     """Releases and pushes."""
     overdue: Sequence[Item] = ()
     reminders: Sequence[Item] = ()
-    """The overdue ones whose time to be named has come."""
+    """The overdue ones whose time to be named has come. A dependency update never is."""
     gaps: Sequence[Gap] = ()
     prose: Mapping[str, str] = field(default_factory=dict)
     """Generated sentences, by thread id."""

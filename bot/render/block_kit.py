@@ -25,10 +25,15 @@ _BLOCK_WRAPPING = 90
 _MRKDWN_KINDS: frozenset[LineKind] = frozenset({"note", "fold"})
 """These lines are never rich text, and each takes a block of its own."""
 _BOLD_KINDS: frozenset[LineKind] = frozenset({"title", "heading"})
+_SPACED_KINDS: frozenset[LineKind] = frozenset({"title", "heading", "entry"})
+"""These lines may begin a block, which puts some space above them."""
 _RICH_TYPES: dict[LineKind, str] = {
     "title": "rich_text_section",
     "heading": "rich_text_section",
     "text": "rich_text_section",
+    "entry": "rich_text_section",
+    "detail": "rich_text_section",
+    "gist": "rich_text_section",
     "quote": "rich_text_quote",
     "code": "rich_text_preformatted",
 }
@@ -62,13 +67,15 @@ def plain_message(page: Page) -> Json:
 def blocks(page: Page, *, rich: bool = True) -> list[Json]:
     """A page's blocks. Unfurls take no rich text, and need `rich=False`."""
     made: list[Json] = []
+    previous: LineKind = "heading"
     for each in page.lines:
         if each.kind in _MRKDWN_KINDS or not rich:
             made.append(_mrkdwn_block(each))
-        elif made and made[-1]["type"] == "rich_text" and each.kind != "heading":
+        elif made and made[-1]["type"] == "rich_text" and not _stands_apart(each, previous):
             made[-1]["elements"].append(_rich_line(each))
         else:
             made.append({"type": "rich_text", "elements": [_rich_line(each)]})
+        previous = each.kind
     if page.buttons:
         elements = [_button(button, index) for index, button in enumerate(page.buttons)]
         made.append({"type": "actions", "elements": elements})
@@ -146,6 +153,13 @@ class _Draft:
         self._blocks += _most_blocks(each)
 
 
+def _stands_apart(each: Line, previous: LineKind) -> bool:
+    """Whether it has space above it. Entries of one line each make a close list."""
+    if each.kind == "entry":
+        return previous not in ("heading", "entry")
+    return each.kind == "heading"
+
+
 def _body(text: str, made: list[Json]) -> Json:
     return {
         "text": text,
@@ -184,7 +198,7 @@ def _most_blocks(each: Line) -> int:
     """The most blocks that a line adds to a message."""
     if each.kind in _MRKDWN_KINDS:
         return 2  # its own, and a new one for the rich text after it
-    if each.kind in _BOLD_KINDS:
+    if each.kind in _SPACED_KINDS:
         return 1
     return 0
 

@@ -1,12 +1,12 @@
 """One pull request or issue at a glance."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from bot.model import sources
 from bot.model.summaries import FileTalk, Quote
-from bot.model.threads import Item, Link, Thread, ThreadKind
-from bot.render import phrases, turns
+from bot.model.threads import Item, Link, ThreadKind
+from bot.render import calls, phrases, relations
+from bot.render.checklist import checklist
 from bot.render.context import RenderContext
 from bot.render.document import (
     Button,
@@ -15,7 +15,6 @@ from bot.render.document import (
     Part,
     Span,
     bold,
-    cited,
     code,
     joined,
     line,
@@ -54,14 +53,13 @@ class Card:
 def full_card(card: Card, context: RenderContext, buttons: Sequence[Button] = ()) -> Page:
     """The card that answers a lookup, with quotes and review threads."""
     item = card.item
-    age = f"opened {context.age(item.thread.created_at)} ago"
     quotes = item.summary.quotes[:MOST_QUOTES]
     return page(
-        *_top(card, context, age),
+        *_top(card, context),
         *_quote_lines(quotes),
         phrases.generated_line(item.thread, card.prose),
         *_file_lines(item, quotes),
-        _participants_line(item),
+        _history_line(item, context),
         _stale_warning(card, context),
         buttons=buttons,
     )
@@ -80,25 +78,25 @@ def discussion_button(item: Item) -> Button:
     return Button("Whole discussion", "discussion", item.thread.id)
 
 
-def _top(card: Card, context: RenderContext, age: str = "") -> list[Line]:
+def _top(card: Card, context: RenderContext) -> list[Line]:
     """What both cards begin with: what the thread is, and where it stands."""
     item = card.item
     return [
-        line(context.headline(item, WHOLE_TITLE_WIDTH), kind="title"),
-        _origin_line(item, age),
-        line(cited(item.summary.gist, sources.description(item.thread.id))),
+        line(context.linked_title(item, WHOLE_TITLE_WIDTH), kind="title"),
+        line(phrases.gist_line(item.thread.id, item.summary.gist).spans),
+        _origin_line(item),
         _state_line(item, context),
-        _review_line(card),
+        *checklist(item),
+        _connections_line(card),
     ]
 
 
-def _origin_line(item: Item, age: str) -> Line:
+def _origin_line(item: Item) -> Line:
     thread = item.thread
-    facts = [item.repo.name, f"{_BEFORE_AUTHOR[thread.kind]} {thread.author}", age]
+    facts: list[Part] = [item.repo.name, f"{_BEFORE_AUTHOR[thread.kind]} {relations.byline(item)}"]
+    facts.append(relations.destination(item))
     if thread.changed_files:
         facts.append(f"{phrases.lines_changed(thread)} in {count(thread.changed_files, 'file')}")
-    if thread.base:
-        facts.append(f"into {clip(thread.base, 60)}")
     facts.append(phrases.names(thread.labels, MOST_LABELS))
     return line(joined(facts), kind="note")
 
@@ -107,59 +105,36 @@ def _state_line(item: Item, context: RenderContext) -> Line:
     thread = item.thread
     turn = item.summary.turn
     if not thread.is_open:
-        return line(bold(_ending(thread)), " ", context.moment(thread.closed_at or turn.since))
+        ending: Part = [bold(_ending(item)), " ", context.moment(thread.closed_at or turn.since)]
+        return line(joined([ending, relations.reverts(item)]))
     if turn.role == "nobody":
         return line(bold("Open"))
-    parts: list[Part] = []
-    if thread.state == "draft":
-        parts.append("Draft · ")
-    parts += [bold(turns.whose_turn_capitalized(item)), " since ", context.moment(turn.since)]
-    if turn.role != "merge":  # the next line names the approvals
-        parts.append(f": {turns.short_reason(item)}")
-    return line(parts)
+    call = calls.standing(item) if turn.role == "merge" else calls.call(item)
+    parts: list[Part] = [[call, ", since ", context.moment(turn.since)]]
+    if thread.state == "draft" and not calls.is_unfinished(item):
+        parts.append("draft")
+    return line(joined([*parts, relations.reverts(item)]))
 
 
-def _ending(thread: Thread) -> str:
-    if thread.kind == "pull" and thread.state == "closed":
+def _ending(item: Item) -> str:
+    state = relations.state(item)
+    if item.thread.kind == "pull" and state == "closed":
         return "Closed unmerged"
-    return phrases.capital(thread.state)
+    return phrases.capital(state)
 
 
-def _review_line(card: Card) -> Line:
-    """Verdicts, who else is involved, checks, bots' findings and linked threads."""
-    summary = card.item.summary
-    findings = [Span(finding.text, finding.url) for finding in summary.findings[:MOST_FINDINGS]]
-    facts: list[Part] = [phrases.verdicts(summary.verdicts)]
-    facts += _others_involved(card.item)
-    facts += _health(card.item.thread)
-    facts += findings
-    facts.append(_linked_threads(card))
-    spans = joined(facts)
-    if spans and not spans[0].url:
-        spans[0] = replace(spans[0], text=phrases.capital(spans[0].text))
-    return line(spans)
-
-
-def _others_involved(item: Item) -> list[str]:
-    thread = item.thread
-    facts = []
-    asked = [name for name in thread.requested if name not in item.summary.turn.logins]
-    if asked and thread.is_open:
-        facts.append(f"review asked of {phrases.names(asked)}")
-    if thread.assignees:
-        facts.append(f"assigned to {phrases.names(thread.assignees)}")
-    return facts
-
-
-def _health(thread: Thread) -> list[str]:
-    if not thread.is_open:
-        return []
-    facts = []
-    if thread.checks:
-        facts.append(f"checks {thread.checks}")
-    if thread.conflicts:
-        facts.append("conflicts")
-    return facts
+def _connections_line(card: Card) -> Line:
+    """The threads and people that it is tied to, and what bots report of it."""
+    item = card.item
+    facts: list[Part] = [_linked_threads(card)]
+    if item.thread.is_open:
+        facts.append(relations.holds_up(item.summary.children))
+    if assignees := [login for login in item.thread.assignees if login != item.summary.owner]:
+        facts.append(f"assigned to {phrases.names(assignees)}")
+    reports = [finding for finding in item.summary.findings if not finding.serious]
+    for report in reports[:MOST_FINDINGS]:
+        facts.append([phrases.names([report.bot]), ": ", Span(report.text, report.url)])
+    return line(joined(facts))
 
 
 def _linked_threads(card: Card) -> Part:
@@ -209,12 +184,13 @@ def _file_line(file: FileTalk) -> Line:
     return line(joined([code(clip(file.path, 120)), comments, state]))
 
 
-def _participants_line(item: Item) -> Line | None:
+def _history_line(item: Item, context: RenderContext) -> Line:
     summary = item.summary
-    if not summary.participants:
-        return None
-    who = phrases.names(summary.participants, MOST_PARTICIPANTS)
-    return line(f"{count(summary.comments, 'comment')} by {who}", kind="note")
+    facts = [f"Opened {context.age(item.thread.created_at)} ago"]
+    if summary.comments:
+        who = phrases.names(summary.participants, MOST_PARTICIPANTS)
+        facts.append(f"{count(summary.comments, 'comment')} by {who}")
+    return line(joined(facts), kind="note")
 
 
 def _stale_warning(card: Card, context: RenderContext) -> Line | None:

@@ -43,6 +43,18 @@ class RenderContext:
         number = replace(self.number(item), source=item.thread.id)
         return [number, Span(" "), *self._with_issue_links(title)]
 
+    def linked_title(self, item: Item, width: int = TITLE_WIDTH) -> list[Span]:
+        """A thread's title as the link to it, and then its number."""
+        thread = item.thread
+        title = clip(one_line(thread.title), width)
+        *start, end = [
+            replace(span, url=span.url or thread.url) for span in self._with_issue_links(title)
+        ]
+        number = self.number(item)
+        if not end.text:  # nothing is left of the title to link to the thread
+            return [*start, Span(" "), replace(number, source=thread.id)]
+        return [*start, replace(end, source=thread.id), Span(f" {number.text}")]
+
     def moment(self, at: GitHubTime | LocalTime) -> Span:
         """A date and time, which Slack shows in each reader's own zone."""
         local = datetime.fromtimestamp(at, self.zone)

@@ -7,8 +7,14 @@ from typing import Literal
 from bot.text import printable
 from bot.times import GitHubTime, LocalTime
 
-LineKind = Literal["title", "heading", "text", "quote", "code", "note", "fold"]
-"""A note is small print. A fold is a run of links, for which Slack has a more compact form."""
+LineKind = Literal[
+    "title", "heading", "text", "entry", "detail", "gist", "quote", "code", "note", "fold"
+]  # fmt: skip
+"""An entry begins a group of lines about one thing, and has some space above it.
+
+A detail holds our facts about that thing, and a gist its author's description. A note is small
+print. A fold is a run of links, for which Slack has a more compact form.
+"""
 Style = Literal["", "bold", "italic", "code"]
 
 DOT = " · "

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from bot.model.events import PUSHES
 from bot.model.news import News
 from bot.model.readings import AGAINST
 from bot.model.summaries import Quote, Related
@@ -17,6 +18,12 @@ def digest_data(news: News) -> dict[str, Any]:
         "since": iso(news.since),
         "until": iso(news.until),
         "items": [item_data(story.item, story.quotes) for story in news.stories if story.is_listed],
+        "overdue": [_reference(item) for item in news.overdue],
+        "pushed_to": [_reference(story.item) for story in news.stories if story.kinds & PUSHES],
+        "bot_comments": [
+            _reference(item) | {"author": event.actor, "url": event.url}
+            for item, event in news.bot_comments
+        ],
         "gaps": [{"repo": gap.name, "problem": gap.problem} for gap in news.gaps],
     }
 
@@ -55,6 +62,10 @@ def item_data(item: Item, quotes: Iterable[Quote]) -> dict[str, Any]:
             if quote.verbatim
         ],
     }
+
+
+def _reference(item: Item) -> dict[str, Any]:
+    return {"repo": item.repo.name, "number": item.thread.number, "url": item.thread.url}
 
 
 def _number(related: Related | None) -> int | None:

@@ -1,6 +1,7 @@
 """The pieces of wording that several surfaces share."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import assert_never
 from urllib.parse import quote_plus
 
@@ -78,7 +79,7 @@ def verdicts(standing: Sequence[Verdict]) -> list[Span]:
     by_wording: dict[str, list[Span]] = {}
     for verdict in standing:
         link = Span(verdict.login, verdict.url)
-        by_wording.setdefault(_verdict_wording(verdict), []).append(link)
+        by_wording.setdefault(verdict_wording(verdict), []).append(link)
     groups: list[Part] = []
     for wording, links in sorted(by_wording.items()):
         latest = links[-_MOST_PER_VERDICT:]
@@ -96,6 +97,18 @@ def quote_line(quote: Quote, *, with_file: bool = True) -> Line:
         file_name = quote.path.rpartition("/")[2]
         place = f" on {clip(file_name, 60)}"
     return line(speaker, place, f": “{quote.text}”", kind="quote")
+
+
+def detail_line(item: Item, facts: Sequence[Span]) -> Line:
+    """Facts for under a thread's title. If the thread is deleted, they go with it."""
+    if facts and not facts[0].source:
+        facts = [replace(facts[0], source=item.thread.id), *facts[1:]]
+    return line(facts, kind="detail")
+
+
+def gist_line(node_id: str, gist: str) -> Line:
+    """Words from a description or a release's notes. Unlike a quote, they name no speaker."""
+    return line(Span(gist, style="italic", source=sources.description(node_id)), kind="gist")
 
 
 def generated_line(thread: Thread, prose: str | None) -> Line | None:
@@ -135,7 +148,8 @@ def _rows(links: Sequence[Span], reserved: int) -> list[list[Span]]:
     return rows
 
 
-def _verdict_wording(verdict: Verdict) -> str:
+def verdict_wording(verdict: Verdict) -> str:
+    """What stands before the name of a verdict's giver, such as "approved by"."""
     match verdict.stance:
         case "approved":
             return _approval_wording(verdict)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from bot.model import sources
 from bot.render.block_kit import safe_url
 from bot.render.document import Line, LineKind, Page, Span, Style
 
@@ -12,6 +13,9 @@ _INDENTS: dict[LineKind, str] = {
     "title": "",
     "heading": "\n",
     "text": "",
+    "entry": "",
+    "detail": "    ",
+    "gist": "    ",
     "quote": "    ",
     "code": "    ",
     "note": "",
@@ -21,6 +25,9 @@ _MARKDOWN_PREFIXES: dict[LineKind, str] = {
     "title": "# ",
     "heading": "## ",
     "text": "",
+    "entry": "",
+    "detail": "",
+    "gist": "",
     "quote": "> ",
     "code": "> ",
     "note": "",
@@ -40,14 +47,22 @@ def as_markdown(pages: Iterable[Page]) -> str:
 def as_plain(line: Line) -> str:
     """A line for a file or a pipe. Nothing can be clicked, so a thread's ends in its address."""
     text = indent(line) + line.text
-    if line.kind in ("title", "text") and line.spans[0].url:
-        return f"{text}  {safe_url(line.spans[0].url)}"
+    if line.kind in ("title", "text", "entry") and (address := _address(line)):
+        return f"{text}  {safe_url(address)}"
     return text
 
 
 def indent(line: Line) -> str:
     """What stands before a line in the terminal."""
     return _INDENTS[line.kind]
+
+
+def _address(line: Line) -> str:
+    """Where the thread that a line names is, or else where its first words lead."""
+    for span in line.spans:
+        if span.url and span.source and not sources.is_body(span.source):
+            return span.url
+    return line.spans[0].url
 
 
 def _markdown_line(line: Line) -> str:

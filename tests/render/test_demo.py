@@ -25,7 +25,7 @@ def test_the_demo_says_that_it_is_fiction_and_shows_all_three(output_format):
 
 def test_text_in_a_pipe_gives_each_threads_address():
     rows = CliRunner().invoke(app, ["demo"]).stdout.splitlines()
-    (row,) = (row for row in rows if row.startswith("#405 "))
+    (row,) = (row for row in rows if row.startswith("Add an FTP backend #405 "))
     assert row.endswith("  https://github.example/tidepool/ferry/pull/405")
 
 

@@ -36,13 +36,15 @@ def test_what_needs_a_person_comes_before_what_is_done():
     approved = happened(3, ("cy", "review", "LGTM", "APPROVED"), opened=OLD)
     (page,) = digest_pages(news(merged, blocked, approved), CONTEXT)
     assert text(page).splitlines()[1:] == [
-        "Ready to merge",
-        "#3 Change 3 · approved by cy",
-        "Author's turn",
-        "#2 Change 2 · ada's turn: cy asked for changes",
+        "1 merged",
+        "Needs someone",
+        "🟢 Ready to merge · Change 3 #3",
+        "approved by cy",
+        "🟠 ada to revise · Change 2 #2",
+        "cy asked for changes",
         f"cy: “{OBJECTION}”",
         "Merged",
-        "#1 Change 1 · ada",
+        "Change 1 #1 · ada",
     ]
 
 
@@ -54,7 +56,7 @@ def test_a_flood_fits_slack_and_drops_nothing(count, title):
     assert all(map(within_slacks_limits, pages))
     assert count_words(text(pages[0])) <= 400
     numbers = re.findall(r"#(\d+)", "\n".join(map(text, pages)))
-    assert sorted(map(int, numbers)) == list(range(1, count + 1))
+    assert set(map(int, numbers)) == set(range(1, count + 1))
 
 
 def test_what_seven_replies_cannot_hold_is_counted_with_a_link():
@@ -66,7 +68,7 @@ def test_what_seven_replies_cannot_hold_is_counted_with_a_link():
     assert any("/issues?q=updated" in url for url in links(pages[-1]))
 
 
-def test_bumps_bots_and_sweeps_become_one_line_each():
+def test_bumps_and_sweeps_become_one_line_each_and_bots_comments_none():
     bumps = [
         happened(n, author="dependabot[bot]", title=f"Bump left-pad from 1.{n} to 2.0")
         for n in (1, 2)
@@ -76,7 +78,7 @@ def test_bumps_bots_and_sweeps_become_one_line_each():
     swept = [happened(n, ("bo", "comment", ask.format(n)), opened=OLD) for n in (5, 6, 7)]
     (page,) = digest_pages(news(*bumps, *reports, *swept), CONTEXT)
     folds = [re.findall(r"#\d", line.text) for line in page.lines if line.kind == "fold"]
-    assert sorted(folds) == [["#1", "#2"], ["#3", "#4"], ["#5", "#6", "#7"]]
+    assert sorted(folds) == [["#1", "#2"], ["#5", "#6", "#7"]]
     assert len(page.lines) == 5
 
 
@@ -84,7 +86,7 @@ def test_other_pull_requests_opened_by_a_bot_are_real_work():
     (page,) = digest_pages(
         news(happened(1, author="intake[bot]", title="Widen cycle lanes")), CONTEXT
     )
-    assert "#1 Widen cycle lanes · intake" in text(page)
+    assert "Widen cycle lanes #1 · intake" in text(page)
 
 
 def test_a_day_of_only_bots_comments_is_no_news():
@@ -104,7 +106,7 @@ def test_an_overdue_review_is_named_once_and_then_weekly():
 def test_overdue_reviews_are_otherwise_counted():
     overdue = [happened(n, opened=OLD, requested=("bo",))[0] for n in range(2, 50)]
     (page,) = digest_pages(news(happened(1), overdue=overdue), CONTEXT)
-    assert "48 pull requests have an overdue review" in text(page)
+    assert "48 reviews are overdue" in text(page)
     assert re.findall(r"#\d+", text(page)) == ["#1"]
 
 
@@ -125,13 +127,13 @@ def test_an_issue_key_links_to_its_tracker():
     setting = replace(CONTEXT, issue_keys={"API": "https://tracker.example/{key}"})
     (page,) = digest_pages(news(happened(1, title="[API-324] Fix UTF-8 names")), setting)
     assert [url for url in links(page) if "tracker" in url] == ["https://tracker.example/API-324"]
-    assert "#1 [API-324] Fix UTF-8 names" in text(page)
+    assert "[API-324] Fix UTF-8 names #1" in text(page)
 
 
 def test_a_question_that_the_merge_overtook_is_not_quoted():
     talk = ("cy", "comment", "Is there any update on getting this reviewed?"), ("bo", "merged", "")
     (page,) = digest_pages(news(happened(1, *talk, opened=OLD, state="merged")), CONTEXT)
-    assert text(page).splitlines()[1:] == ["Merged", "#1 Change 1 · ada"]
+    assert text(page).splitlines()[2:] == ["Merged", "Change 1 #1 · ada"]
 
 
 def test_nobody_waits_on_a_deleted_account_or_on_a_bots_promise():
@@ -145,7 +147,7 @@ def test_nobody_waits_on_a_deleted_account_or_on_a_bots_promise():
 def test_a_reviewer_whose_login_is_part_of_the_reasons_words_is_still_named():
     verdicts = ("ed", "review", "", "APPROVED"), ("cy", "review", "", "CHANGES_REQUESTED")
     (page,) = digest_pages(news(happened(1, *verdicts, opened=OLD)), CONTEXT)
-    assert "#1 Change 1 · ada's turn: cy asked for changes · approved by ed" in text(page)
+    assert "cy asked for changes · approved by ed" in text(page)
 
 
 def test_reviewers_whom_the_reason_only_counts_are_named_after_it():

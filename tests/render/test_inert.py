@@ -53,11 +53,11 @@ def test_no_text_becomes_a_ping_a_link_or_a_terminal_code(words):
 
 
 @pytest.mark.parametrize(
-    "title", ["Use Set<Id> & co", "Fix *args and __init__ in `cli`", ":x: <a|b>"]
+    "title", ["Use Set<Id> & co", "Fix *args and __init__ in `cli`", ":no-such: <a|b>"]
 )
-def test_a_title_reaches_slack_as_typed_beside_its_link(title):
-    number, rest = block_kit.message(card_with(title))["blocks"][0]["elements"][0]["elements"]
-    assert (number["url"], rest["type"], rest["text"]) == (f"{API.url}/pull/1", "text", f" {title}")
+def test_a_title_reaches_slack_as_typed_in_its_link(title):
+    link, number = block_kit.message(card_with(title))["blocks"][0]["elements"][0]["elements"]
+    assert (link["url"], link["text"], number["text"]) == (f"{API.url}/pull/1", title, " #1")
 
 
 def test_slack_link_syntax_in_a_code_span_is_shown_literally():

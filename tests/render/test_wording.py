@@ -4,9 +4,8 @@ import pytest
 
 from bot.model.alerts import Alert, QuotedAlert, Reason
 from bot.model.readings import Stance
-from bot.model.summaries import Role, TurnReasonKind
-from bot.render import alerts, turns
-from bot.render.digest.entries import WEIGHTS, Section
+from bot.model.summaries import BlockerKind, Role, TurnReasonKind
+from bot.render import alerts, blockers, turns
 from tests.render.builders import CONTEXT, happened
 
 
@@ -17,7 +16,7 @@ from tests.render.builders import CONTEXT, happened
         (turns.WORDING, get_args(TurnReasonKind)),
         (alerts.ACTIONS, get_args(Reason)),
         (alerts.VERDICT_ACTIONS, get_args(Stance)),
-        (WEIGHTS, Section),
+        ([*blockers.WORDING, "draft", "changes_requested", "review"], get_args(BlockerKind)),
     ],
 )
 def test_each_table_covers_its_vocabulary(table, vocabulary):

@@ -18,7 +18,7 @@ def pull(service, repo):
 def test_a_card_is_updated_in_place_as_checks_verdicts_and_state_change(service, slack, pull):
     [card] = slack.messages(DEV)
     for change, word in (
-        (lambda: pull.set_checks("FAILURE"), "failing"),
+        (lambda: pull.set_checks("FAILURE"), "checks failed"),
         (lambda: pull.approve("bob"), "bob"),
         (lambda: pull.merge("carol"), "merged"),
     ):

@@ -71,6 +71,7 @@ def _news(
     condensed = condense(included, bot.policy, _newcomers(scope, included, rosters))
     overdue_seconds = bot.settings.overdue_days * DAY
     overdue = _overdue(bot, scope, GitHubTime(until - overdue_seconds), rosters)
+    due = [item for item in overdue if is_reminder_due(item, since, until, overdue_seconds)]
     sentences = {}
     if bot.settings.prose:
         sentences = prose.current(bot.store, happened.by_thread)
@@ -83,9 +84,7 @@ def _news(
         bot_comments=condensed.bot_comments,
         repo_events=happened.repo_events,
         overdue=overdue,
-        reminders=[
-            item for item in overdue if is_reminder_due(item, since, until, overdue_seconds)
-        ],
+        reminders=[item for item in due if item.summary.chore != "dependencies"],
         gaps=gaps(bot, scope.repos, scope.patterns, since, until),
         prose=sentences,
     )

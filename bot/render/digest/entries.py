@@ -12,33 +12,17 @@ from bot.render.document import Line, Span
 class Section(Enum):
     """A part of a digest, with its heading. They are printed in this order."""
 
-    READY = "Ready to merge"
-    AUTHOR = "Author's turn"
-    REVIEW = "Waiting for review"
+    TOP = "Top stories"
+    NEEDS = "Needs someone"
     RELEASED = "Released"
     MERGED = "Merged"
-    CLOSED = "Closed unmerged"
     NEW = "New"
+    REVIEW = "Waiting for review"
+    UNDER_WAY = "Under way"
     ISSUES = "Issues"
+    CLOSED = "Closed unmerged"
     AFTERWARDS = "Discussed, now closed"
-    OVERDUE = "Overdue"
     ROUTINE = "Routine"
-
-
-WEIGHTS: dict[Section, int] = {
-    Section.READY: 80,
-    Section.AUTHOR: 60,
-    Section.REVIEW: 52,
-    Section.RELEASED: 100,
-    Section.MERGED: 52,
-    Section.CLOSED: 45,
-    Section.NEW: 50,
-    Section.ISSUES: 40,
-    Section.AFTERWARDS: 25,
-    Section.OVERDUE: 25,
-    Section.ROUTINE: 15,
-}
-"""What an entry in each section is worth before its own merit."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,26 +33,32 @@ class Entry:
     """
 
     section: Section
-    merit: float
-    """What it is worth beyond any entry of its section."""
+    weight: float
+    """How much it matters, on the scale of `Story.weight`."""
     repo: Repo
     links: Sequence[Span]
     """What stands for it where there is no room for its lines."""
-    draw: Callable[[], Sequence[Line]]
-    draw_details: Callable[[], Sequence[Line | None]] = tuple
-
-    @property
-    def weight(self) -> float:
-        """What it is worth in all."""
-        return WEIGHTS[self.section] + self.merit
-
-    @cached_property
-    def short(self) -> Sequence[Line]:
-        """Its lines without the details."""
-        return self.draw()
+    draw: Callable[[], Sequence[Line | None]]
+    called: Sequence[str] = ()
+    """Those who can move it on."""
+    group: int = 0
+    """Within a section, the entries of a lower group stand first."""
+    has_caveat: bool = False
+    """Its first line would mislead without the facts below it."""
 
     @cached_property
     def full(self) -> Sequence[Line]:
-        """Its lines with the details, such as a quote."""
-        details = [each for each in self.draw_details() if each and each.spans]
-        return [*self.short, *details]
+        """All its lines."""
+        return [each for each in self.draw() if each and each.spans]
+
+    @cached_property
+    def short(self) -> Sequence[Line]:
+        """Its lines without quotes and descriptions."""
+        return [each for each in self.full if each.kind not in ("quote", "gist")]
+
+    @property
+    def brief(self) -> Sequence[Line]:
+        """The least that tells it truly."""
+        if self.has_caveat or self.section is Section.ROUTINE:
+            return self.short
+        return self.short[:1]

@@ -1,11 +1,12 @@
-"""The few words that follow a thread's title in a digest."""
+"""The few words under a thread's title in a digest."""
 
-from typing import assert_never
+from collections.abc import Collection
 
 from bot.model.events import Event
 from bot.model.news import Story
+from bot.model.summaries import TurnReasonKind
 from bot.model.threads import GHOST, Item, Thread
-from bot.render import phrases, turns
+from bot.render import blockers, calls, phrases, relations, turns
 from bot.render.digest.entries import Section
 from bot.render.document import Part, Span, joined
 from bot.render.phrases import count, names
@@ -17,90 +18,143 @@ MOST_FIXED_ISSUES = 3
 
 _ISSUE_ENDINGS = {"NOT_PLANNED": "closed as not planned", "DUPLICATE": "duplicate"}
 """The reasons for closing an issue that are worth more words than "closed"."""
+_CALLED_BACK: dict[TurnReasonKind, str] = {
+    "replied_to_comments": "{author} replied",
+    "pushed_after_comments": "{author} pushed",
+    "asked_after_comments": "{author} asked again",
+    "stale_approval": "{author} pushed since the approval",
+}
+"""Reasons without the reviewers' names, for under a line that begins with those."""
 
 
-def facts(story: Story, section: Section) -> list[Part]:
-    """What there is to say of a thread that its section's heading has not said."""
+def facts(story: Story, section: Section, beside: Collection[str] = ()) -> list[Part]:
+    """What there is to say of a thread that its heading has not said, most important first.
+
+    `beside` holds the ids of the threads in the same entry.
+    """
     thread = story.item.thread
-    match section:
-        case Section.ISSUES:
-            return _issue_facts(story)
-        case Section.MERGED:
-            return [names([thread.author]) + _lifetime(thread), _fixes(thread)]
-        case Section.CLOSED:
-            return _closed_facts(story)
-        case Section.NEW:
-            return [names([thread.author]), _state_of_new(story.item), _fixes(thread)]
-        case Section.AFTERWARDS:
-            return [thread.state, _fixes(thread)]
-        case Section.READY | Section.AUTHOR | Section.REVIEW:
-            return [*_arrival(story), *_turn_facts(story), _fixes(thread)]
-        case Section.RELEASED | Section.OVERDUE | Section.ROUTINE:
-            raise ValueError(f"No story belongs under {section.value}.")
-        case _:
-            assert_never(section)
+    if thread.kind != "pull":
+        found = _issue_facts(story, section)
+    elif thread.is_open:
+        found = _open_facts(story, section, beside)
+    elif relations.state(story.item) == "merged":
+        found = _merged_facts(story, section)
+    else:
+        found = [_closing(story, section)]
+    return [fact for fact in found if fact]
 
 
-def _arrival(story: Story) -> list[str]:
-    """How an open pull request came up for review in the window, if it did."""
+def _open_facts(story: Story, section: Section, beside: Collection[str]) -> list[Part]:
+    item = story.item
+    above = [child for child in item.summary.children if child.id not in beside]
+    return [
+        _reason(story),
+        *map(blockers.worded_finding, blockers.serious_findings(item)[:1]),
+        *_blockers(item, beside),
+        _verdicts(story),
+        relations.reverts(item),
+        relations.holds_up(above),
+        _agent(item),
+        _arrival(story, section),
+        _fixes(item.thread),
+    ]
+
+
+def _reason(story: Story) -> str:
+    item = story.item
+    why = item.summary.turn.reason
+    if why is None or (why.kind == "serious_finding" and blockers.serious_findings(item)):
+        return ""
+    if why.kind == "no_review" and "opened" in story.kinds:
+        return ""
+    if calls.is_unfinished(item) and item.thread.state == "draft":
+        return "draft"
+    if why.kind in _CALLED_BACK and set(why.logins) <= set(calls.called(item)):
+        return _CALLED_BACK[why.kind].format(author=names([item.thread.author]))
+    return blockers.own_reason(item)
+
+
+def _blockers(item: Item, beside: Collection[str]) -> list[Part]:
+    """Its blockers, without a parent that stands above it, or checks that are not yet awaited."""
+    parent = item.summary.parent
+    awaits_checks = item.summary.turn.role in ("checks", "queue")
     found = []
-    if "opened" in story.kinds:
-        found.append("new")
-    elif "reopened" in story.kinds:
-        found.append("reopened")
-    if "ready_for_review" in story.kinds and story.item.thread.state == "open":
-        found.append("no longer a draft")
+    for blocker in blockers.told(item):
+        if blocker.kind == "parent" and parent and parent.id in beside:
+            continue
+        if awaits_checks or blocker.kind not in blockers.PASSING:
+            found.append(blockers.worded(blocker, item))
     return found
 
 
-def _turn_facts(story: Story) -> list[Part]:
-    """Whose turn it is and why, and the new verdicts of those whom the reason does not name."""
-    item = story.item
-    turn = item.summary.turn
-    if turn.role == "merge":
-        return [turns.reason(item)]  # which tells of the approvals
-    named = turns.named_in_reason(item)
+def _verdicts(story: Story) -> Part:
+    """The new verdicts of those whom the reason does not name."""
+    named: Collection[str] = ()
+    if _reason(story):
+        named = turns.named_in_reason(story.item)
     others = [each for each in story.new_verdicts if each.current and each.login not in named]
-    if not turn.logins:  # "waiting for review" would repeat the heading
-        return [turns.reason(item), phrases.verdicts(others)]
-    return [turns.turn_with_reason(item), phrases.verdicts(others)]
+    return phrases.verdicts(others)
 
 
-def _state_of_new(item: Item) -> str:
-    thread = item.thread
-    turn = item.summary.turn
-    if not thread.is_open:
-        return f"since {thread.state}"
-    if thread.state == "draft":
-        return "draft"
-    if turn.role == "author":
-        return turns.short_reason(item)
-    if turn.logins:
-        return turns.whose_turn(item)
+def _agent(item: Item) -> str:
+    """Who wrote it, where its line calls on the person whom that coding agent works for."""
+    owner = item.summary.owner
+    if owner != item.thread.author and owner in calls.called(item):
+        return f"by {names([item.thread.author])}"
     return ""
 
 
-def _closed_facts(story: Story) -> list[Part]:
-    thread = story.item.thread
-    author = names([thread.author])
-    lifetime = _lifetime(thread)
+def _arrival(story: Story, section: Section) -> str:
+    """How an open pull request came up for review in the window, if it did."""
+    if "opened" in story.kinds:
+        return _newness(story.item, section)
+    if "reopened" in story.kinds:
+        return "reopened"
+    if "ready_for_review" in story.kinds and story.item.thread.state == "open":
+        return "no longer a draft"
+    return ""
+
+
+def _newness(item: Item, section: Section) -> str:
+    if section is Section.NEW:
+        return ""
+    if calls.called(item) and item.summary.turn.role == "reviewers":
+        return f"new, by {relations.byline(item)}"
+    return "new"
+
+
+def _merged_facts(story: Story, section: Section) -> list[Part]:
+    item = story.item
+    ending = joined([relations.unusual_destination(item), _lifetime(story)], " ")
+    if ending or section is not Section.MERGED:
+        ending = joined(["merged", ending], " ")
+    return [ending, relations.reverts(item), _fixes(item.thread)]
+
+
+def _closing(story: Story, section: Section) -> str:
     closing = _last_closing(story)
-    closer = closing.actor if closing else thread.author
-    if closer == GHOST:
-        return [f"{author}{lifetime}"]
-    if closer == thread.author:
-        return [f"withdrawn by {author}{lifetime}"]
-    return [author, f"closed by {names([closer])}{lifetime}"]
+    if closing is None:
+        return "closed"
+    if closing.actor == story.item.thread.author != GHOST:
+        words = "withdrawn"
+    elif closing.actor == GHOST:
+        words = "closed"
+    elif section is Section.CLOSED:
+        words = f"closed by {names([closing.actor])}"
+    else:
+        words = f"closed unmerged by {names([closing.actor])}"
+    return f"{words} {_lifetime(story)}".strip()
 
 
-def _lifetime(thread: Thread) -> str:
-    """How long it was open, such as ", after 3 months", if that was long."""
-    if thread.closed_at is None:
+def _lifetime(story: Story) -> str:
+    """How long it was open, such as "after 3 months", if that was long and has just ended."""
+    thread = story.item.thread
+    if thread.closed_at is None or not story.kinds & {"merged", "closed"}:
         return ""
     seconds = thread.closed_at - thread.created_at
     if seconds <= LONG_LIVED:
         return ""
-    return f", after {phrases.duration(seconds)}"
+    return f"after {phrases.duration(seconds)}"
 
 
 def _fixes(thread: Thread) -> Part:
@@ -112,19 +166,18 @@ def _fixes(thread: Thread) -> Part:
     return ["fixes ", joined(links, ", ")]
 
 
-def _issue_facts(story: Story) -> list[Part]:
-    found: list[Part] = [_issue_arrival(story), _issue_state(story)]
+def _issue_facts(story: Story, section: Section) -> list[Part]:
+    found: list[Part] = [joined([_issue_arrival(story, section), _issue_state(story)], ", ")]
     is_all_quoted = len(story.talk) == 1 and story.quote is not None
     if story.talk and not is_all_quoted:
         found.append(count(len(story.talk), "comment"))
     return found
 
 
-def _issue_arrival(story: Story) -> str:
-    thread = story.item.thread
+def _issue_arrival(story: Story, section: Section) -> str:
     if "opened" in story.kinds:
-        return f"new, by {names([thread.author])}"
-    if "reopened" in story.kinds and thread.is_open:
+        return "new" if section is Section.ISSUES else "new issue"
+    if "reopened" in story.kinds and story.item.thread.is_open:
         return "reopened"
     return ""
 

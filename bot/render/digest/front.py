@@ -1,7 +1,7 @@
 """A digest's first message: its title, warnings, sections and footer."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from bot.model.news import Gap, News
@@ -13,23 +13,26 @@ from bot.render.phrases import count, github_search, names
 from bot.text import clip
 from bot.times import DAY, HOUR
 
+Shown = Mapping[Entry, Sequence[Line]]
+"""Entries, best first, with those of their lines that a message shows."""
+
 MOST_REPOS = 3
 MOST_PROBLEMS = 3
 LONGEST_DAY = DAY + 2 * HOUR
 """A window up to this long is named as one day, even if the clocks changed in it."""
 
 
-def front_lines(
-    news: News, context: RenderContext, shown: Sequence[Entry], more: str
-) -> list[Line]:
-    """The first message with these entries in full. `more` tells of those that are elsewhere."""
-    lines = [_title(news, context)]
+def front_lines(news: News, context: RenderContext, shown: Shown, more: Part) -> list[Line]:
+    """The first message with these entries. `more` tells of those that are elsewhere."""
+    lines = [line(joined([_repos(news), _period(news, context)]), kind="title")]
+    if tally := _tally(news):
+        lines.append(line(tally))
     lines += _gap_lines(news.gaps, context)
     for section in Section:
         lines += _section_lines(section, shown)
     if not shown and not more and news.is_empty:
         lines.append(line("Nothing happened."))
-    if footer := joined([_overdue(news), more]):
+    if footer := joined([more, _overdue(news)]):
         lines.append(line(footer, kind="note"))
     return lines
 
@@ -43,10 +46,6 @@ def named_repos(news: News) -> set[Repo]:
     named.update(item.repo for item in news.overdue)
     with_gaps = {gap.name for gap in news.gaps}
     return named | {repo for repo in news.repos if repo.name in with_gaps}
-
-
-def _title(news: News, context: RenderContext) -> Line:
-    return line(joined([_repos(news), _period(news, context), _tally(news)]), kind="title")
 
 
 def _repos(news: News) -> Part:
@@ -71,11 +70,11 @@ def _day(moment: datetime) -> str:
 
 def _tally(news: News) -> str:
     """How many threads were merged and opened, such as "12 merged, 9 opened"."""
-    counts = []
-    for kind in ("merged", "opened"):
-        if stories := [story for story in news.stories if kind in story.kinds]:
-            counts.append(f"{len(stories):,} {kind}")
-    return ", ".join(counts)
+    counts = {
+        "merged": sum(story.was_merged for story in news.stories),
+        "opened": sum("opened" in story.kinds for story in news.stories),
+    }
+    return ", ".join(f"{number:,} {verb}" for verb, number in counts.items() if number)
 
 
 def _gap_lines(gaps: Sequence[Gap], context: RenderContext) -> list[Line]:
@@ -98,21 +97,21 @@ def _gap_line(alike: Sequence[Gap], context: RenderContext) -> Line:
     return line("⚠️ ", where, ": ", state, ". ", clip(alike[0].problem))
 
 
-def _section_lines(section: Section, shown: Sequence[Entry]) -> list[Line]:
+def _section_lines(section: Section, shown: Shown) -> list[Line]:
     own = [entry for entry in shown if entry.section is section]
     if not own:
         return []
     lines = [line(section.value, kind="heading")]
-    for entry in own:
-        lines += entry.full
+    for entry in sorted(own, key=lambda entry: entry.group):
+        lines += shown[entry]
     return lines
 
 
 def _overdue(news: News) -> Span | None:
     """The count of overdue reviews, as a link into the repository that has the most."""
-    if not news.overdue:
+    overdue = [item for item in news.overdue if item.summary.chore != "dependencies"]
+    if not overdue:
         return None
-    pulls_have = count(len(news.overdue), "pull request has", "pull requests have")
-    repo, _ = Counter(item.repo for item in news.overdue).most_common(1)[0]
+    repo, _ = Counter(item.repo for item in overdue).most_common(1)[0]
     url = github_search(repo, "is:pr is:open draft:false sort:updated-asc")
-    return Span(f"{pulls_have} an overdue review", url)
+    return Span(f"{count(len(overdue), 'review is', 'reviews are')} overdue", url)

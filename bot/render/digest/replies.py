@@ -71,9 +71,8 @@ def _section_groups(
     """A section's entries that have lines of their own, and then the others' links."""
     label = None
     links: list[Span] = []
-    for rank, entry in enumerate(rest[: detail.linked]):
-        if entry.section is not section:
-            continue
+    own = [pair for pair in enumerate(rest[: detail.linked]) if pair[1].section is section]
+    for rank, entry in sorted(own, key=lambda pair: pair[1].group):
         if rank < detail.titled:
             yield entry.full if rank < detail.full else entry.short
             label = "Also"
