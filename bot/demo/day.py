@@ -59,7 +59,7 @@ def play_the_day(database: Path) -> Showing:
     day = tomllib.loads((files("bot.demo") / "day.toml").read_text(encoding="utf-8"))
     midnight = GitHubTime(int(datetime.combine(day["date"], time(), UTC).timestamp()))
     bot = _BotThatDay(database, GitHubTime(midnight + DAY))
-    repo = Repo("demo", day["repo"], f"https://github.example/{day['repo']}", private=False)
+    repo = Repo("demo", day["repo"], f"https://github.example/{day['repo']}", private=True)
     _store_day(bot, repo, day, midnight)
 
     news = news_between(bot, Scope([repo], ()), midnight, bot.now())

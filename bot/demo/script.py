@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from bot.model.events import Event, EventKind
-from bot.model.threads import Conversation, Link, Repo, Thread, ThreadKind
+from bot.model.threads import Check, Conversation, Link, Repo, Thread, ThreadKind
 from bot.times import DAY, HOUR, MINUTE, GitHubTime
 
 Table = dict[str, Any]
 """A table of `day.toml`."""
 
+_DEFAULT_BRANCH = "main"
 _NOON = 12 * HOUR
 _URL_PATHS: dict[ThreadKind, str] = {"pull": "pull", "issue": "issues"}
 _RESOLVING_REPLIES = ("Done", "Fixed")
@@ -43,6 +44,8 @@ class Script:
         self._midnight = midnight
         self._thread = _new_thread(repo, written, moment(written["opened"], midnight))
         self._events: list[Event] = []
+        if self._thread.kind == "pull":
+            self._run_checks()
         opening = _Step(self._thread.author, self._thread.created_at, written.get("body", ""))
         self._add("opened", opening, opening.text, subject=self._thread.title)
 
@@ -54,6 +57,14 @@ class Script:
                 yield self._thread, tuple(self._events)
             self._act(action, _Step(actor, moment(when, self._midnight), text, place))
         yield self._thread, tuple(self._events)
+
+    def _run_checks(self) -> None:
+        if "failed" not in self._written:
+            self._change(checks="passing")
+            return
+        name, title = self._written["failed"]
+        failed = Check(name, "failing", f"{self._thread.url}/checks", title, required=True)
+        self._change(checks="failing", check_runs=(failed,))
 
     def _act(self, action: str, step: _Step) -> None:
         actions: dict[str, Callable[[_Step], None]] = {
@@ -170,7 +181,7 @@ def _new_thread(repo: Repo, written: Table, opened_at: GitHubTime) -> Thread:
     """A thread as it was when it was opened."""
     number = written["number"]
     kind: ThreadKind = "pull"
-    base = written.get("base", "main")
+    base = written.get("base", _DEFAULT_BRANCH)
     if written.get("issue"):
         kind = "issue"
         base = ""
@@ -187,11 +198,12 @@ def _new_thread(repo: Repo, written: Table, opened_at: GitHubTime) -> Thread:
         created_at=opened_at,
         updated_at=opened_at,
         base=base,
+        default_branch=_DEFAULT_BRANCH,
+        head=written.get("head", ""),
         head_sha="0",
         additions=additions,
         deletions=deletions,
         changed_files=changed_files,
-        checks=written.get("checks"),
         closes=tuple(_link_to_issue(repo, issue) for issue in written.get("closes", ())),
     )
 

@@ -10,7 +10,7 @@ from bot.render.json_format import digest_data, item_data
 from handlers.terminal import output
 from handlers.terminal.formats import Format
 
-FICTION = "This day is fiction: no project, person or comment in it is real."
+FICTION = "This day is fiction: no company, person or comment in it is real."
 
 
 def show(output_format: Format) -> None:
