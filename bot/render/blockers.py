@@ -6,7 +6,7 @@ from bot.model.threads import Item
 from bot.render import turns
 from bot.render.document import Part, Span, cited, joined
 from bot.render.phrases import and_more, names
-from bot.text import clip, one_line
+from bot.text import clip, one_line, with_emoji
 
 MOST_CHECKS = 3
 NAME_WIDTH = 50
@@ -96,7 +96,7 @@ def _holders(blocker: Blocker, item: Item) -> str:
     """Who or which label holds it, such as " by ada, labelled “wait”"."""
     if blocker.kind != "hold":
         return ""
-    labels = [f"“{name}”" for name in blocker.names if name in item.thread.labels]
+    labels = [f"“{with_emoji(name)}”" for name in blocker.names if name in item.thread.labels]
     logins = [name for name in blocker.names if name not in item.thread.labels]
     words = ""
     if logins:
@@ -107,11 +107,11 @@ def _holders(blocker: Blocker, item: Item) -> str:
 
 
 def _detail(blocker: Blocker) -> Part:
-    detail = clip(one_line(blocker.detail), DETAIL_WIDTH)
+    detail = one_line(blocker.detail)
     if not detail:
         return None
     if blocker.kind == "hold":
         return cited(f": “{detail}”", sources.comment(blocker.url))
     if blocker.kind == "checks_running":
         return None
-    return f": {detail}"
+    return f": {clip(detail, DETAIL_WIDTH)}"

@@ -21,7 +21,7 @@ from bot.render.document import (
     page,
 )
 from bot.render.phrases import count
-from bot.text import clip
+from bot.text import clip, with_emoji
 from bot.times import GitHubTime
 
 MOST_QUOTES = 2
@@ -53,7 +53,7 @@ class Card:
 def full_card(card: Card, context: RenderContext, buttons: Sequence[Button] = ()) -> Page:
     """The card that answers a lookup, with quotes and review threads."""
     item = card.item
-    quotes = item.summary.quotes[:MOST_QUOTES]
+    quotes = [each for each in item.summary.quotes if not _is_told(each, item)][:MOST_QUOTES]
     return page(
         *_top(card, context),
         *_quote_lines(quotes),
@@ -68,7 +68,7 @@ def full_card(card: Card, context: RenderContext, buttons: Sequence[Button] = ()
 def compact_card(card: Card, context: RenderContext, quote: Quote | None = None) -> Page:
     """The card for live channels and unfurls. It stays on screen, so it holds nothing that ages."""
     lines = _top(card, context)
-    if quote:
+    if quote and not _is_told(quote, card.item):
         lines.append(phrases.quote_line(quote))
     return page(*lines, _stale_warning(card, context), buttons=[discussion_button(card.item)])
 
@@ -97,7 +97,7 @@ def _origin_line(item: Item) -> Line:
     facts.append(relations.destination(item))
     if thread.changed_files:
         facts.append(f"{phrases.lines_changed(thread)} in {count(thread.changed_files, 'file')}")
-    facts.append(phrases.names(thread.labels, MOST_LABELS))
+    facts.append(phrases.names(map(with_emoji, thread.labels), MOST_LABELS))
     return line(joined(facts), kind="note")
 
 
@@ -149,6 +149,11 @@ def _reference(link: Link, item: Item) -> Span:
     if link.repo_id == item.repo.id:
         return Span(f"#{link.number}", link.url)
     return Span(f"{link.repo}#{link.number}", link.url)
+
+
+def _is_told(quote: Quote, item: Item) -> bool:
+    """Whether the line of a hold has these very words."""
+    return any(blocker.detail == quote.text for blocker in item.summary.blockers)
 
 
 def _quote_lines(quotes: Sequence[Quote]) -> list[Line]:

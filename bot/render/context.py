@@ -7,9 +7,8 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from bot.model.threads import Item, Repo
+from bot.render import phrases
 from bot.render.document import Span
-from bot.render.phrases import duration
-from bot.text import clip, one_line
 from bot.times import GitHubTime, LocalTime
 
 TITLE_WIDTH = 110
@@ -39,14 +38,14 @@ class RenderContext:
 
     def headline(self, item: Item, width: int = TITLE_WIDTH) -> list[Span]:
         """A thread's number and title."""
-        title = clip(one_line(item.thread.title), width)
+        title = phrases.title(item.thread, width)
         number = replace(self.number(item), source=item.thread.id)
         return [number, Span(" "), *self._with_issue_links(title)]
 
     def linked_title(self, item: Item, width: int = TITLE_WIDTH) -> list[Span]:
         """A thread's title as the link to it, and then its number."""
         thread = item.thread
-        title = clip(one_line(thread.title), width)
+        title = phrases.title(thread, width)
         *start, end = [
             replace(span, url=span.url or thread.url) for span in self._with_issue_links(title)
         ]
@@ -62,7 +61,7 @@ class RenderContext:
 
     def age(self, at: GitHubTime) -> str:
         """How long ago something happened, such as "3 days"."""
-        return duration(self.now - at)
+        return phrases.duration(self.now - at)
 
     def _with_issue_links(self, title: str) -> list[Span]:
         if not self.issue_keys:

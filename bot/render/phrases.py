@@ -9,7 +9,7 @@ from bot.model import sources
 from bot.model.summaries import Quote, Verdict
 from bot.model.threads import Item, Repo, Thread
 from bot.render.document import Line, Part, Span, joined, line
-from bot.text import clip, one_line
+from bot.text import clip, one_line, with_emoji
 from bot.times import DAY, HOUR, MINUTE
 
 DISMISSED_REVIEW = "reviewed (since dismissed)"
@@ -121,9 +121,21 @@ def generated_line(thread: Thread, prose: str | None) -> Line | None:
     )
 
 
+def title(thread: Thread, width: int) -> str:
+    """A thread's title on one line, with its shortcodes as emoji."""
+    words = one_line(thread.title).split(" ")
+    return clip(" ".join(map(_with_emoji_unless_code, words)), width)
+
+
+def _with_emoji_unless_code(word: str) -> str:
+    if "::" in word and not word.startswith(":"):  # as in std::thread::spawn
+        return word
+    return with_emoji(word)
+
+
 def subject(item: Item) -> str:
     """A thread in words that need no context, as a notification has to name it."""
-    return f"{item.repo.short_name}#{item.thread.number} {clip(one_line(item.thread.title), 120)}"
+    return f"{item.repo.short_name}#{item.thread.number} {title(item.thread, 120)}"
 
 
 def fold(label: Part, links: Sequence[Span]) -> list[Line]:

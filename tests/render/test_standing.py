@@ -171,3 +171,8 @@ def test_the_json_names_the_owner_and_the_blockers():
 def test_in_a_pipe_a_line_that_begins_with_a_person_ends_in_its_address():
     (entry,) = (each for each in digest(happened(1, APPROVAL)).lines if each.kind == "entry")
     assert as_plain(entry) == f"🟢 Ready to merge · Change 1 #1  {API.url}/pull/1"
+
+
+@pytest.mark.parametrize("draw", [card, digest])
+def test_a_shortcode_in_a_title_is_an_emoji(draw):
+    assert "✨ Add a::b::c #1" in text(draw(happened(1, title=":sparkles: Add a::b::c")))

@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bot.core import Bot
 from bot.features.digest.condensing import condense, is_reminder_due
 from bot.features.digest.scope import Scope
 from bot.features.freshness import gaps
+from bot.features.holds import with_hold_reason
 from bot.model.events import Event
-from bot.model.news import News
+from bot.model.news import News, Story
 from bot.model.repo_events import Release, RepoEvent
 from bot.model.threads import Item, Repo
 from bot.privacy import visible_threads
@@ -79,7 +80,7 @@ def _news(
         repos=scope.repos,
         since=since,
         until=until,
-        stories=condensed.stories,
+        stories=[_with_hold_reason(bot, story) for story in condensed.stories],
         sweeps=condensed.sweeps,
         bot_comments=condensed.bot_comments,
         repo_events=happened.repo_events,
@@ -88,6 +89,10 @@ def _news(
         gaps=gaps(bot, scope.repos, scope.patterns, since, until),
         prose=sentences,
     )
+
+
+def _with_hold_reason(bot: Bot, story: Story) -> Story:
+    return replace(story, item=with_hold_reason(bot.store, story.item, story.quote))
 
 
 def _included(

@@ -17,7 +17,7 @@ from bot.render.digest.stories import group_of, story_entries
 from bot.render.document import Part, Span, cited, joined, line
 from bot.render.phrases import count, fold, names
 from bot.render.repo_events import commit_name
-from bot.text import clip
+from bot.text import clip, with_emoji
 from bot.times import DAY
 
 DEBATE_COMMENTS = 4
@@ -66,7 +66,9 @@ def _releases(news: News, context: RenderContext) -> list[Entry]:
 
 
 def _release(repo: Repo, release: Release, context: RenderContext) -> Entry:
-    name = Span(_in_repo(repo, clip(release.name, 80), context), release.url, source=release.id)
+    name = Span(
+        _in_repo(repo, clip(with_emoji(release.name), 80), context), release.url, source=release.id
+    )
     lines = [
         line(joined([name, names([release.actor])]), kind="entry"),
         phrases.gist_line(release.id, release.gist),
@@ -132,7 +134,7 @@ def _branch(repo: Repo, name: str, pushes: Sequence[Push], context: RenderContex
     who = names(push.actor for push in pushes)
     label = f"Pushed to {_in_repo(repo, clip(name, 60), context)} by {who}"
     if len(pushes) <= MOST_COMMIT_HEADLINES:
-        links = [Span(clip(push.headline, 60), push.url) for push in pushes]
+        links = [Span(clip(with_emoji(push.headline), 60), push.url) for push in pushes]
     else:
         links = [Span(commit_name(push), push.url) for push in pushes]
     return Entry(Section.ROUTINE, BRANCH_WEIGHT, repo, links, partial(fold, label, links))
