@@ -3,7 +3,7 @@
 import re
 from itertools import chain
 
-QUOTE_WIDTH = 200
+QUOTE_WIDTH = 240
 """The width of the longest quote."""
 
 _INVISIBLE = (

@@ -1,110 +1,92 @@
-"""Refit the weights that rank quotes, and write them to bot/summary/thread/weights.py.
+"""Fit the scorers of sentences and threads, and measure them with each project left out.
 
-uv run python -m benchmarks.summaries.fit HISTORIES LABELS [LABELS…]
+uv run --group fit python -m benchmarks.summaries.fit HISTORIES LABELS [--write]
 """
 
 import argparse
-import math
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from operator import itemgetter
+import json
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
 
+from benchmarks.summaries import report
+from benchmarks.summaries.examples import gist_examples, quote_examples, weight_example
 from benchmarks.summaries.histories import Day, labelled_days
-from bot.model.summaries import Policy
-from bot.summary.thread import weights as shipped
-from bot.summary.thread.quotes import score
-from bot.summary.thread.traits import Traits, candidates
+from benchmarks.summaries.learning import Example, Recipe, fit_sentences, fit_weight
+from benchmarks.summaries.score import Outcome, outcome_of
+from bot.summary.worth.scorers import FILE, Scorers, shipped
 
-
-@dataclass(frozen=True)
-class Candidate:
-    """A comment that could be quoted."""
-
-    traits: Traits
-    merit: float
-    """1 for the day's best, less for a good one, else 0."""
-
-
-Choice = list[Candidate]
-"""One day's candidates."""
-
-_MERIT_OF_GOOD = 0.6
-_SHRINKAGE = 1.5
-_STEPS = 150
-_LEARNING_RATE = 0.3
-
-
-def choice_of(day: Day) -> Choice:
-    """The comments of a labelled day that could be quoted, each with the merit of its label."""
-    merits = dict.fromkeys(day.label["good"], _MERIT_OF_GOOD)
-    merits[day.label["best"]] = 1.0
-    choice = []
-    for event, traits in candidates(day.thread, day.window, Policy()):
-        present = {name: value for name, value in traits.items() if value}
-        choice.append(Candidate(present, merits.get(int(event.id), 0.0)))
-    return choice
-
-
-def fit(choices: Sequence[Choice]) -> dict[str, float]:
-    """A weight for each trait: softmax regression over each day, with L2 shrinkage, by AdaGrad."""
-    choices = [choice for choice in choices if _total_merit(choice)]
-    weights: dict[str, float] = {}
-    squares: dict[str, float] = defaultdict(lambda: 1e-6)
-    for _ in range(_STEPS):
-        for name, slope in _slopes(choices, weights).items():
-            squares[name] += slope**2
-            step = _LEARNING_RATE * slope / math.sqrt(squares[name])
-            weights[name] = weights.get(name, 0.0) + step
-    return {name: round(weight, 2) for name, weight in weights.items()}
+QUOTES = Recipe(shrinkage=35, word_scale=2.0, share_of_trees=0)
+"""Trees do not help here, and every comment would pay for them."""
+GISTS = Recipe(shrinkage=30, word_scale=1.0, share_of_trees=0.5)
+WEIGHTS = Recipe(shrinkage=50, word_scale=1.5, share_of_trees=0.7)
 
 
 def main() -> None:
-    """Fit the weights to the labels that are named, and rewrite their module."""
-    parser = argparse.ArgumentParser(description="Refit the weights that rank quotes.")
-    parser.add_argument("histories", type=Path)
-    parser.add_argument("labels", type=Path, nargs="+")
-    arguments = parser.parse_args()
-    days: list[Day] = []
-    for path in arguments.labels:
-        days += labelled_days(path, arguments.histories)
-    weights = fit([choice_of(day) for day in days])
-    Path(shipped.__file__).write_text(_weights_module(weights, len(days)))
+    """Print the left-out figures, and with --write replace the shipped scorers."""
+    arguments = _parse_arguments()
+    days = list(labelled_days(arguments.labels, arguments.histories))
+    fitting = Fitting(days)
+    outcomes = fitting.left_out_outcomes()
+    report.print_figures(outcomes)
+    if arguments.write:
+        _write(fitting.scorers_without(None), outcomes)
 
 
-def _slopes(choices: Sequence[Choice], weights: dict[str, float]) -> dict[str, float]:
-    """How much the fit would gain from a rise in each weight."""
-    slopes = defaultdict(float, {name: -_SHRINKAGE * weight for name, weight in weights.items()})
-    for choice in choices:
-        for traits, shortfall in _shortfalls(choice, weights):
-            for name, value in traits.items():
-                slopes[name] += value * shortfall
-    return slopes
+class Fitting:
+    """The examples of all projects, from which scorers are fitted without one of them."""
+
+    def __init__(self, days: Sequence[Day]) -> None:
+        self._quotes = _gathered(quote_examples, days)
+        self._gists = _gathered(gist_examples, days)
+        self._projects = sorted({day.history for day in days})
+        self._of_sentences = {name: self._sentence_scorers(name) for name in self._projects}
+        # A thread's weight rests on its sentences' scores, which must be those of unseen text.
+        self._unseen = [day.as_read_by(self._of_sentences[day.history]) for day in days]
+        self._weights = [weight_example(day, item) for day, item in self._unseen]
+
+    def scorers_without(self, project: str | None) -> Scorers:
+        """The scorers as fitted on all other projects."""
+        scorers = self._of_sentences.get(project) or self._sentence_scorers(project)
+        return replace(scorers, weight=fit_weight(_without(project, self._weights), WEIGHTS))
+
+    def left_out_outcomes(self) -> list[Outcome]:
+        """Each day, as scored by what was fitted without its project."""
+        scorers = {name: self.scorers_without(name) for name in self._projects}
+        return [outcome_of(day, item, scorers[day.history]) for day, item in self._unseen]
+
+    def _sentence_scorers(self, left_out: str | None) -> Scorers:
+        return replace(
+            shipped(),
+            quote=fit_sentences(_without(left_out, self._quotes), QUOTES),
+            gist=fit_sentences(_without(left_out, self._gists), GISTS),
+        )
 
 
-def _shortfalls(choice: Choice, weights: dict[str, float]) -> Iterator[tuple[Traits, float]]:
-    """Each candidate's traits, with its share of the merit less its chance of being picked."""
-    odds = [math.exp(score(candidate.traits, weights)) for candidate in choice]
-    total_odds = sum(odds)
-    total_merit = _total_merit(choice)
-    for candidate, own_odds in zip(choice, odds, strict=True):
-        yield candidate.traits, candidate.merit / total_merit - own_odds / total_odds
+def _parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description="Fit and measure the scorers.")
+    parser.add_argument("histories", type=Path, help="a folder of NAME.jsonl.gz")
+    parser.add_argument("labels", type=Path, help="gzipped JSON Lines, one for each thread's day")
+    parser.add_argument("--write", action="store_true", help=f"replace {FILE.name}")
+    return parser.parse_args()
 
 
-def _total_merit(choice: Choice) -> float:
-    return sum(candidate.merit for candidate in choice)
+def _gathered(
+    examples_of: Callable[[Day], Iterable[Example]], days: Sequence[Day]
+) -> list[Example]:
+    return [example for day in days for example in examples_of(day)]
 
 
-def _weights_module(weights: dict[str, float], day_count: int) -> str:
-    """The source of weights.py, with the heaviest first."""
-    ranked = sorted(weights.items(), key=itemgetter(1), reverse=True)
-    rows = "".join(f'    "{name}": {weight},\n' for name, weight in ranked if weight)
-    return (
-        '"""What each trait adds to a comment\'s worth as a quote.\n\n'
-        f'Written by benchmarks/summaries/fit.py from {day_count} model-labelled days.\n"""\n\n'
-        f"WEIGHTS: dict[str, float] = {{\n{rows}}}\n"
-    )
+def _without(project: str | None, examples: Sequence[Example]) -> list[Example]:
+    return [example for example in examples if example.project != project]
+
+
+def _write(scorers: Scorers, outcomes: Sequence[Outcome]) -> None:
+    """Ship the scorers, with the thresholds that did best on projects left out."""
+    fitted = asdict(scorers)
+    for kind in report.AIMS:
+        fitted[kind]["threshold"] = report.threshold_for(kind, outcomes)
+    FILE.write_text(json.dumps(fitted, ensure_ascii=False, separators=(",", ":")) + "\n", "utf-8")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,9 @@
 """Recorded histories and their labelled days, as the summarizer would meet them.
 
-A history is gzipped JSON Lines: a header, then events in time order. A label is a JSON line with
-`history`, `number`, `day`, the ids of the `good` comments to quote, and `waiting_on`.
+A history is gzipped JSON Lines: a header, then events in time order. So are the labels, with a line
+for each thread's day: `history`, `number`, `day`, a `weight` from 0 to 3, and `said`. That maps the
+id of a comment or an opening to its sentences, each as `[start, end, grade]`: offsets into its
+body, and 0 (not worth showing), 1 (worth it) or 2 (the key point).
 """
 
 import gzip
@@ -15,11 +17,18 @@ from pathlib import Path
 from typing import Any, get_args
 
 from bot.model.events import PUSHES, Event, EventKind
-from bot.model.threads import GHOST, State, Thread
+from bot.model.summaries import Policy
+from bot.model.threads import GHOST, Item, Repo, State, Thread
 from bot.summary.comment.reading import read
+from bot.summary.thread.summary import summarize
+from bot.summary.thread.talk import human_talk
+from bot.summary.worth.gist import with_gist
+from bot.summary.worth.scorers import Scorers
 from bot.times import DAY, GitHubTime
 
 Record = dict[str, Any]
+POLICY = Policy()
+_REPO = Repo(id="", name="", url="", private=False)
 _KINDS = frozenset(get_args(EventKind))
 _STATE_AFTER: dict[str, State] = {
     "merged": "merged", "closed": "closed", "reopened": "open",
@@ -38,6 +47,13 @@ class Day:
     thread: Thread
     events: list[Event]
     """All of the thread's, up to the day's end."""
+    graded: dict[str, list[tuple[str, int]]]
+    """The labelled sentences with their grades, by the id of their event."""
+
+    @property
+    def weight(self) -> int:
+        """How much the day matters, by its label."""
+        return int(self.label["weight"])
 
     @property
     def history(self) -> str:
@@ -49,6 +65,23 @@ class Day:
         """The events of the day itself."""
         start = parse_moment(self.label["day"])
         return [event for event in self.events if event.at >= start]
+
+    @property
+    def talk(self) -> list[Event]:
+        """What people said on the day."""
+        return [event for event in human_talk(self.window, POLICY) if event.is_remark]
+
+    def as_read_by(self, scorers: Scorers) -> tuple["Day", Item]:
+        """The day with its own texts read by other scorers, and its thread as summarized."""
+        events = [self._reread(event, scorers) for event in self.events]
+        summary = summarize(self.thread, events, POLICY)
+        summary = with_gist(summary, self.thread, events, scorers.gist.context)
+        return replace(self, events=events), Item(_REPO, self.thread, summary)
+
+    def _reread(self, event: Event, scorers: Scorers) -> Event:
+        if event.kind != "opened" and event.at < parse_moment(self.label["day"]):
+            return event
+        return replace(event, reading=read(event.body, event.url, scorers))
 
 
 def parse_moment(text: str) -> GitHubTime:
@@ -69,11 +102,21 @@ def load(path: Path) -> dict[int, list[Record]]:
 
 def labelled_days(labels: Path, histories: Path) -> Iterator[Day]:
     """The days of a file of labels, each replayed from its history."""
-    for label in map(json.loads, labels.read_text().splitlines()):
+    for label in map(json.loads, gzip.decompress(labels.read_bytes()).splitlines()):
         records = load(histories / f"{label['history']}.jsonl.gz")[label["number"]]
         end_of_day = GitHubTime(parse_moment(label["day"]) + DAY)
         thread, events = replay(records, end_of_day)
-        yield Day(label, thread, events)
+        yield Day(label, thread, events, _graded(label, records))
+
+
+def _graded(label: Record, records: list[Record]) -> dict[str, list[tuple[str, int]]]:
+    graded = {}
+    for record in records:
+        spans = label["said"].get(str(record.get("id")))
+        if spans and record["type"] != "edit" and "body" in record:
+            body = record["body"]
+            graded[str(record["id"])] = [(body[start:end], grade) for start, end, grade in spans]
+    return graded
 
 
 def replay(records: list[Record], until: GitHubTime) -> tuple[Thread, list[Event]]:
@@ -100,7 +143,7 @@ def _revise(events: dict[str, Event], target: str, record: Record) -> None:
         return
     if record["type"] == "edit":
         body = record["body"]
-        events[target] = replace(events[target], body=body, reading=_read(body))
+        events[target] = replace(events[target], body=body, reading=_read(body, events[target].url))
     elif record["type"] == "delete":
         del events[target]
 
@@ -120,18 +163,23 @@ def _opened(record: Record) -> Thread:
         base=record.get("base", "main"),
         head=record.get("head", ""),
         head_sha=record.get("sha", "unknown"),
+        additions=record.get("additions", 0),
+        deletions=record.get("deletions", 0),
+        changed_files=record.get("changed_files", len(record.get("files", ()))),
+        files=tuple(record.get("files", ())),
     )
 
 
 def _event(record: Record, thread: Thread, earlier: dict[str, Event]) -> Event:
     event_id = str(record["id"])
     body = record.get("body") or ""
+    url = "" if record["type"] == "opened" else "#comment"
     return Event(
         id=event_id,
         kind=record["type"],
         actor=record.get("actor") or GHOST,
         at=record["at"],
-        url=event_id,
+        url=url,
         body=body,
         subject=_subject(record),
         state=record.get("state", ""),
@@ -140,7 +188,8 @@ def _event(record: Record, thread: Thread, earlier: dict[str, Event]) -> Event:
         path=record.get("path", ""),
         review=str(record.get("review") or ""),
         root=_root(record, earlier),
-        reading=_read(body),
+        has_text=bool(body),
+        reading=_read(body, url),
     )
 
 

@@ -1,89 +1,121 @@
-"""Score first quotes and turns against labelled days.
+"""Scores what a digest would show against the labels."""
 
-uv run python -m benchmarks.summaries.score HISTORIES LABELS [--also-fit LABELS]
-"""
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple, dataclass
 
-import argparse
-from collections.abc import Sequence
-from pathlib import Path
+from benchmarks.summaries.histories import Day
+from benchmarks.summaries.labels import grade_of, has_key_point
+from bot.model.threads import Item
+from bot.summary.thread.quotes import contenders
+from bot.summary.worth.scorers import Scorers
+from bot.summary.worth.showing import claim_of_gist, quote_on_offer
+from bot.summary.worth.weight import weight_of
 
-from benchmarks.summaries.fit import choice_of, fit
-from benchmarks.summaries.histories import Day, labelled_days
-from bot.model.events import TALK
-from bot.model.summaries import Policy
-from bot.summary.bots import is_bot
-from bot.summary.thread.quotes import pick_quotes, score
-from bot.summary.thread.summary import summarize
-
-POLICY = Policy()
-SCORED_TURNS = ("author", "reviewers", "merge")
-
-
-def main() -> None:
-    """Print how often the turn and the first quote agree with the labels."""
-    arguments = _parse_arguments()
-    days = list(labelled_days(arguments.labels, arguments.histories))
-    fitting_days = list(days)
-    if arguments.also_fit:
-        fitting_days += labelled_days(arguments.also_fit, arguments.histories)
-    waiting = [day for day in days if day.label["waiting_on"] in SCORED_TURNS]
-    _report("turn", [_turn_is_right(day) for day in waiting])
-    _report("first quote, shipped weights", [_quote_is_good(day) for day in days])
-    _report("first quote, the longest comment", [_longest_is_good(day) for day in days])
-    _report_each_left_out(days, fitting_days)
+TOP_STORY = 3
+CROWDED = 20
+"""Threads in a day. On a quieter one, everything fits the channel."""
+_THRESHOLDS = [step / 20 for step in range(-40, 61)]
 
 
-def _parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description="Score first quotes and turns.")
-    parser.add_argument("histories", type=Path)
-    parser.add_argument("labels", type=Path)
-    parser.add_argument("--also-fit", type=Path, help="more labels to fit on, but not to score")
-    return parser.parse_args()
+@dataclass(frozen=True)
+class Offer:
+    """The quote or the gist that a thread's day would show if the threshold let it."""
+
+    is_due: bool
+    """The labels have a key point there."""
+    claim: float | None = None
+    grade: int | None = None
+    text: str = ""
 
 
-def _turn_is_right(day: Day) -> bool:
-    turn = summarize(day.thread, day.events, POLICY).turn
-    return bool(turn.role == day.label["waiting_on"])
+@dataclass(frozen=True)
+class Outcome:
+    """What the scorers make of one thread's day."""
+
+    day: Day
+    weight: float
+    quote: Offer
+    gist: Offer
 
 
-def _quote_is_good(day: Day) -> bool:
-    for quote in pick_quotes(day.thread, day.window, POLICY):
-        if quote.verbatim:
-            return int(quote.url) in day.label["good"]  # a replayed event's URL is its id
-    return False
+@dataclass(frozen=True)
+class Tally:
+    """How many of the lines shown were worth it, and how many key points were told."""
+
+    good: int = 0
+    shown: int = 0
+    told: int = 0
+    due: int = 0
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(*map(sum, zip(astuple(self), astuple(other), strict=True)))
+
+    def __str__(self) -> str:
+        return f"{share(self.good, self.shown)} | {share(self.told, self.due)}"
 
 
-def _longest_is_good(day: Day) -> bool:
-    talk = [event for event in day.window if event.kind in TALK]
-    by_people = [event for event in talk if not is_bot(event.actor, POLICY)]
-    longest = max(by_people, key=lambda event: event.reading.words)
-    return int(longest.id) in day.label["good"]
+def outcome_of(day: Day, item: Item, scorers: Scorers) -> Outcome:
+    """A day as the digest would weigh it."""
+    weight = weight_of(item, day.window, day.talk, scorers.weight)
+    return Outcome(day, weight, _quote(day, item, weight, scorers), _gist(day, item, weight))
 
 
-def _report_each_left_out(days: Sequence[Day], fitting_days: Sequence[Day]) -> None:
-    """Score each history's quotes by weights that were fitted without any of its days."""
-    all_hits: list[bool] = []
-    for history in sorted({day.history for day in days}):
-        weights = fit([choice_of(day) for day in fitting_days if day.history != history])
-        hits = [_top_scorer_is_good(day, weights) for day in days if day.history == history]
-        _report(f"first quote, fitted without {history}", hits)
-        all_hits += hits
-    _report("first quote, each history left out in turn", all_hits)
+def tally(offers: Sequence[Offer], threshold: float) -> Tally:
+    """The result of showing the offers that reach a threshold. Unlabelled ones do not count."""
+    shown = [each for each in offers if each.grade is not None and each.claim >= threshold]
+    good = [each for each in shown if each.grade]
+    told = [each for each in good if each.is_due]
+    return Tally(len(good), len(shown), len(told), sum(each.is_due for each in offers))
 
 
-def _top_scorer_is_good(day: Day, weights: dict[str, float]) -> bool:
-    choice = choice_of(day)
-    if not choice:
-        return False
-    top = max(choice, key=lambda candidate: score(candidate.traits, weights))
-    return top.merit > 0
+def best_threshold(offers: Sequence[Offer], worth_showing: float, told: float) -> float:
+    """The threshold that leaves most to spare on whichever of two aims is the harder."""
+
+    def margin(threshold: float) -> float:
+        result = tally(offers, threshold)
+        precision = result.good / max(result.shown, 1)
+        return min(precision - worth_showing, (result.told / result.due - told) / 2)
+
+    return max(_THRESHOLDS, key=margin)
 
 
-def _report(name: str, hits: Sequence[bool]) -> None:
-    right = hits.count(True)
-    share = right / max(len(hits), 1)
-    print(f"{name:<44}{right:>4} of {len(hits):<4}{share:.0%}")
+def ranks_of_top_stories(outcomes: Sequence[Outcome]) -> Iterator[int]:
+    """The place by weight, from 1, of each top story of a crowded day."""
+    by_day = defaultdict(list)
+    for outcome in outcomes:
+        by_day[outcome.day.history, outcome.day.label["day"]].append(outcome)
+    for threads in by_day.values():
+        if len(threads) >= CROWDED:
+            threads.sort(key=lambda outcome: -outcome.weight)
+            yield from (
+                rank for rank, each in enumerate(threads, 1) if each.day.weight == TOP_STORY
+            )
 
 
-if __name__ == "__main__":
-    main()
+def share(part: int, whole: int) -> str:
+    """Such as "75% of 120"."""
+    if not whole:
+        return "none"
+    return f"{part / whole:.0%} of {whole}"
+
+
+def _quote(day: Day, item: Item, weight: float, scorers: Scorers) -> Offer:
+    is_due = has_key_point(day, in_description=False)
+    ranked = contenders(day.thread, day.window, day.talk, scorers.quote.context)
+    offered = quote_on_offer(item, day.window, ranked, weight)
+    if not offered:
+        return Offer(is_due)
+    text = offered.comment.reading.quote
+    return Offer(
+        is_due, offered.worth, grade_of(text, day.graded.get(offered.comment.id, [])), text
+    )
+
+
+def _gist(day: Day, item: Item, weight: float) -> Offer:
+    is_due = has_key_point(day, in_description=True)
+    claim = claim_of_gist(item, day.window, weight)
+    if claim is None:
+        return Offer(is_due)
+    text = item.summary.gist
+    return Offer(is_due, claim, grade_of(text, day.graded.get(day.events[0].id, [])), text)

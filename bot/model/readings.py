@@ -29,11 +29,24 @@ Signal = Literal[
 
 
 @dataclass(frozen=True, slots=True)
+class Passage:
+    """A sentence or two of a body, as plain text on one line."""
+
+    text: str
+    worth: float
+    """The log-odds that a digest should show it."""
+    is_cut: bool = False
+    """It is clipped, or cannot be read without a link or code that it leaves out."""
+
+
+@dataclass(frozen=True, slots=True)
 class Reading:
     """What one body says, whatever its place in the thread."""
 
     quote: str = ""
     """The sentence or two that carry its point, as plain text on one line."""
+    worth: float | None = None
+    """The log-odds that a digest should show the quote, by its text. None if that is cut."""
     mentions: tuple[str, ...] = ()
     """Logins and `org/team` names, in lower case."""
     suggests: bool = False
@@ -46,8 +59,8 @@ class Reading:
     """A verdict given in words."""
     commit: str = ""
     """The commit that the verdict names, as in "ACK 1a2b3c4"."""
-    gist: str = ""
-    """What it says is being done, if it is a description."""
+    gists: tuple[Passage, ...] = ()
+    """The passages that best say what it is about, if it is a description."""
     report: str = ""
     """The kind of bot's report that it reads as, such as "coverage"."""
     finding: str = ""

@@ -6,7 +6,7 @@ from typing import Literal
 from bot.model.readings import Stance
 from bot.times import GitHubTime
 
-VERSION = 6
+VERSION = 7
 """Raise this when a reading or a summary would come out differently: stored ones are redone."""
 
 Role = Literal["author", "reviewers", "checks", "queue", "blocked", "merge", "nobody"]
@@ -173,6 +173,9 @@ class Summary:
     turn: Turn
     gist: str = ""
     """What the pull request does, where its description adds to its title."""
+    gist_worth: float | None = None
+    """The log-odds that a digest should show the gist. None if that is cut, or there is none."""
+    description_words: int = 0
     verdicts: tuple[Verdict, ...] = ()
     participants: tuple[str, ...] = ()
     quotes: tuple[Quote, ...] = ()

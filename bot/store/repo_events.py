@@ -124,7 +124,8 @@ def _dump(event: RepoEvent) -> str:
 
     if isinstance(event, Release):
         reading = read(event.notes)
-        event = replace(event, gist=reading.gist or reading.quote)
+        gist = reading.gists[0].text if reading.gists else reading.quote
+        event = replace(event, gist=gist)
     return dump(event)
 
 

@@ -26,9 +26,9 @@ def test_the_gist_is_what_the_description_adds_to_the_title(description, gist):
 
 def test_a_sentence_that_only_announces_a_list_is_no_gist():
     body = "以下の2点を修正しました。\n\n- 再試行の間隔を30秒までに制限するよう変更しました。"
-    assert read(body).gist == "再試行の間隔を30秒までに制限するよう変更しました。"
+    assert read(body).gists[0].text == "再試行の間隔を30秒までに制限するよう変更しました。"
 
 
 def test_a_full_stop_inside_corner_brackets_ends_no_sentence():
     body = "案内文の「保存しました。続けますか」を短い表現に変更しました。"
-    assert read(body).gist == body
+    assert read(body).gists[0].text == body

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 from bot.summary.comment.cues import CUES, Cue
 from bot.summary.comment.markdown import MOST_PARSED
-from bot.summary.comment.point import CUE_WORTH
 from bot.summary.comment.reading import plain, read, words_to
 from bot.text import QUOTE_WIDTH, width
 
@@ -72,14 +71,13 @@ def test_nothing_is_better_than_a_worthless_quote(body):
     assert read(body).quote == ""
 
 
-def test_every_cue_has_phrases_and_a_worth():
+def test_every_cue_has_phrases():
     assert set(CUES) | {"question"} == set(get_args(Cue))
-    assert set(CUE_WORTH) == set(get_args(Cue))
 
 
 def test_a_long_sentence_is_cut_at_a_clause_and_shorter_in_chinese():
-    assert read("We should wait, " * 30).quote == ("We should wait, " * 12)[:-2] + "…"
-    assert 80 < len(read("我们应该等待，" * 40).quote) <= 100
+    assert read("We should wait, " * 30).quote == ("We should wait, " * 15)[:-2] + "…"
+    assert 100 < len(read("我们应该等待，" * 40).quote) <= 120
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,14 @@
 """What a window of events amounts to, thread by thread."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bot.features.digest.judging import judged
 from bot.features.digest.sweeps import Comment, find_sweeps
 from bot.model.events import TALK, Event
 from bot.model.news import Story, Sweep
-from bot.model.summaries import Policy, Quote
+from bot.model.summaries import Policy
 from bot.model.threads import Item
 from bot.summary.bots import is_bot
 from bot.summary.thread.quotes import pick_quotes
@@ -87,13 +87,11 @@ def _story(
     unswept = [event for event in events if (thread.id, event.id) not in swept]
     was_swept = len(unswept) < len(events)
     talk = [event for event in filter(_is_comment, unswept) if not is_bot(event.actor, policy)]
-    quotes: tuple[Quote, ...] = ()
-    if talk:
-        quotes = pick_quotes(thread, unswept, policy)
-    elif was_swept:
-        quotes = pick_quotes(thread, events, policy)
     kinds = frozenset(event.kind for event in events)
-    return judged(Story(item, events, talk, quotes, kinds, was_swept, thread.id in newcomers))
+    story = judged(Story(item, events, talk, (), kinds, was_swept, thread.id in newcomers))
+    if story.quotes or not (talk or was_swept):
+        return story
+    return replace(story, quotes=pick_quotes(thread, events, policy))  # a sweep's, or a suggestion
 
 
 def _sweep(group: Sequence[Comment], items: dict[str, Item]) -> Sweep:

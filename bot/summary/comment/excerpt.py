@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from bot.summary.comment.sentences import COLONS, Sentence
-from bot.text import clip, is_wide
+from bot.text import is_wide
 
 _URL = re.compile(r"https?://(?:www\.)?([\w.-]+)(?:[!-~]*[\w/=])?", re.A)
 """An address. The group is its host."""
@@ -21,11 +21,11 @@ _RUNS_PER_ALTERED_RUN = 6
 
 
 def excerpt(passage: Sequence[Sentence]) -> str:
-    """A passage on one line, no wider than a quote."""
+    """A passage on one line."""
     text = passage[0].text
     for before, after in pairwise(passage):
         text += _separator(before, after) + after.text
-    text = clip(shortened(text)).rstrip(" ,，")
+    text = shortened(text).rstrip(" ,，")
     if text.endswith(COLONS):  # it introduces code or a picture, which the link leads to
         return text[:-1].rstrip() + "…"
     return text

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.model import sources
 from bot.model.readings import Reading, Signal
 from bot.summary.comment.blocks import Block, shown
 from bot.summary.comment.body import Body, body_of
 from bot.summary.comment.excerpt import faithful_part
-from bot.summary.comment.gist import gist_of
 from bot.summary.comment.likeness import fingerprint, topic_terms
 from bot.summary.comment.markdown import MOST_PARSED
 from bot.summary.comment.mention_quote import quote_around_mention
@@ -15,7 +15,6 @@ from bot.summary.comment.mentions import mentions
 from bot.summary.comment.merge_bots import queue_news, warns_of_closing
 from bot.summary.comment.paragraphs import Paragraph, bounded, paragraphs
 from bot.summary.comment.pictures import has_picture
-from bot.summary.comment.point import point_of
 from bot.summary.comment.reports import report_in
 from bot.summary.comment.reverts import reverted_numbers
 from bot.summary.comment.sentences import Sentence, cues_of, own_sentences, sentences_of, words_in
@@ -23,9 +22,12 @@ from bot.summary.comment.severity import is_overview, serious_finding
 from bot.summary.comment.signals import signals_in
 from bot.summary.comment.source import source_of
 from bot.summary.comment.verdicts import retracts, verdict_in
+from bot.summary.worth.passages import best_gists, best_quote
+from bot.summary.worth.scorers import Scorers, shipped
+from bot.summary.worth.sentence_traits import describe
 
 
-def read(text: str, url: str = "") -> Reading:
+def read(text: str, url: str = "", scorers: Scorers | None = None) -> Reading:
     """Everything that summaries need to know of the comment or description at `url`."""
     if not text:
         return Reading()
@@ -34,9 +36,9 @@ def read(text: str, url: str = "") -> Reading:
     reading = replace(
         Reading(by_tool=True) if body.is_by_tool else _remarks(body, said),
         mentions=mentions(body.source, body.typed),
-        gist=gist_of(body.remarks, said),
         signals=_signals(body, said),
     )
+    reading = _with_passages(reading, body, said, url, scorers or shipped())
     return _with_announcements(_with_commands(reading, body), body, url)
 
 
@@ -57,7 +59,6 @@ def _remarks(body: Body, said: Sequence[Sentence]) -> Reading:
     kinds = {block.kind for block in body.remarks}
     verdict = verdict_in(said)
     return Reading(
-        quote=faithful_part(point_of(said, verdict.sentence), body.source[:MOST_PARSED]),
         suggests="suggestion" in kinds,
         cues=_cues(said),
         words=words_in(said),
@@ -67,6 +68,22 @@ def _remarks(body: Body, said: Sequence[Sentence]) -> Reading:
         terms=topic_terms(said),
         replies="quote" in kinds,
     )
+
+
+def _with_passages(
+    reading: Reading, body: Body, said: Sequence[Sentence], url: str, scorers: Scorers
+) -> Reading:
+    """A reading with its quote, and its gists unless `url` is that of a comment."""
+    described = describe(body.remarks, said)
+    if not sources.comment(url):
+        reading = replace(reading, gists=best_gists(described, body.remarks, scorers.gist.text))
+    best = best_quote(described, body.remarks, scorers.quote.text)
+    if not best or body.is_by_tool:
+        return reading
+    quote = faithful_part(best.text, body.source[:MOST_PARSED])
+    if best.is_cut or quote != best.text:
+        return replace(reading, quote=quote)
+    return replace(reading, quote=quote, worth=best.worth)
 
 
 def _signals(body: Body, said: Sequence[Sentence]) -> tuple[Signal, ...]:

@@ -12,8 +12,12 @@ from bot.text import count_words, is_wide, with_emoji
 MOST_SENTENCES = 60
 """No more of a body's sentences than this are read."""
 COLONS = (":", "：")
+BRACKETS = {"(": ")", "[": "]", "“": "”", "（": "）", "「": "」", "【": "】"}
 
-_ABBREVIATIONS = ("e.g.", "i.e.", " eg.", " ie.", "cf.", "vs.", "approx.", "resp.", "w.r.t.", "..")
+_ABBREVIATIONS = (
+    "e.g.", "i.e.", " eg.", " ie.", " ex.", "(eg.", "(ie.", "(ex.", "cf.", "vs.", "approx.",
+    "resp.", "incl.", "w.r.t.", "a.k.a.", "et al.", "..",
+)  # fmt: skip
 _LONGEST_ABBREVIATION = max(map(len, _ABBREVIATIONS))
 _END = re.compile(r"[.!?][\"')”]?(?= )|[。！？]+(?![。！？」』）”])")
 """Punctuation that may end a sentence."""
@@ -46,7 +50,7 @@ _WRAPPED_LENGTHS = range(60, 81)
 """A line of such a length was probably wrapped by an editor."""
 _SHORTEST_REFERENCE = 7
 _LONGEST_QUOTATION = 100
-"""A corner bracket that is still open after this many characters is ignored."""
+"""A bracket or a quotation that is still open after this many characters is ignored."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,9 +163,20 @@ def _ends_sentence(line: str, start: int, stop: re.Match[str]) -> bool:
     ending = line[max(0, end - _LONGEST_ABBREVIATION) : end]
     if ending.lower().endswith(_ABBREVIATIONS):
         return False
-    nearby = line[max(start, end - _LONGEST_QUOTATION) : end]
-    is_quoted = nearby.rfind("「") > nearby.rfind("」")
-    return not is_quoted
+    before = line[max(start, end - _LONGEST_QUOTATION) : end]
+    after = line[end : end + _LONGEST_QUOTATION]
+    goes_on = before.endswith(" etc.") and after[1:2].islower()
+    return not goes_on and not _is_enclosed(before, after)
+
+
+def _is_enclosed(before: str, after: str) -> bool:
+    """Whether a bracket or a quotation opens before some place in a line, and closes after it."""
+    if before.count('"') % 2 and '"' in after:
+        return True
+    return any(
+        before.rfind(opening) > before.rfind(closing) and closing in after
+        for opening, closing in BRACKETS.items()
+    )
 
 
 def _without_ornaments(line: str) -> str:

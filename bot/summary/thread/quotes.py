@@ -1,75 +1,72 @@
 """The comments that tell where a thread stands."""
 
 from collections.abc import Sequence
-from operator import itemgetter
+from heapq import nlargest
+from typing import NamedTuple
 
 from bot.model.events import Event
 from bot.model.summaries import Policy, Quote
 from bot.model.threads import Thread
 from bot.summary.bots import is_bot
-from bot.summary.thread.talk import resolved_roots
-from bot.summary.thread.traits import FEWEST_WORDS_OF_A_REASON, Traits, candidates
-from bot.summary.thread.weights import WEIGHTS
+from bot.summary.thread.talk import human_talk, resolved_roots
+from bot.summary.worth.comment_traits import Discussion
+from bot.summary.worth.scorers import Scorer, shipped
+from bot.summary.worth.standing import is_withdrawn
+from bot.summary.worth.words import title_traits
 
 MOST_QUOTES = 3
+_MOST_CONTENDERS = 8
+"""Only so many comments, the best by their text, are weighed in their thread."""
+_WORTH_OF_CUT = -2.0
 _RESOLVED = -1.5
 """The weight of being in a resolved review thread. Set by hand: no labelled history records it."""
-_FAR_BEHIND = 3.0
+_FAR_BEHIND = 2.5
 """A comment that scores this much less than the best is not quoted."""
+
+
+class Contender(NamedTuple):
+    """A comment that could be quoted, and the log-odds that its quote is worth showing."""
+
+    comment: Event
+    worth: float
 
 
 def pick_quotes(thread: Thread, events: Sequence[Event], policy: Policy) -> tuple[Quote, ...]:
     """Quotes from the best of `events`, best first. The events are in time order."""
-    chosen: list[Event] = []
-    for event in _contenders(thread, events, policy):
-        if not chosen or _adds_something(event, chosen):
-            chosen.append(event)
-        if len(chosen) == MOST_QUOTES:
-            break
-    if not chosen:
-        return _latest_suggestion(events, policy)
-    return tuple(map(_quote_from, chosen))
+    ranked = contenders(thread, events, human_talk(events, policy), shipped().quote.context)
+    return quotes_of(ranked) or _latest_suggestion(events, policy)
 
 
-def score(traits: Traits, weights: dict[str, float] = WEIGHTS) -> float:
-    """A comment's worth as a quote: the weighted sum of its traits."""
-    return sum([weights.get(name, 0.0) * value for name, value in traits.items() if value])
-
-
-def _contenders(thread: Thread, events: Sequence[Event], policy: Policy) -> list[Event]:
-    """The best comment and those not far behind it, best first."""
-    resolved = resolved_roots(thread)
-    scored = []
-    for event, traits in candidates(thread, events, policy):
-        worth = score(traits)
-        if event.root in resolved:
-            worth += _RESOLVED
-        scored.append((worth, event))
-    if not scored:
+def contenders(
+    thread: Thread, events: Sequence[Event], talk: Sequence[Event], context: Scorer
+) -> list[Contender]:
+    """The best comments of `talk` that were not taken back, best first."""
+    quotable = [event for event in talk if event.reading.quote]
+    if not quotable:
         return []
-    scored.sort(key=itemgetter(0), reverse=True)
-    best_worth, _ = scored[0]
-    return [event for worth, event in scored if worth >= best_worth - _FAR_BEHIND]
+    discussion = Discussion(thread, events, talk)
+    resolved = resolved_roots(thread)
+    found = []
+    for comment in nlargest(_MOST_CONTENDERS, quotable, key=_worth_of_text):
+        if not is_withdrawn(comment, talk):
+            traits = discussion.traits(comment) | title_traits(comment.reading.quote, thread.title)
+            worth = _worth_of_text(comment) + context.score(traits)
+            found.append(Contender(comment, worth + _RESOLVED * (comment.root in resolved)))
+    return sorted(found, key=lambda contender: -contender.worth)
 
 
-def _adds_something(event: Event, chosen: Sequence[Event]) -> bool:
-    """Whether a further quote is no repeat, no inline nit and no verdict without a reason."""
-    reading = event.reading
-    if reading.stance and reading.words < FEWEST_WORDS_OF_A_REASON:
-        return False
-    if event.root and "nit" in reading.cues:
-        return False
-    return not any(_repeats(event, other) for other in chosen)
+def quotes_of(ranked: Sequence[Contender]) -> tuple[Quote, ...]:
+    """Quotes from the best contender and those not far behind it, without repeats."""
+    chosen: list[Event] = []
+    for comment, worth in ranked:
+        is_close = worth >= ranked[0].worth - _FAR_BEHIND
+        if is_close and not any(_repeats(comment, other) for other in chosen):
+            chosen.append(comment)
+    return tuple(map(quote_from, chosen[:MOST_QUOTES]))
 
 
-def _repeats(event: Event, other: Event) -> bool:
-    """Whether two comments have the same words, or the same writer in the same discussion."""
-    if event.reading.quote == other.reading.quote:
-        return True
-    return event.actor == other.actor and event.root == other.root
-
-
-def _quote_from(event: Event) -> Quote:
+def quote_from(event: Event) -> Quote:
+    """A comment's quote, with who wrote it and where."""
     return Quote(event.actor, event.reading.quote, event.url, event.at, event.path)
 
 
@@ -80,3 +77,16 @@ def _latest_suggestion(events: Sequence[Event], policy: Policy) -> tuple[Quote, 
             text = f"suggested a change to {event.path}"
             return (Quote(event.actor, text, event.url, event.at, event.path, verbatim=False),)
     return ()
+
+
+def _worth_of_text(comment: Event) -> float:
+    if comment.reading.worth is None:
+        return _WORTH_OF_CUT
+    return comment.reading.worth
+
+
+def _repeats(event: Event, other: Event) -> bool:
+    """Whether two comments have the same words, or the same writer in the same discussion."""
+    if event.reading.quote == other.reading.quote:
+        return True
+    return event.actor == other.actor and event.root == other.root

@@ -1,6 +1,5 @@
 """The one summary of a thread that feeds the digest, the card and the queue."""
 
-import re
 from collections.abc import Sequence
 
 from bot.model.events import Event
@@ -19,18 +18,14 @@ from bot.summary.thread.talk import human_talk
 from bot.summary.thread.ties import with_ties
 from bot.summary.thread.turn import standing
 from bot.summary.thread.verdicts import standing_verdicts
+from bot.summary.worth.gist import with_gist
+from bot.summary.worth.scorers import shipped
 from bot.times import DAY, GitHubTime
 
 _RECENT_COMMENTS = 15
 """Quotes come from this many of the latest comments."""
 _ROUND = 7 * DAY
 """The comments this close to the last one are the latest round of discussion."""
-
-_TERM = re.compile(r"[a-z0-9]{3,}|[\u3040-\u9fff]{2}")
-_STEM_LENGTH = 5
-_FILLER = frozenset({"the", "this", "and", "for"})
-_FEWEST_NEW_STEMS = 4
-"""A description that adds fewer words than this to the title only repeats it."""
 _ALONE = Surroundings()
 
 
@@ -44,18 +39,15 @@ def summarize(
     verdicts = standing_verdicts(thread, events, policy)
     owner = owner_of(thread, events, policy)
     turn, blockers = _standing(thread, events, verdicts, owner, surroundings, policy)
-    chore = chore_of(thread)
-    gist = "" if chore == "dependencies" else _gist(thread, events)
-    return Summary(
+    summary = Summary(
         turn=turn,
-        gist=gist,
         verdicts=verdicts,
         participants=_participants(talk),
         quotes=_standing_quotes(thread, events, comments, policy),
         files=talk_by_file(thread, talk, policy),
         findings=findings(thread, events, policy),
         comments=len(comments),
-        chore=chore,
+        chore=chore_of(thread),
         owner=owner,
         blockers=blockers,
         parent=surroundings.parent,
@@ -64,6 +56,7 @@ def summarize(
         reverts=surroundings.reverts,
         reverted_by=surroundings.reverted_by,
     )
+    return with_gist(summary, thread, events, shipped().gist.context)
 
 
 def _standing(
@@ -115,18 +108,3 @@ def _window_starts(quotable_at: Sequence[GitHubTime]) -> list[GitHubTime]:
     if round_start > recent[0]:
         return [round_start, recent[0]]
     return [recent[0]]
-
-
-def _gist(thread: Thread, events: Sequence[Event]) -> str:
-    """What the description says is being done; empty where it only repeats the title."""
-    gist = next((event.reading.gist for event in events if event.kind == "opened"), "")
-    if thread.title.endswith("…") and gist.startswith(thread.title[:-1]):
-        return ""  # GitHub cut a commit's subject to make the title
-    new_stems = _stems(gist) - _stems(thread.title) - _FILLER
-    if len(new_stems) < _FEWEST_NEW_STEMS:
-        return ""
-    return gist
-
-
-def _stems(text: str) -> set[str]:
-    return {term[:_STEM_LENGTH] for term in _TERM.findall(text.lower())}
