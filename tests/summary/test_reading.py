@@ -52,7 +52,7 @@ def test_the_quote_is_the_authors_own_point(body):
         ),
         (
             f"ACK 1a2b3c4{'d' * 33}\n\nTested the migration on a copy of production.",
-            "ACK 1a2b3c4. Tested the migration on a copy of production.",
+            "Tested the migration on a copy of production.",
         ),
         ("We should use Set<Id> & co here.", "We should use Set<Id> & co here."),
         ("Try `<https://a.example|b>` as the input.", "Try <https://a.example|b> as the input."),
@@ -76,7 +76,7 @@ def test_every_cue_has_phrases():
 
 
 def test_a_long_sentence_is_cut_at_a_clause_and_shorter_in_chinese():
-    assert read("We should wait, " * 30).quote == ("We should wait, " * 15)[:-2] + "…"
+    assert read("We should wait, " * 30).quote == ("We should wait, " * 14)[:-2] + "…"
     assert 100 < len(read("我们应该等待，" * 40).quote) <= 120
 
 
@@ -202,7 +202,7 @@ seeded = settings(derandomize=True, deadline=None, max_examples=200, database=No
 def test_any_body_gives_short_clean_lines(body):
     reading = read(body)
     json.dumps(asdict(reading), ensure_ascii=False).encode()
-    for line in (reading.quote, reading.gist, words_to(body, "bob")):
+    for line in (reading.quote, *(gist.text for gist in reading.gists), words_to(body, "bob")):
         assert width(line) <= QUOTE_WIDTH
         assert not any(char < " " or char in "\x7f\u202e" for char in line)
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.model.news import Story
 from bot.model.summaries import Quote
 from bot.summary.thread.quotes import Contender, contenders, quote_from, quotes_of
+from bot.summary.thread.ties import with_ties
 from bot.summary.worth.scorers import shipped
 from bot.summary.worth.showing import claim_of_gist, quote_on_offer
 from bot.summary.worth.weight import weight_of
@@ -14,7 +15,8 @@ from bot.summary.worth.weight import weight_of
 def judged(story: Story) -> Story:
     """The story with its weight, its quotes, and the words that a digest shows."""
     scorers = shipped()
-    remarks = [event for event in story.talk if event.is_remark]
+    talk = with_ties(story.talk, private=story.item.repo.private)
+    remarks = [event for event in talk if event.is_remark]
     weight = weight_of(story.item, story.events, remarks, scorers.weight)
     ranked = contenders(story.item.thread, story.events, remarks, scorers.quote.context)
     return replace(

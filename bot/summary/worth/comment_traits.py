@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from math import log1p
 
-from bot.model.events import NO_TIE, PUSHES, Event
+from bot.model.events import MAINTAINERS, NO_TIE, PUSHES, Event
 from bot.model.threads import Thread
 from bot.summary.worth.scorers import Traits
 from bot.times import DAY, HOUR, MINUTE
 
-MAINTAINERS = frozenset({"OWNER", "MEMBER", "COLLABORATOR"})
 _TELLING_REPLIES = ("assent", "update", "objection", "thanks")
 """The cues of a reply that say what became of a comment."""
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import log1p
 
-from bot.model.events import PUSHES, Event
+from bot.model.events import MAINTAINERS, PUSHES, Event
 from bot.model.threads import Item, Thread
-from bot.summary.worth.comment_traits import MAINTAINERS, thread_traits
+from bot.summary.worth.comment_traits import thread_traits
 from bot.summary.worth.scorers import Scorer, Traits, chance
 from bot.summary.worth.words import tokens
 from bot.text import width
