@@ -69,7 +69,7 @@ def test_a_deleted_threads_title_and_description_leave_too(service, slack, repo)
 
 def test_an_edit_elsewhere_in_a_comment_leaves_the_digests_quote(service, slack, repo):
     service.start(subscription(digest="daily 09:00"))
-    comment = repo.pull().comment("erin", f"{PASTE}\n\n```\ntraceback\n```")
+    comment = repo.pull("Deploy").comment("erin", f"{PASTE}\n\n```\ntraceback\n```")
     service.poll_at("2025-03-05 09:00Z")
     comment.edit(PASTE)
     service.poll()

@@ -127,5 +127,5 @@ def _words(story: Story, news: News) -> list[Line | None]:
     lines: list[Line | None] = [phrases.gist_line(thread.id, story.gist)]
     if story.quote:
         lines.append(phrases.quote_line(story.quote))
-        lines.append(phrases.generated_line(thread, news.prose.get(thread.id)))
+    lines.append(phrases.generated_line(thread, news.prose.get(thread.id)))
     return lines
