@@ -157,12 +157,15 @@ class Script:
 
     def _add(self, kind: EventKind, step: _Step, body: str = "", **fields: Any) -> None:
         event_id = self._next_id()
+        url = self._thread.url
+        if kind != "opened":
+            url += f"#event-{event_id}"
         event = Event(
             id=event_id,
             kind=kind,
             actor=step.actor,
             at=step.at,
-            url=f"{self._thread.url}#event-{event_id}",
+            url=url,
             body=body,
             association="MEMBER",
             has_text=bool(body),

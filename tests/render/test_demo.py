@@ -46,6 +46,7 @@ def test_the_demo_shows_what_a_companys_day_holds():
         "pavel to review · Accept postcodes",
         "hana to merge",
         "Driver app 3.8",
+        "swap it for a similar one",
         "Dependency updates (3 merged, 1 open)",
     ):
         assert words in shown
