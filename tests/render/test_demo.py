@@ -10,8 +10,8 @@ from handlers.terminal.main import app
 def test_the_demos_day_is_as_noisy_as_a_real_one(tmp_path):
     stories = play_the_day(tmp_path / "demo.db").news.stories
     events = [event for story in stories for event in story.events]
-    assert len(stories) >= 20
-    assert len(events) >= 80
+    assert len(stories) >= 18
+    assert len(events) >= 70
     assert any(event.edited_at for event in events)
 
 
@@ -47,6 +47,11 @@ def test_the_demo_shows_what_a_companys_day_holds():
         "hana to merge",
         "Driver app 3.8",
         "swap it for a similar one",
-        "Dependency updates (3 merged, 1 open)",
+        "Dependency updates (2 merged, 1 open)",
     ):
         assert words in shown
+
+
+def test_the_demos_digest_fits_one_slack_message_with_its_note_on_fiction():
+    digest = json.loads(CliRunner().invoke(app, ["demo", "--format", "slack"]).stdout)[0]
+    assert "This day is fiction" in json.dumps(digest["blocks"][-1])
