@@ -10,6 +10,7 @@ IN_FAVOUR: frozenset[Stance] = frozenset({"approved", "concept"})
 Signal = Literal[
     "hold",  # "/hold", or "don't merge this yet"
     "unhold",  # "/unhold", or "OK to merge now"
+    "commanded",  # that hold or its lifting is a command, with or without a reason
     "revoke",  # bors's "r-", which takes back anyone's approval
     "refusal",  # "Not an ACK from me": feedback, however short
     "before_merge",  # something is to be done before merging
@@ -79,3 +80,5 @@ class Reading:
     """
     reverts: tuple[int, ...] = ()
     """The numbers of the pull requests that it says it reverts, if it is a description."""
+    stock: tuple[int, ...] = ()
+    """The keys of the lines that were left out because they come back in many threads."""

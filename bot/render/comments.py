@@ -8,6 +8,7 @@ from bot.model.events import Event, EventKind
 from bot.model.threads import Item
 from bot.render.document import Line, Page, Part, Span, bold, cited, joined, line, page
 from bot.render.phrases import DISMISSED_REVIEW, count, subject
+from bot.summary.comment.paragraphs import Paragraph
 from bot.summary.comment.reading import plain
 from bot.text import clip, one_line
 
@@ -15,6 +16,7 @@ MOST_INLINE = 20
 MANY_INLINE = 5
 """From this many inline comments on, each is cut shorter."""
 
+_IMAGE = "(an image)"
 _VERBS: dict[EventKind, str] = {
     "opened": "opened it",
     "comment": "commented",
@@ -39,7 +41,7 @@ def reply_page(item: Item, event: Event, inline: Sequence[Event]) -> Page:
     if len(inline) > 1:
         heading.append(count(len(inline), "inline comment"))
     lines = [line(joined(heading))]
-    lines += body_lines(event.body, sources.comment(event.url), most_characters=1500, most_lines=20)
+    lines += said_lines(event, most_characters=1500, most_lines=20)
     lines += _inline_lines(inline)
     return replace(page(*lines), notification=subject(item))
 
@@ -50,25 +52,30 @@ def byline(event: Event) -> list[Span]:
     return [bold(event.actor), Span(" "), Span(verb, event.url)]
 
 
+def said_lines(event: Event, most_characters: int, most_lines: int) -> list[Line]:
+    """What an event's writer typed, cut to these limits."""
+    source = sources.comment(event.url)
+    lines = _lines(plain(event.body, most_characters, most_lines, event.reading.stock), source)
+    if "image" in event.reading.signals:
+        lines.append(line(Span(_IMAGE, event.url, source=source)))
+    return lines
+
+
 def body_lines(body: str, source: str, most_characters: int, most_lines: int) -> list[Line]:
     """A Markdown body as lines, cut to these limits."""
-    lines: list[Line] = []
-    for kind, text in plain(body, most_characters, most_lines):
-        if kind == "text":
-            lines += [line(cited(row, source)) for row in text.splitlines()]
-        else:
-            lines.append(line(cited(text, source), kind=kind))
-    return lines
+    return _lines(plain(body, most_characters, most_lines), source)
 
 
 def own_words(comment: Event, most: int) -> str:
     """How a comment begins, on one line, without its quotations and code."""
     # More is read than is shown, since the quotations and code are yet to be dropped.
-    paragraphs = plain(comment.body, 4 * most, 12)
+    paragraphs = plain(comment.body, 4 * most, 12, comment.reading.stock)
     own = " ".join(text for kind, text in paragraphs if kind == "text")
     words = clip(one_line(own), most)
     if not words and comment.reading.suggests:
         return "(a suggested change)"
+    if "image" in comment.reading.signals:
+        return f"{words} {_IMAGE}".lstrip()
     return words
 
 
@@ -78,6 +85,16 @@ def place_link(comment: Event) -> Span:
     if comment.line:
         place += f":{comment.line}"
     return Span(place, comment.url, source=sources.comment(comment.url))
+
+
+def _lines(paragraphs: Sequence[Paragraph], source: str) -> list[Line]:
+    lines: list[Line] = []
+    for kind, text in paragraphs:
+        if kind == "text":
+            lines += [line(cited(row, source)) for row in text.splitlines()]
+        else:
+            lines.append(line(cited(text, source), kind=kind))
+    return lines
 
 
 def _inline_lines(inline: Sequence[Event]) -> list[Line]:

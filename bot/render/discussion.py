@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 
-from bot.model import sources
 from bot.model.events import TALK, Event
 from bot.model.summaries import Policy
 from bot.model.threads import Item
-from bot.render.comments import body_lines, byline, own_words, place_link
+from bot.render.comments import byline, own_words, place_link, said_lines
 from bot.render.context import RenderContext
 from bot.render.document import Button, Line, Page, Span, joined, line, page
 from bot.render.phrases import count
-from bot.summary.bots import is_bot
+from bot.summary.bots import is_agent, is_bot
 from bot.text import clip
 
 PASSAGES_PER_PAGE = 20
@@ -19,6 +18,9 @@ HUNK_LINES = 4
 REVIEW_THREAD_CHARACTERS = 3000
 """A review thread's comments share these."""
 SHORTEST_REPLY = 120
+MOST_FOLDED_BOTS = 8
+
+_VERDICTS = frozenset({"APPROVED", "CHANGES_REQUESTED"})
 
 Passage = list[Event]
 """One event, or the comments of one review thread."""
@@ -35,23 +37,54 @@ def discussion_page(
     lines = [line(context.headline(item), kind="title")]
     for passage in passages[start : start + PASSAGES_PER_PAGE]:
         lines += _passage_lines(item, passage, context)
+    if number == last:
+        lines += _folded_lines(events, passages, policy)
     if last:
         lines.append(line(f"Page {number + 1} of {last + 1}", kind="note"))
     return page(*lines, buttons=_page_buttons(item, number, last))
 
 
 def _passages(events: Sequence[Event], policy: Policy) -> list[Passage]:
+    answered = {event.root for event in events if event.root and not is_bot(event.actor, policy)}
+    reviewers = {event.actor for event in events if event.kind == "review_comment"}
     by_first_event: dict[str, Passage] = {}
     for event in events:
-        if _is_shown(event, policy):
+        if event.root in answered or _is_shown(event, reviewers, policy):
             by_first_event.setdefault(event.root or event.id, []).append(event)
     return list(by_first_event.values())
 
 
-def _is_shown(event: Event, policy: Policy) -> bool:
-    if event.kind in TALK:
-        return not event.is_wrapper and not is_bot(event.actor, policy)
-    return event.kind in ("opened", "merged", "reopened")
+def _is_shown(event: Event, reviewers: set[str], policy: Policy) -> bool:
+    if event.kind not in TALK:
+        return event.kind in ("opened", "merged", "reopened")
+    if event.state in _VERDICTS or "serious" in event.reading.signals:
+        return True
+    if not is_bot(event.actor, policy):
+        return event.is_remark or bool(event.stance or event.reading.signals)
+    takes_part = event.kind == "review" or event.actor in reviewers or is_agent(event.actor, policy)
+    return takes_part and _is_bots_remark(event)
+
+
+def _is_bots_remark(event: Event) -> bool:
+    if "overview" in event.reading.signals:
+        return False
+    return bool(event.root) or (event.is_remark and not event.reading.report)
+
+
+def _folded_lines(
+    events: Sequence[Event], passages: Sequence[Passage], policy: Policy
+) -> list[Line]:
+    """A link to what each bot said besides, such as its reports, walkthroughs and praise."""
+    shown = {event.id for passage in passages for event in passage}
+    by_bot: dict[str, list[Event]] = {}
+    for event in events:
+        is_folded = event.kind in TALK and event.has_text and event.id not in shown
+        if is_folded and is_bot(event.actor, policy):
+            by_bot.setdefault(event.actor, []).append(event)
+    links = [
+        Span(f"{count(len(said), 'comment')} by {bot}", said[0].url) for bot, said in by_bot.items()
+    ]
+    return [line("Not shown: ", joined(links[:MOST_FOLDED_BOTS]), kind="note")] if links else []
 
 
 def _page_buttons(item: Item, number: int, last: int) -> list[Button]:
@@ -68,10 +101,7 @@ def _passage_lines(item: Item, passage: Passage, context: RenderContext) -> list
     if first.root:
         return _review_thread_lines(item, passage)
     heading = line(joined([byline(first), context.moment(first.at)]), kind="heading")
-    return [
-        heading,
-        *body_lines(first.body, sources.comment(first.url), most_characters=2000, most_lines=30),
-    ]
+    return [heading, *said_lines(first, most_characters=2000, most_lines=30)]
 
 
 def _review_thread_lines(item: Item, comments: Passage) -> list[Line]:

@@ -1,17 +1,20 @@
 """Writing a thread's events, with their readings and their place in the search index."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from bot.model import sources
 from bot.model.alerts import Change
 from bot.model.events import TALK, Event
 from bot.model.readings import Reading
+from bot.model.summaries import Policy
 from bot.model.threads import Thread
-from bot.store import erasures, events, search
+from bot.store import erasures, events, search, stock_lines
 from bot.store.database import Store
 from bot.store.encoding import dump
-from bot.summary.comment.reading import read
+from bot.store.summaries import stored_policy
+from bot.summary.bots import is_bot
+from bot.summary.comment.reading import possible_stock, read
 from bot.times import GitHubTime
 from bot.words import distinct_words
 
@@ -21,6 +24,7 @@ _EDITABLE = (
 )  # fmt: skip
 """The fields that a later fetch may change. An event keeps the time that it was first given."""
 _WITH_A_READING = TALK | {"opened"}
+_MAY_HOLD_STOCK = frozenset({"comment", "review"})
 _RANK_IN_A_SECOND = {"opened": 0, "review": 1, "review_comment": 2, "comment": 2}
 _LAST_RANK = 3
 
@@ -61,8 +65,9 @@ def delete(store: Store, thread_id: str, event_ids: Iterable[str], now: GitHubTi
 
 def reread(store: Store, thread_id: str) -> None:
     """Work out the readings of a thread's events again."""
+    seqs = dict(store.run("SELECT id, seq FROM events WHERE thread_id = ?", thread_id).fetchall())
     for event in events.of_thread(store, thread_id, texts=True):
-        reading = _reading_of(event)
+        reading = _reading_of(event, _note_stock(store, seqs[event.id], event))
         if reading != event.reading:
             store.update("events", {"reading": dump(reading)}, thread_id=thread_id, id=event.id)
 
@@ -76,17 +81,19 @@ def _add(store: Store, thread: Thread, event: Event) -> Change:
         "reading": dump(_reading_of(event)),
         **_editable_columns(event),
     }
-    seq = store.insert("events", row).lastrowid
+    seq = store.insert("events", row).lastrowid or 0
     search.index(store, seq, event)
+    if stock := _note_stock(store, seq, event):
+        store.update("events", {"reading": dump(_reading_of(event, stock))}, seq=seq)
     return Change(thread.id, "new", event.at, event.id)
 
 
 def _edit(store: Store, thread_id: str, seq: int, event: Event) -> Change:
     before = events.get(store, thread_id, event.id)
-    reading = _reading_of(event)
     search.unindex_event(store, thread_id, event.id)
-    columns = {"deleted": 0, "reading": dump(reading), **_editable_columns(event)}
-    store.update("events", columns, seq=seq)
+    store.update("events", {"deleted": 0, **_editable_columns(event)}, seq=seq)
+    reading = _reading_of(event, _note_stock(store, seq, event))
+    store.update("events", {"reading": dump(reading)}, seq=seq)
     search.index(store, seq, event)
     added: tuple[str, ...] = ()
     if before:
@@ -109,9 +116,32 @@ def _editable_columns(event: Event) -> dict[str, object]:
     return {name: getattr(event, name) for name in _EDITABLE}
 
 
-def _reading_of(event: Event) -> Reading:
+def _note_stock(store: Store, seq: int, event: Event) -> set[int]:
+    """Note a comment's lines that a tool may have written, and give those that one did."""
+    if event.kind not in _MAY_HOLD_STOCK or is_bot(event.actor, Policy()):
+        return set()
+    repo_id, thread_id = store.row("SELECT repo_id, thread_id FROM events WHERE seq = ?", seq)
+    keys = possible_stock(event.body)
+    known = stock_lines.repeated(store, repo_id, keys)
+    stock_lines.replace(store, repo_id, seq, keys)
+    stock = stock_lines.repeated(store, repo_id, keys)
+    if newly_known := stock - known:
+        _reconsider(store, stock_lines.threads_with(store, repo_id, newly_known) - {thread_id})
+    return stock
+
+
+def _reconsider(store: Store, thread_ids: set[str]) -> None:
+    """Read and summarize again the threads in which a line has turned out to be a tool's."""
+    from bot.store import saving  # it imports this module
+
+    for thread_id in sorted(thread_ids):
+        reread(store, thread_id)
+        saving.summarize_again(store, thread_id, stored_policy(store))
+
+
+def _reading_of(event: Event, stock: Collection[int] = ()) -> Reading:
     if event.kind in _WITH_A_READING:
-        return read(event.body, event.url)
+        return read(event.body, event.url, stock=stock)
     return Reading()
 
 

@@ -88,8 +88,8 @@ def test_one_bad_thread_holds_up_no_other(github, pulls, mirror, spoils):
 
 
 def test_a_thread_that_cannot_be_stored_holds_up_no_other(pulls, mirror, monkeypatch):
-    def read(text, read=saving_events.read):
-        return read(text) if text != "Poison" else 1 / 0
+    def read(text, *more, read=saving_events.read, **named):
+        return read(text, *more, **named) if text != "Poison" else 1 / 0
 
     monkeypatch.setattr(saving_events, "read", read)
     bad = pulls.pop(3)

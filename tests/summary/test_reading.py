@@ -191,7 +191,7 @@ PIECES = [
     "\n", "\n\n", "\r\n", " ", "    ", "> ", "- ", "- [x] ", "# ", "```", "`", "**", "~", "|",
     "|-|", "[", "](", ")", "<!--", "-->", "<details>", "<pre>", "<br>", "&#27;", "&#x202e;",
     "\x01", "\x1b", "@bob", "ACK", "we should wait", ". ", ":", "？", "原因是", "1a2b3c4",
-    "https://a.example/b",
+    "https://a.example/b", "/hold", "[^1]", "[^1]: ", ":tada:", "***@***", "From: ", "[P1] ",
 ]  # fmt: skip
 BODIES = st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=30).map("".join)
 seeded = settings(derandomize=True, deadline=None, max_examples=200, database=None)

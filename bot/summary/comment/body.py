@@ -1,5 +1,6 @@
 """A body, parsed and sorted into what a person says and what is for or by a program."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from bot.summary.comment.blocks import Block, displayed, prose
@@ -8,6 +9,7 @@ from bot.summary.comment.markdown import MOST_PARSED, parse
 from bot.summary.comment.mentions import unparsed_lines
 from bot.summary.comment.sentences import unwrapped
 from bot.summary.comment.source import source_of
+from bot.summary.comment.stock import without_stock
 from bot.summary.comment.tool_text import is_marked, without_lines, without_tool_text
 from bot.text import one_line
 
@@ -31,7 +33,9 @@ class Body:
             return True
         if self.remarks == self.blocks or len(self.source) > MOST_PARSED:
             return False
-        return not any(_is_remark(block) for block in self.remarks)
+        if self.remarks == self.typed:
+            return all(block.folded for block in self.remarks)
+        return all(block.kind == "quote" or block.folded for block in self.remarks)
 
     def commands(self) -> list[str]:
         """The contents of the lines that are commands, or that call a bot and go on in words."""
@@ -60,20 +64,17 @@ class Body:
         return lines
 
 
-def body_of(text: str) -> Body:
-    """A comment or a description, parsed."""
+def body_of(text: str, stock: Collection[int] = ()) -> Body:
+    """A comment or a description, parsed. `stock` are the keys of lines known to be a tool's."""
     source = source_of(text)
     blocks = parse(source)
-    typed = without_tool_text(blocks)
+    fresh = without_stock(blocks, stock) if stock else blocks
+    typed = without_tool_text(fresh, is_signed=fresh != blocks)
     return Body(source, blocks, typed, without_lines(typed, _is_command))
 
 
 def _is_command(line: str) -> bool:
     return is_command(prose(line))
-
-
-def _is_remark(block: Block) -> bool:
-    return block.kind != "quote" and not block.folded
 
 
 def _is_in_view(block: Block) -> bool:

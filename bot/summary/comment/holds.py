@@ -24,9 +24,11 @@ _HOLD = any_of(
     r"(?:^|\b(?:this|it|pr) (?:is |should |must ))(?:not to|not) be merged\b",
     r"(?:\bnot|n't)(?: yet| quite)? (?:ready|safe|ok|okay) (?:to (?:be )?|for )(?:merg|land)",
     r"\bhold(?:ing)? (?:off )?(?:on |with |from )?(?:the )?(?:merg(?:e|ing)|landing)\b",
-    rf"(?:^|\b(?:please|let'?s|to|should|we|you) )hold(?: off)?(?: on)?{_IT}(?: off)?"
+    rf"(?:^|\b(?:please|let'?s|(?:need|want|like) to|we should|you) )hold"
+    rf"(?: off)?(?: on)?{_IT}(?: off)?"
     r"(?:(?<!hold on)[.!]*$| (?:until|till|for now)\b)",
-    r"\bwait\b.{0,60}\b(?:before|with|to) (?:you |we )?merg(?:e|ing)\b",
+    r"\bwait\b(?! (?:for|on|until) (?:the )?(?:ci|checks|tests|green|build)\b)"
+    r".{0,60}\b(?:before|with|to) (?:you |we )?merg(?:e|ing)\b",
     r"(?:^|\b(?:this|it|pr)(?: is|'s)? )on hold\b",
     r"\b(?:blocking|block) (?:the |this )?merge (?:until|for now)\b",
     r"\bno merg(?:e|ing) (?:yet|until)",
@@ -49,7 +51,7 @@ _HOLD = any_of(
     r"(?:मर्ज|merge) (?:मत|न) |لا (?:تدمج|تقم بالدمج)",
 )
 _NO_HOLD = any_of(
-    r"\b(?:if|why|unless|whether) (?:\w+ )?$",
+    r"\b(?:if|why|unless|whether|do you think) (?:\w+ ){0,2}$",
     r"\b(?:no (?:need|reason)|(?:n't|not) (?:need|have|see (?:a|any) reason)|no longer)\b[^,;:]*$",
     r"\b(?:said|says|wrote|usually|normally|generally|label|labell?ed|marked)\W+(?:\w+ )?$",
 )
@@ -58,7 +60,8 @@ _HABIT = re.compile(r"\b(?:i|we|they|bots?) (?:do not|don'?t) merge$")
 """As in "we don't merge on Fridays"."""
 _RELEASE = any_of(
     r"\b(?:ok|okay|good|safe|fine|free|ready|clear) (?:to (?:be )?|for )(?:merg|land)",
-    rf"\b(?:can|may) (?:now )?(?:be merged|go in|{_MERGE})|\bgo ahead (?:and|with the) merge",
+    rf"\b(?:can|may) (?:now )?(?:be merged|go in{_AND_NO_OBJECT}|{_MERGE})",
+    r"\bgo ahead (?:and|with the) merge",
     rf"^(?:please|let'?s) {_MERGE}|\bmerge away\b",
     r"\b(?:lift|remov|releas|cancell?)(?:e|ed|ing)? (?:the|my) hold\b|\bno longer on hold",
     r"\bhold (?:is )?(?:lifted|removed|released)|^unhold(?:ing)?\b|\bunblocking\b",
@@ -73,6 +76,7 @@ _RELEASE = any_of(
 _NOT_YET = any_of(
     r"n't\b|\b(?:not|never|nothing|if|once|when|whenever|after|until|before|unless|as soon|almost"
     r"|nearly|whether|will|would|should|but|except|provided|assuming|pending|tomorrow|\w+day)\b",
+    r"\bso (?:i|we|that)\b|\bthat way\b|\bmodulo\b",
     r"\b(?:nicht|wenn|sobald|nach|erst|pas|si|quand|après|no(?! longer)|cuando|después|não|quando"
     r"|depois|non|dopo|не|если|когда|после)\b",
     r"[?？]|[不后後吗]|たら|れば|ですか|후에?|[되나]면",
@@ -90,7 +94,7 @@ _NOTHING_TO_DO = any_of(
     r"n't (?:need|have) to\b|^(?:i |we )?(?:have )?(?:tested|ran|checked|verified|rebased)\b",
 )
 _TOPIC = re.compile(
-    r"merg|land|ship|hold|dnm|go(?:es)? in|unblock|fusion|mescl|scal|zusammenf|[^\x00-\x7f]"
+    r"merg|land|ship|hold|dnm|go(?:es)? in|block|fusion|mescl|scal|zusammenf|[^\x00-\x7f\ufffc]"
 )
 """A sentence without any of these is not searched any further."""
 _COMMANDS: dict[Signal, re.Pattern[str]] = {
@@ -104,7 +108,9 @@ _LONGEST_LEAD = 80
 def hold_signals(sentences: Sequence[str]) -> Iterator[Signal]:
     """What some sentences in lower case say of merging. In doubt, it is held."""
     about_merging = list(filter(_TOPIC.search, sentences))
-    if signal := _commanded(about_merging) or _worded(about_merging):
+    if command := _commanded(about_merging):
+        yield from (command, "commanded")
+    elif signal := _worded(about_merging):
         yield signal
     if any(map(_asks_before_merging, about_merging)):
         yield "before_merge"

@@ -22,9 +22,13 @@ _MOST_STEMS = 24
 def fingerprint(said: Sequence[Sentence]) -> str:
     """A comment's first words without names and numbers: alike in the comments of a sweep."""
     opening = " ".join(sentence.prose for sentence in said[:_FINGERPRINT_SENTENCES])
-    constant = _VARIABLE.sub(" ", opening[:_FINGERPRINT_CHARACTERS]).lower()
-    terms = [term.removesuffix("s") for term in _TERM.findall(constant) if term not in _FILLER]
-    return " ".join(terms[:_FINGERPRINT_TERMS])
+    return " ".join(constant_words(opening[:_FINGERPRINT_CHARACTERS])[:_FINGERPRINT_TERMS])
+
+
+def constant_words(text: str) -> list[str]:
+    """The words of a text that a template would keep."""
+    constant = _VARIABLE.sub(" ", text).lower()
+    return [term.removesuffix("s") for term in _TERM.findall(constant) if term not in _FILLER]
 
 
 def topic_terms(said: Sequence[Sentence]) -> str:

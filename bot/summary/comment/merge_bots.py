@@ -8,12 +8,15 @@ from bot.model.readings import Signal
 from bot.summary.comment.patterns import any_of, lowered
 from bot.text import clip
 
-_QUEUE = r"(?:the |a )?(?:[\w-]+ ){0,2}(?:queue|train)"
+_QUEUE = r"(?:the |a )?(?:[\w-]+ )?merge[ -]?(?:queue|train)"
+_IT_WAS = r"(?:^\W*|\b(?:pull request|pr|#\d+) (?:has been|was|is)(?: now)? )"
+"""What tells a merge queue from a queue in the code, where the word "merge" does not."""
 _ANNOUNCEMENTS: dict[Signal, re.Pattern[str]] = {
     "dequeued": any_of(
-        rf"\b(?:removed|ejected|dropped|evicted|kicked|taken)(?: [\w#]+){{0,3}}"
+        r"\b(?:removed|ejected|dropped|evicted|kicked|taken)(?: [\w#]+){0,3}"
         rf" (?:from|of) {_QUEUE}",
-        rf"\bleft {_QUEUE}|\b(?:dequeued|unqueued|disembarked)\b|\bcannot be embarked",
+        rf"{_IT_WAS}(?:(?:removed from|left) the queue|dequeued|unqueued|disembarked)\b",
+        rf"\bleft {_QUEUE}|\bcannot be embarked",
         r"^\W*merge (?:failed|cancell?ed|aborted)\b|\bfailed to merge\b|\bmerge job was cancel",
         r"\b(?:queue|train) (?:couldn't|could not|failed to) merge",
         r"^(?:💔|💥|🔒) (?:tests? (?:for \w+ )?(?:failed|timed out)|merge conflict)",
@@ -29,8 +32,9 @@ _ANNOUNCEMENTS: dict[Signal, re.Pattern[str]] = {
         r"^\W*closed (?:by|via) commit\b",
     ),
     "queued": any_of(
-        rf"\b(?:added|submitted|sent)(?: [\w#]+){{0,3}} to {_QUEUE}|\bentered {_QUEUE}",
-        rf"\b(?:is|now) in {_QUEUE}|\bqueued (?:for|to|at|in)\b|^\W*queued\W*$|\bis embarked",
+        rf"\b(?:added|submitted|sent)(?: [\w#]+){{0,3}} to {_QUEUE}",
+        rf"\b(?:entered|is in|now in) {_QUEUE}|\bqueued (?:for|to) merg",
+        rf"{_IT_WAS}(?:(?:added to|entered|in) (?:the )?queue|queued|embarked)\b",
         r"\bcommit \w+ has been approved by\b|\btesting commit \w+ with merge\b",
         r"^\W*merge started\b",
     ),

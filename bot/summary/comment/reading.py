@@ -1,6 +1,6 @@
 """What one body says. It is read once, when it is stored."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from bot.model import sources
@@ -21,25 +21,39 @@ from bot.summary.comment.sentences import Sentence, cues_of, own_sentences, sent
 from bot.summary.comment.severity import is_overview, serious_finding
 from bot.summary.comment.signals import signals_in
 from bot.summary.comment.source import source_of
+from bot.summary.comment.stock import stock_keys
 from bot.summary.comment.verdicts import retracts, verdict_in
 from bot.summary.worth.passages import best_gists, best_quote
 from bot.summary.worth.scorers import Scorers, shipped
 from bot.summary.worth.sentence_traits import describe
 
 
-def read(text: str, url: str = "", scorers: Scorers | None = None) -> Reading:
-    """Everything that summaries need to know of the comment or description at `url`."""
+def read(
+    text: str, url: str = "", scorers: Scorers | None = None, stock: Collection[int] = ()
+) -> Reading:
+    """Everything that summaries need to know of the comment or description at `url`.
+
+    `stock` are those of its `possible_stock` that have turned out to be a tool's.
+    """
     if not text:
         return Reading()
-    body = body_of(text)
+    body = body_of(text, stock)
     said = own_sentences(body.remarks)
     reading = replace(
         Reading(by_tool=True) if body.is_by_tool else _remarks(body, said),
         mentions=mentions(body.source, body.typed),
         signals=_signals(body, said),
+        stock=tuple(sorted(stock)),
     )
     reading = _with_passages(reading, body, said, url, scorers or shipped())
     return _with_announcements(_with_commands(reading, body), body, url)
+
+
+def possible_stock(text: str) -> set[int]:
+    """The keys of a comment's lines that are a tool's if other threads have them too."""
+    if "://" not in text:
+        return set()
+    return stock_keys(body_of(text).remarks)
 
 
 def words_to(text: str, name: str) -> str:
@@ -47,9 +61,11 @@ def words_to(text: str, name: str) -> str:
     return quote_around_mention(source_of(text), name) or read(text).quote
 
 
-def plain(text: str, most_characters: int, most_lines: int) -> list[Paragraph]:
+def plain(
+    text: str, most_characters: int, most_lines: int, stock: Collection[int] = ()
+) -> list[Paragraph]:
     """All that its writer typed as readable paragraphs, ending in "…" where it is cut."""
-    body = body_of(text)
+    body = body_of(text, stock)
     is_cut = len(body.source) > MOST_PARSED
     return bounded(paragraphs(body.typed), most_characters, most_lines, cut=is_cut)
 

@@ -17,7 +17,8 @@ _LABEL = re.compile(
 )
 """A severity that stands as a label, as in "[P1] …" and "Potential issue | Critical"."""
 _BADGE = re.compile(rf'(?:!\[|alt=")(?:security-)?{_HIGH}(?:[ -](?:badge|{_NOUN}))?[\]"]', re.I)
-_RED_MARKS = ("🔴", "🚨")
+_RED_MARK = re.compile(r"🔴(?!.*\b(?:build|tests?|checks?|coverage|deploy\w*|preview|ci)\b)", re.I)
+"""It marks a finding, unless the line is about a run that failed."""
 _EXPLOIT = re.compile(
     r"\b(?:vulnerable to|introduces|allows|enables|opens|creates|leads? to|potential|possible)"
     r" (?:\w+ ){0,3}(?:injection|xss|cross-site scripting|remote code execution|path traversal"
@@ -48,7 +49,7 @@ def serious_finding(source: str, lines: Sequence[str]) -> str:
         return clip(title, _LONGEST_TITLE)
     if not lines or _OVERVIEW.match(lowered(lines[0])):
         return ""
-    if _BADGE.search(source[:_OPENING_CHARACTERS]) or lines[0].startswith(_RED_MARKS):
+    if _BADGE.search(source[:_OPENING_CHARACTERS]) or _RED_MARK.match(lines[0]):
         return clip(_title(lines), _LONGEST_TITLE)
     return clip(next(filter(_names_exploit, lines[:_OPENING_LINES]), ""), _LONGEST_TITLE)
 

@@ -54,13 +54,15 @@ def is_marked(source: str) -> bool:
     return bool(_HIDDEN_MARK.match(source))
 
 
-def without_tool_text(blocks: Sequence[Block]) -> list[Block]:
-    """The blocks without what a tool added. The remarks that it carries remain."""
+def without_tool_text(blocks: Sequence[Block], is_signed: bool = False) -> list[Block]:
+    """The blocks without what a tool added. The remarks that it carries remain.
+
+    `is_signed` says that a tool's line has been taken out of them already.
+    """
     if blocks and lowered(blocks[0].content) == _LOG_HEADING:
         return [block for block in blocks[1:] if block.kind != "item"]
     kept = without_lines(blocks, _is_by_tool)
-    is_signed = kept != blocks
-    if is_signed or any(map(_points_into_stack, blocks)):
+    if is_signed or kept != blocks or any(map(_points_into_stack, blocks)):
         return [block for block in without_lines(kept, _is_about_stack) if not _is_entry(block)]
     return kept
 
