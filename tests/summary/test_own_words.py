@@ -5,6 +5,7 @@ import pytest
 from bot.summary.comment.markdown import parse
 from bot.summary.comment.reading import plain, read
 from bot.summary.comment.sentences import MOST_SENTENCES, own_sentences
+from tests.summary.builders import summary
 
 REMARK = "The lock is taken twice on this path."
 STACK = (
@@ -115,7 +116,7 @@ def test_a_quoted_alert_is_a_quotation():
     ],
 )  # fmt: skip
 def test_a_template_in_another_script_is_no_gist(rules, heading, gist):
-    assert read(f"{rules}\n\n## {heading}\n{gist}").gist == gist
+    assert summary(description=f"{rules}\n\n## {heading}\n{gist}").gist == gist
 
 
 def test_no_more_sentences_are_read_than_the_most():
