@@ -22,9 +22,9 @@ _LEAST_WEIGHT = 0.005
 _DIGITS = 3
 _SPREAD_ADDED = 0.3
 """Traits are divided by their spread plus this, so that a rare one is not blown up."""
-_TREES = 120
+_TREES = 80
 _BOOSTING = {
-    "learning_rate": 0.09,
+    "learning_rate": 0.12,
     "num_leaves": 6, "min_data_in_leaf": 25, "feature_fraction": 0.3, "lambda_l2": 10,
     "max_bin": 31, "use_missing": False, "num_threads": 1, "deterministic": True, "verbose": -1,
 }  # fmt: skip
@@ -112,14 +112,22 @@ def _linear(
 
 
 def _vocabulary(examples: Sequence[Example]) -> list[str]:
-    """The words that are common enough. Chinese is labelled in one project only."""
+    """The words that are common enough."""
     uses = Counter(word for each in examples for word in each.words)
     in_projects = {(word, each.project) for each in examples for word in each.words}
     projects = Counter(word for word, _ in in_projects)
     common = [word for word, count in uses.items() if count >= _FEWEST_USES]
-    return sorted(
-        word for word in common if projects[word] >= _FEWEST_PROJECTS or is_wide(word[-1])
-    )
+    return sorted(word for word in common if _carries_over(word, projects[word]))
+
+
+def _carries_over(word: str, projects: int) -> bool:
+    """Whether a word may tell something of other projects.
+
+    Chinese is labelled in one only. Its single characters would misjudge Japanese.
+    """
+    if is_wide(word[-1]):
+        return " " in word
+    return projects >= _FEWEST_PROJECTS
 
 
 def _groups(examples: Sequence[Example], names: Sequence[str]) -> list[list[int]]:
