@@ -21,9 +21,9 @@ HEADLINES = 18
 MOST_LINES = 44
 MOST_REPLIES = 7
 MOST_CALLED = 8
-NEED_BONUS = 0.1
+NEED_BONUS = 0.5
 """What an entry gains in the contest for the channel because it needs someone."""
-CROWDING = 0.02
+CROWDING = 0.04
 """Each further entry of a section counts this much less, so that one cannot fill the screen."""
 MOST_CROWDING_STEPS = 12
 CANDIDATES = 60
