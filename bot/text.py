@@ -22,7 +22,8 @@ _REPLACEMENTS: dict[int, str | None] = {
     **dict.fromkeys(map(ord, _LINE_BREAKS), " "),
 }
 
-_SHORTCODE = re.compile(r"(?<![A-Za-z0-9]):[a-z0-9_+-]{1,60}:(?![A-Za-z0-9])")
+_SHORTCODE = re.compile(r"(?<![A-Za-z0-9:])(?::[a-z0-9_+-]{1,60}:)+(?!:?[A-Za-z0-9])")
+"""One shortcode or several in a row, but no part of a path such as `std::thread::spawn`."""
 
 _CLAUSE_BREAKS = (", ", "; ", " (", " - ", "，", "、", "；")
 _WORD_BREAKS = (" ",)

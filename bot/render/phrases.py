@@ -123,14 +123,7 @@ def generated_line(thread: Thread, prose: str | None) -> Line | None:
 
 def title(thread: Thread, width: int) -> str:
     """A thread's title on one line, with its shortcodes as emoji."""
-    words = one_line(thread.title).split(" ")
-    return clip(" ".join(map(_with_emoji_unless_code, words)), width)
-
-
-def _with_emoji_unless_code(word: str) -> str:
-    if "::" in word and not word.startswith(":"):  # as in std::thread::spawn
-        return word
-    return with_emoji(word)
+    return clip(with_emoji(one_line(thread.title)), width)
 
 
 def subject(item: Item) -> str:
