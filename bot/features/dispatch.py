@@ -15,6 +15,7 @@ from bot.outbox.erasing import apply_erasures
 from bot.store import changes, erasures, events, notices, repo_events, repos, subscriptions, threads
 from bot.store.changes import ChangedThread
 from bot.store.database import Store
+from bot.times import GitHubTime
 from config.errors import Problem
 
 log = logging.getLogger(__name__)
@@ -51,7 +52,7 @@ class _Round:
                 live.add(news)
         with store.transaction():
             for changed in self._pending:
-                redraw_dms(store, changed)
+                redraw_dms(store, changed, self._bot.now())
                 redraw_relayed(store, changed)
             relay_repo_events(store, repo_events.take_changes(store))
             for news in all_news:
@@ -99,8 +100,8 @@ def _news_of(
     if not subscribed:
         return None
     began = min(each.began or 0 for each in subscribed)
-    after = max(began, repos.news_after(store, changed.repo_id))
-    fresh = [change for change in changed.changes if change.may_be_news and change.at > after]
+    after = GitHubTime(max(began, repos.news_after(store, changed.repo_id)))
+    fresh = [change for change in changed.changes if change.is_news_after(after)]
     if not fresh:
         return None
     item = threads.get(store, changed.thread_id)

@@ -1,17 +1,19 @@
 """What waits on one person: on request, and as a morning DM."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 from datetime import datetime
 
 from bot.clock import local_now
 from bot.core import Bot
+from bot.model.alerts import Ask
 from bot.model.audiences import Person
 from bot.model.people import Preferences
-from bot.model.threads import Item, Repo
+from bot.model.threads import Item
 from bot.privacy import is_filtered_for, visible_repos, visible_threads
 from bot.render.document import Page
 from bot.render.queue import Queue, QueuePart, queue_page
-from bot.store import outbox, people, teams, threads, watches
+from bot.routing.questions import Questions
+from bot.store import events, outbox, people, queues, teams, threads, watches
 from bot.store.database import Store
 from bot.store.outbox import Message
 from bot.times import DAY, HOUR, MINUTE, GitHubTime
@@ -21,7 +23,8 @@ from config.schedule import Schedule, parse_clock
 MORNING = "queue"
 """The outbox's name for a morning DM."""
 IDLE_SECONDS = 14 * DAY
-MOST_SHOWN = 12
+"""After this long a pull request is folded, and a mention or a question is no longer listed."""
+MOST_LOADED = 60
 LATEST_MORNING = 6 * HOUR
 """A morning DM that is later than this is left out."""
 _WEEKDAYS = frozenset(range(5))
@@ -31,34 +34,106 @@ Activity = dict[str, GitHubTime]
 
 
 def queue_of(bot: Bot, user: str) -> Queue:
-    """A person's reviews to give, their own pull requests and those that they follow."""
-    store = bot.store
-    logins = list(people.logins(store, user))
+    """What is asked of a person, their own pull requests and those that they follow."""
+    logins = list(people.logins(bot.store, user))
     if not logins:
         return Queue()
-    repos = visible_repos(bot, Person(user))
-    repo_ids = {repo.id for repo in repos}
-    snoozed = watches.thread_ids(store, user, "snooze")
-    hidden = snoozed | watches.thread_ids(store, user, "mute")
-    authored = threads.authored(store, logins, repo_ids)
-    awaited = _awaiting(store, {user, *logins}, repo_ids)
-    barred = _barred(bot, user, repos, [*authored, *awaited])
-    reviews = _without(awaited, hidden.union(authored, barred))
-    own = _without(authored, snoozed | barred)
-    followed = _following(store, user, repo_ids, hidden.union(reviews, own))
-    following = visible_threads(bot, followed, Person(user))
+    return _Gathering(bot, user, logins).queue()
 
-    active_since = GitHubTime(bot.now() - IDLE_SECONDS)
-    active_reviews, idle_reviews = _active_and_idle(reviews, active_since)
-    active_own, idle_own = _active_and_idle(own, active_since)
-    return Queue(
-        logins,
-        waiting=_part(store, active_reviews),
-        own=_part(store, active_own),
-        following=QueuePart(following[:MOST_SHOWN], len(following)),
-        idle=_part(store, idle_reviews + idle_own),
-        snoozed=len(snoozed),
-    )
+
+class _Gathering:
+    """Finds the parts of one person's queue, among the threads that they may see."""
+
+    def __init__(self, bot: Bot, user: str, logins: list[str]) -> None:
+        self._bot = bot
+        self._store = bot.store
+        self._user = user
+        self._logins = logins
+        self._repos = visible_repos(bot, Person(user))
+        self._repo_ids = {repo.id for repo in self._repos}
+        self._snoozed = watches.thread_ids(bot.store, user, "snooze")
+        self._hidden = self._snoozed | watches.thread_ids(bot.store, user, "mute")
+        self._active_since = GitHubTime(bot.now() - IDLE_SECONDS)
+
+    def queue(self) -> Queue:
+        reviews, also_asked, own = self._pull_requests()
+        following = self._following({*reviews, *also_asked, *own})
+        listed = reviews | also_asked | own
+        idle = [thread_id for thread_id, at in listed.items() if at < self._active_since]
+        return Queue(
+            self._logins,
+            waiting=self._active_part(reviews),
+            also_asked=self._active_part(also_asked),
+            unanswered=self._unanswered(),
+            own=self._active_part(own),
+            following=QueuePart(following[:MOST_LOADED], len(following)),
+            idle=_part(self._store, idle),
+            snoozed=len(self._snoozed),
+        )
+
+    def _pull_requests(self) -> tuple[Activity, Activity, Activity]:
+        """Reviews to give, with their own before their teams'; other requests; and their own."""
+        owned = threads.authored(self._store, self._logins, self._repo_ids)
+        reviews = self._awaiting_in_person() | _without(self._awaiting_teams(), owned)
+        also_asked = _without(self._requested(), reviews | owned)
+        barred = self._barred([*reviews, *also_asked, *owned])
+        reviews = _without(reviews, self._hidden | barred)
+        return (
+            reviews,
+            _without(also_asked, self._hidden | barred),
+            _without(owned, self._snoozed.union(barred, reviews)),
+        )
+
+    def _awaiting_in_person(self) -> Activity:
+        waits = []
+        for login in self._logins:
+            waits += threads.awaiting(self._store, login, self._repo_ids)
+        return _longest_first(waits)
+
+    def _awaiting_teams(self) -> Activity:
+        waits = []
+        for team, roster in teams.with_linked_logins(self._store).items():
+            if not {self._user, *self._logins}.isdisjoint(roster):
+                waits += threads.awaiting(self._store, team, self._repo_ids, roster)
+        return _longest_first(waits)
+
+    def _requested(self) -> Activity:
+        found: Activity = {}
+        for login in self._logins:
+            found |= queues.requested_of(self._store, login, self._repo_ids)
+        return found
+
+    def _unanswered(self) -> list[Ask]:
+        """Each thread's latest mention or question that they have let lie, latest first."""
+        store = self._store
+        thread_ids: set[str] = set()
+        for login in self._logins:
+            thread_ids.update(queues.maybe_asking(store, login, self._repo_ids, self._active_since))
+        asks = []
+        for item in self._visible(thread_ids - self._hidden):
+            questions = Questions(item, events.of_thread(store, item.thread.id), self._bot.policy)
+            if event := questions.latest_unanswered(self._logins, self._active_since):
+                asks.append(Ask(item, event))
+        return sorted(asks, key=lambda ask: ask.event.at, reverse=True)
+
+    def _following(self, listed: set[str]) -> list[Item]:
+        followed = watches.thread_ids(self._store, self._user, "follow") - self._hidden - listed
+        items = self._visible(followed)
+        return [item for item in items if item.thread.is_open and item.repo.id in self._repo_ids]
+
+    def _barred(self, thread_ids: list[str]) -> set[str]:
+        """Those of the threads that lie outside the filters which bind a guest."""
+        if not is_filtered_for(self._bot, self._repos, Person(self._user)):
+            return set()
+        return set(thread_ids) - {item.thread.id for item in self._visible(thread_ids)}
+
+    def _visible(self, thread_ids: Iterable[str]) -> list[Item]:
+        items = threads.get_many(self._store, thread_ids).values()
+        return visible_threads(self._bot, items, Person(self._user))
+
+    def _active_part(self, activity: Activity) -> QueuePart:
+        active = [thread_id for thread_id, at in activity.items() if at >= self._active_since]
+        return _part(self._store, active)
 
 
 def queue_mornings(bot: Bot) -> None:
@@ -94,49 +169,16 @@ def _queue_morning(bot: Bot, user: str, chosen: Preferences) -> None:
         outbox.add_once(bot.store, key, user, MORNING, aside=True)
 
 
-def _awaiting(store: Store, own_names: set[str], repo_ids: set[str]) -> Activity:
-    """What waits on a person or on one of their teams, the longest wait first."""
-    waits = []
-    for name in own_names:
-        waits += threads.awaiting(store, name, repo_ids)
-    with_logins = teams.with_linked_logins(store)
-    for team, roster in teams.rosters(store).items():
-        if own_names.intersection(roster):
-            waits += threads.awaiting(store, team, repo_ids, with_logins[team])
+def _longest_first(waits: Iterable[threads.Wait]) -> Activity:
     return {wait.thread_id: wait.updated_at for wait in sorted(waits)}
 
 
-def _barred(bot: Bot, user: str, repos: Sequence[Repo], thread_ids: list[str]) -> set[str]:
-    """Those of the threads that lie outside the filters which bind a guest."""
-    if not is_filtered_for(bot, repos, Person(user)):
-        return set()
-    items = threads.get_many(bot.store, thread_ids)
-    return items.keys() - {
-        each.thread.id for each in visible_threads(bot, items.values(), Person(user))
-    }
-
-
-def _following(store: Store, user: str, repo_ids: set[str], left_out: frozenset[str]) -> list[Item]:
-    followed = threads.get_many(store, watches.thread_ids(store, user, "follow") - left_out)
-    return [item for item in followed.values() if item.thread.is_open and item.repo.id in repo_ids]
-
-
-def _without(activity: Activity, left_out: frozenset[str]) -> Activity:
+def _without(activity: Activity, left_out: Container[str]) -> Activity:
     return {thread_id: at for thread_id, at in activity.items() if thread_id not in left_out}
 
 
-def _active_and_idle(activity: Activity, since: GitHubTime) -> tuple[list[str], list[str]]:
-    active, idle = [], []
-    for thread_id, at in activity.items():
-        if at >= since:
-            active.append(thread_id)
-        else:
-            idle.append(thread_id)
-    return active, idle
-
-
 def _part(store: Store, thread_ids: Sequence[str]) -> QueuePart:
-    shown = thread_ids[:MOST_SHOWN]
+    shown = thread_ids[:MOST_LOADED]
     items = threads.get_many(store, shown)
     in_order = [items[thread_id] for thread_id in shown if thread_id in items]
     return QueuePart(in_order, len(thread_ids))

@@ -8,25 +8,34 @@ from typing import Literal
 from bot.model.events import Event
 from bot.model.subscriptions import Subscription
 from bot.model.threads import Item
-from bot.times import GitHubTime
+from bot.times import HOUR, GitHubTime
 
+State = Literal["ready", "failing", "conflict"]
+"""What a pull request can come to be without any event, which its owner hears of."""
 Reason = Literal[
-    "review", "mention", "assigned", "reply", "push", "verdict", "comment", "closed",
-    "ready", "failing", "reminder",
+    "review", "team", "mention", "assigned", "reply", "push", "verdict", "comment", "closed",
+    "dequeued", "stale", "done", "reminder", State,
 ]  # fmt: skip
-"""Why a person is alerted."""
+"""Why a person is alerted. "done" is a reply that says no more, and so starts no DM."""
+STATES: tuple[State, ...] = ("ready", "failing", "conflict")
+UNDATED_GRACE = HOUR
+"""The longest time between two looks at an open pull request."""
 
 REASONS: dict[Reason, str] = {
     "review": "A review is asked of me",
     "mention": "I am mentioned",
     "assigned": "I am assigned",
-    "reply": "A reply in my review thread",
+    "reply": "A reply in my review thread or to my question",
     "push": "A push after I asked for changes",
     "verdict": "A verdict on my pull request",
-    "comment": "A comment on my pull request",
+    "comment": "A comment on my pull request or issue",
     "closed": "My pull request is merged or closed",
     "ready": "My pull request is ready to merge",
     "failing": "My pull request's checks start failing",
+    "team": "A review is asked of my team",
+    "conflict": "My pull request comes to conflict",
+    "dequeued": "My pull request is thrown out of the merge queue",
+    "stale": "A bot warns that my pull request or issue is stale",
 }
 """The kinds of alert that a person can turn off."""
 
@@ -36,16 +45,25 @@ class Change:
     """Something in a thread that routing has yet to look at."""
 
     thread_id: str
-    what: Literal["new", "edited", "deleted", "state", "ready", "failing"]
+    what: Literal["new", "edited", "deleted", "state", State]
     at: GitHubTime
     event_id: str = ""
     mentions: tuple[str, ...] = ()
     """The mentions that an edit added."""
+    undated: bool = False
+    """It came at an unknown time after `at`, when the thread was last seen without it."""
 
-    @property
-    def may_be_news(self) -> bool:
-        """Whether it can cause a new message, rather than only change those that exist."""
-        return self.what not in ("state", "deleted")
+    def is_news_after(self, moment: GitHubTime) -> bool:
+        """Whether it can cause a new message for a subscription that began then.
+
+        A thread that was seen just before is not looked at again at once, so what is undated may
+        well have come afterwards.
+        """
+        if self.what in ("state", "deleted"):
+            return False
+        if self.undated:
+            return self.at + UNDATED_GRACE > moment
+        return self.at > moment
 
 
 @dataclass(frozen=True)
@@ -89,6 +107,16 @@ class QuotedAlert:
     words: str = ""
     source: str = ""
     """Where the words are from, as `bot.model.sources` names it."""
+    stands: bool = True
+    """False once the request or the state that it tells of has been overtaken."""
+
+
+@dataclass(frozen=True)
+class Ask:
+    """A mention or a question that its addressee has not answered."""
+
+    item: Item
+    event: Event
 
 
 def by_thread(alerts: Iterable[Alert]) -> dict[str, list[Alert]]:

@@ -8,6 +8,7 @@ from bot.model.events import Event
 from bot.model.readings import Stance
 from bot.model.threads import Item
 from bot.render import block_kit, phrases, turns
+from bot.render.alert_states import is_state, state_detail, state_parts
 from bot.render.context import SHORT_TITLE_WIDTH, RenderContext, prefixes
 from bot.render.document import DOT, Button, Line, Page, Part, Span, cited, code, joined, line, page
 from bot.render.phrases import count
@@ -19,7 +20,11 @@ ACTIONS: dict[Reason, str] = {
     "review": "asked {whom} for a review",
     "mention": "mentioned {whom}",
     "verdict": "reviewed",
+    "dequeued": "Thrown out of the merge queue",
     "failing": "Checks are failing",
+    "conflict": "It has conflicts",
+    "stale": "warns that it is stale",
+    "team": "asked {whom} for a review",
     "assigned": "assigned it to you",
     "reply": "replied in your review thread",
     "push": "pushed after you asked for changes",
@@ -27,6 +32,7 @@ ACTIONS: dict[Reason, str] = {
     "closed": "closed it",
     "ready": "Ready to merge",
     "reminder": "The reminder you asked for",
+    "done": "replied",
 }
 """What each kind of alert says, the most pressing first. One with an event follows its actor."""
 
@@ -55,7 +61,7 @@ def alert_page(
     if earlier := groups[:-MOST_GROUPS]:
         lines.append(line(count(len(earlier), "earlier alert"), kind="note"))
     for group in groups[-MOST_GROUPS:]:
-        lines += [_action_line(item, group), *_quote_lines(group)]
+        lines += [_action_line(item, group), *_quote_lines(item, group)]
     lines.append(_footer(item, muted))
     drawn = page(*lines, buttons=_buttons(item, muted))
     return replace(drawn, notification=_notification(item, _most_pressing(groups)))
@@ -65,7 +71,7 @@ def ping_page(item: Item, told: Sequence[QuotedAlert], user: str) -> Page:
     """A reply under the day's DM, since an edit notifies nobody."""
     group = _most_pressing(_grouped(told))
     action = _action_line(item, group)
-    drawn = page(line(Span("You:", slack_id=user), " ", action.spans), *_quote_lines(group))
+    drawn = page(line(Span("You:", slack_id=user), " ", action.spans), *_quote_lines(item, group))
     return replace(drawn, notification=_notification(item, group))
 
 
@@ -87,15 +93,22 @@ def catch_up_page(
 def _notification(item: Item, group: Group) -> str:
     """Who did what, where, and in which words."""
     parts = [_action_line(item, group).text, phrases.subject(item)]
-    parts += [each.text for each in _quote_lines(group)]
+    parts += [each.text for each in _quote_lines(item, group)]
     return DOT.join(parts)
 
 
 def _footer(item: Item, muted: bool) -> Line:
-    facts = [item.repo.name, turns.whose_turn(item)]
+    facts = [item.repo.name, turns.whose_turn(item) or _fate(item)]
     if muted:
         facts.append("muted")
     return line(joined(facts), kind="note")
+
+
+def _fate(item: Item) -> str:
+    """How a thread has ended. Empty while it is open."""
+    if item.thread.is_open:
+        return ""
+    return "merged" if item.summary.landed else item.thread.state
 
 
 def _buttons(item: Item, muted: bool) -> list[Button]:
@@ -115,7 +128,7 @@ def _catch_up_lines(
     for item, group in ranked[:described]:
         headline = context.headline(item, SHORT_TITLE_WIDTH)
         lines.append(line(joined([headline, _action_line(item, group).spans])))
-        lines += _quote_lines(group)
+        lines += _quote_lines(item, group)
     if numbers := [context.number(item) for item, _ in ranked[described:linked]]:
         lines += phrases.fold("Also", numbers)
     lines.append(_catch_up_footer(len(ranked[linked:]), context.command))
@@ -148,8 +161,9 @@ def _order_in_group(told: QuotedAlert) -> tuple[bool, int, bool]:
     return reason != "verdict", _RANKS[reason], not told.words
 
 
-def _rank(group: Group) -> int:
-    return _RANKS[group[0].alert.reason]
+def _rank(group: Group) -> tuple[bool, int]:
+    lead = group[0]
+    return not lead.stands, _RANKS[lead.alert.reason]
 
 
 def _most_pressing(groups: list[Group]) -> Group:
@@ -161,18 +175,23 @@ def _action_line(item: Item, group: Group) -> Line:
     """Who did what, with a link to it."""
     lead = group[0]
     parts: list[Part]
-    if lead.event:
-        parts = [phrases.names([lead.event.actor]), " ", Span(_action(lead), lead.event.url)]
+    action = _action(item, lead)
+    if is_state(lead):
+        parts = state_parts(item, lead, action)
+    elif lead.event:
+        parts = [phrases.names([lead.event.actor]), " ", Span(action, lead.event.url)]
     else:
-        parts = [Span(_action(lead), item.thread.url)]
+        parts = [Span(action, item.thread.url)]
     inline = [each for each in group if _path(each)]
     if inline and len(group) > 1:
         parts.append(f" · {count(len(inline), 'inline comment')}")
     return line(parts)
 
 
-def _quote_lines(group: Group) -> list[Line]:
+def _quote_lines(item: Item, group: Group) -> list[Line]:
     """The first words that a group has to quote, if it has any."""
+    if is_state(group[0]):
+        return state_detail(item, group[0])
     quoted = next((each for each in group if each.words), None)
     if quoted is None:
         return []
@@ -189,16 +208,28 @@ def _path(told: QuotedAlert) -> str:
     return told.event.path
 
 
-def _action(told: QuotedAlert) -> str:
+def _action(item: Item, told: QuotedAlert) -> str:
     alert = told.alert
-    event = told.event
-    if event and alert.reason == "verdict":
-        return _verdict_action(event)
-    if event and alert.reason == "closed" and event.kind == "merged":
-        return "merged it"
+    action = ACTIONS[alert.reason]
+    if told.event:
+        action = _exact_action(item, alert.reason, told.event) or action
     is_for_team = "/" in alert.name
-    whom = alert.name if is_for_team else "you"
-    return ACTIONS[alert.reason].format(whom=whom)
+    return action.format(whom=alert.name if is_for_team else "you")
+
+
+def _exact_action(item: Item, reason: Reason, event: Event) -> str | None:
+    """What was done, where the event tells more than the reason does."""
+    match reason:
+        case "verdict":
+            return _verdict_action(event)
+        case "closed" if event.kind == "merged" or item.summary.landed:
+            return "merged it"
+        case "review" | "team" if event.kind == "ready_for_review":
+            return "marked it ready, and asks {whom} for a review"
+        case "reply" if not event.root:
+            return "answered your question"
+        case _:
+            return None
 
 
 def _verdict_action(event: Event) -> str:

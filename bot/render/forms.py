@@ -2,16 +2,28 @@
 
 from collections.abc import Sequence
 
-from bot.model.alerts import REASONS
+from bot.model.alerts import REASONS, Reason
 from bot.model.people import Preferences
 from bot.render import block_kit
 from bot.render.block_kit import Json
 from bot.render.document import Page
 
+MOST_CHECKBOXES = 10
+"""Slack's limit for one field."""
+
 
 def reading_modal(title: str, page: Page) -> Json:
     """A window that only shows a page."""
     return _modal(title, block_kit.blocks(page))
+
+
+def alert_fields() -> dict[str, list[Reason]]:
+    """The kinds of alert that each field of the settings form offers, by the field's name."""
+    reasons = list(REASONS)
+    fields = {}
+    for start in range(0, len(reasons), MOST_CHECKBOXES):
+        fields[f"kinds{start or ''}"] = reasons[start : start + MOST_CHECKBOXES]
+    return fields
 
 
 def settings_modal(chosen: Preferences) -> Json:
@@ -20,7 +32,7 @@ def settings_modal(chosen: Preferences) -> Json:
     if chosen.quiet_from:
         quiet = f"{chosen.quiet_from}-{chosen.quiet_until}"
     inputs = [
-        _input("kinds", "Send me a DM when", _alert_checkboxes(chosen)),
+        *_alert_inputs(chosen),
         _input("quiet", "Quiet hours, in your time zone", _field(quiet, "22:00-08:00")),
         _input("morning", "Send my queue on weekdays at", _field(chosen.morning, "09:00")),
     ]
@@ -51,8 +63,16 @@ def _input(name: str, label: str, element: Json) -> Json:
     }
 
 
-def _alert_checkboxes(chosen: Preferences) -> Json:
-    options = [{"text": _text(label), "value": reason} for reason, label in REASONS.items()]
+def _alert_inputs(chosen: Preferences) -> list[Json]:
+    inputs: list[Json] = []
+    for name, reasons in alert_fields().items():
+        label = "And when" if inputs else "Send me a DM when"
+        inputs.append(_input(name, label, _alert_checkboxes(reasons, chosen)))
+    return inputs
+
+
+def _alert_checkboxes(reasons: Sequence[Reason], chosen: Preferences) -> Json:
+    options = [{"text": _text(REASONS[reason]), "value": reason} for reason in reasons]
     checkboxes: Json = {"type": "checkboxes", "options": options}
     if ticked := [option for option in options if option["value"] not in chosen.off]:
         checkboxes["initial_options"] = ticked

@@ -12,7 +12,7 @@ MOST_AT_ONCE = 10
 """More threads than this, for a person or a live channel, become one message."""
 BACKLOG_SECONDS = 20 * MINUTE
 """An alert is late when it has waited this much longer than one poll."""
-PINGS_AGAIN: tuple[Reason, ...] = ("review", "mention", "verdict", "reminder")
+PINGS_AGAIN: tuple[Reason, ...] = ("review", "team", "mention", "verdict", "reminder")
 """The reasons that notify a person who already has a DM about the thread."""
 
 

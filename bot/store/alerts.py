@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import asdict
 
-from bot.model.alerts import Alert
+from bot.model.alerts import STATES, Alert
 from bot.store.database import Store
+from bot.store.encoding import AMONG, json_list
+from bot.times import GitHubTime
 
 _COLUMNS = "user, thread_id, cause, reason, at, event_id, name"
 _NOT_SNOOZED = (
@@ -47,6 +49,16 @@ def drop(store: Store, found: Iterable[Alert]) -> None:
     assign(store, found, "")
 
 
+def lapse(store: Store, overtaken: Iterable[Alert]) -> None:
+    """Drop alerts that were never told. A state may return on the same commit, and is news then."""
+    for alert in overtaken:
+        if alert.reason in STATES:
+            sql = "DELETE FROM alerts WHERE thread_id = ? AND user = ? AND cause = ?"
+            store.run(sql, alert.thread_id, alert.user, alert.cause)
+        else:
+            drop(store, [alert])
+
+
 def drop_held(store: Store, user: str, thread_id: str) -> None:
     """Drop unsent alerts. Their rows stay, under the empty key, so that no cause alerts again."""
     store.run(
@@ -61,6 +73,40 @@ def messages_quoting(store: Store, thread_id: str, event_id: str) -> list[str]:
     return store.column(
         "SELECT message FROM alerts WHERE thread_id = ? AND event_id = ?", thread_id, event_id
     )
+
+
+def messages_to_correct(store: Store, thread_id: str, kind: str, since: GitHubTime) -> list[str]:
+    """The keys of the messages that say where a thread stands.
+
+    They are those that tell of a state, and of this kind each person's recent and latest ones.
+    """
+    return store.column(
+        "SELECT DISTINCT a.message FROM alerts a JOIN outbox o ON o.key = a.message"
+        " WHERE a.thread_id = ?1 AND (o.kind = ?2 AND (a.at >= ?3 OR o.id IN ("
+        "SELECT max(id) FROM outbox WHERE thread_id = ?1 AND kind = ?2 GROUP BY destination"
+        f")) OR a.reason {AMONG})",
+        thread_id,
+        kind,
+        since,
+        json_list([*STATES, "dequeued"]),
+    )
+
+
+def latest_message(store: Store, user: str, thread_id: str, kind: str) -> str | None:
+    """The key of the last message of a kind about a thread that a person has, or is to get."""
+    key: str | None = store.value(
+        "SELECT key FROM outbox WHERE thread_id = ? AND destination = ? AND kind = ?"
+        " AND (ts IS NOT NULL OR revision > done) ORDER BY id DESC LIMIT 1",
+        thread_id,
+        user,
+        kind,
+    )
+    return key
+
+
+def note_news(store: Store, key: str) -> None:
+    """Keep, as a DM's content, the revision that last brought it news rather than a correction."""
+    store.run("UPDATE outbox SET content = revision WHERE key = ?", key)
 
 
 def begin_quiet_hold(store: Store, user: str) -> None:

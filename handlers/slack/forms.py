@@ -1,10 +1,9 @@
 """Submitted forms. Each gives its mistakes by field; with any, nothing is saved."""
 
-from dataclasses import replace
-
 from bot.features.people.links import link_people
-from bot.features.people.preferences import with_morning, with_quiet_hours
-from bot.model.alerts import REASONS
+from bot.features.people.preferences import with_morning, with_off, with_quiet_hours
+from bot.model.people import Preferences
+from bot.render.forms import alert_fields
 from bot.slack.api import Json
 from bot.store import people
 from config.errors import Mistake, Problem
@@ -15,10 +14,7 @@ _TEXT_FIELDS = {"quiet": with_quiet_hours, "morning": with_morning}
 
 def save_settings(request: Request, values: Json) -> dict[str, str]:
     """Save a person's settings."""
-    options = values["kinds"]["kinds"].get("selected_options") or ()
-    ticked = {option["value"] for option in options}
-    chosen = people.preferences(request.bot.store, request.user)
-    chosen = replace(chosen, off=tuple(reason for reason in REASONS if reason not in ticked))
+    chosen = _with_ticks(people.preferences(request.bot.store, request.user), values)
     mistakes = {}
     for name, apply in _TEXT_FIELDS.items():
         try:
@@ -28,6 +24,17 @@ def save_settings(request: Request, values: Json) -> dict[str, str]:
     if not mistakes:
         people.save_preferences(request.bot.store, request.user, chosen)
     return mistakes
+
+
+def _with_ticks(chosen: Preferences, values: Json) -> Preferences:
+    """The settings with the kinds of alert as the form has them. Those that it lacks stay."""
+    off = set(chosen.off)
+    for name, reasons in alert_fields().items():
+        if name in values:
+            options = values[name][name].get("selected_options") or ()
+            off.update(reasons)
+            off.difference_update(option["value"] for option in options)
+    return with_off(chosen, off)
 
 
 def save_people(request: Request, values: Json) -> dict[str, str]:

@@ -133,7 +133,7 @@ def test_a_reply_reaches_everyone_in_its_review_thread(service, slack, pull):
     first = pull.review("bob", inline=[("a.py", 1, WORDS)]).inline[0]
     pull.review("carol", inline=[("b.py", 1, "And another matter.")])
     service.poll()
-    reply = first.reply("alice", "Done")
+    reply = first.reply("alice", "It evicts them on every write.")
     service.poll()
 
     assert reply.url in links(slack.messages(BOB))

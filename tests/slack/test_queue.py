@@ -8,7 +8,6 @@ from tests.slack.service import PEOPLE, shown, subscription
 def test_the_queue_and_home_show_what_waits_on_me_and_my_own(service, slack, repo):
     waiting, own = repo.pull().request_review("bob"), repo.pull(author="bob")
     repo.pull().request_review("carol")
-    repo.pull(draft=True).request_review("bob")
     repo.pull().request_review("bob").merge()
     service.start(PEOPLE, subscription())
 

@@ -11,7 +11,7 @@ from config.schedule import parse_clock
 
 
 def follow(bot: Bot, user: str, item: Item) -> None:
-    """Let a person hear of a thread as its author would."""
+    """Let a person hear of a thread as its owner would."""
     store = bot.store
     if not subscriptions.of_repo(store, item.repo.id):
         raise Problem(

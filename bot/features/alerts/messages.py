@@ -16,6 +16,7 @@ from bot.render.alerts import alert_page, catch_up_page, ping_page
 from bot.render.comments import own_words
 from bot.render.document import Page, notice
 from bot.routing.lapsing import still_stands
+from bot.routing.owners import owner_of
 from bot.store import alerts, events, people, teams, threads, watches
 from bot.store.outbox import Message
 from bot.summary.comment.reading import words_to
@@ -36,8 +37,10 @@ def draw_dm(bot: Bot, message: Message) -> Page | None:
     item = threads.get(bot.store, message.thread_id)
     if item is None:
         return DELETED
+    if _would_only_repeat(message):
+        return None
     own = _standing(bot, message, item, alerts.in_message(bot.store, message.key))
-    if not own or not _may_tell(bot, message, item, own):
+    if all(alert.reason == "done" for alert in own) or not _may_tell(bot, message, item, own):
         return None
     quoted = quote_alerts(bot, item, own)
     if not quoted:
@@ -84,7 +87,7 @@ def quote_alerts(bot: Bot, item: Item, own: Sequence[Alert]) -> list[QuotedAlert
     quoted = []
     for alert in own:
         if not alert.event_id:
-            quoted.append(QuotedAlert(alert))
+            quoted.append(QuotedAlert(alert, stands=still_stands(alert, item)))
         elif event := events.get(bot.store, alert.thread_id, alert.event_id):
             quoted.append(_quoted(item, alert, event))
     return quoted
@@ -92,7 +95,9 @@ def quote_alerts(bot: Bot, item: Item, own: Sequence[Alert]) -> list[QuotedAlert
 
 def _quoted(item: Item, alert: Alert, event: Event) -> QuotedAlert:
     thread_id = item.thread.id
-    if alert.reason in ("review", "assigned"):
+    if alert.reason == "dequeued":
+        return QuotedAlert(alert, event, stands=still_stands(alert, item))
+    if alert.reason in ("review", "team", "assigned"):
         return QuotedAlert(alert, event, item.summary.gist, sources.description(thread_id))
     return QuotedAlert(alert, event, _words(alert, event), sources.body(thread_id, event.url))
 
@@ -104,13 +109,17 @@ def _words(alert: Alert, event: Event) -> str:
     return event.reading.quote or own_words(event, QUOTE_WIDTH)
 
 
+def _would_only_repeat(message: Message) -> bool:
+    """Whether a DM that Slack no longer lets us edit would be posted again for a correction."""
+    return message.ts is None and int(message.content or 0) <= message.done
+
+
 def _standing(bot: Bot, message: Message, item: Item, own: list[Alert]) -> list[Alert]:
     """The alerts to tell of. Before a message is posted, those that were overtaken are dropped."""
     if message.ts:
         return own
     lapsed = [alert for alert in own if not still_stands(alert, item)]
-    if lapsed:
-        alerts.drop(bot.store, lapsed)
+    alerts.lapse(bot.store, lapsed)
     return [alert for alert in own if alert not in lapsed]
 
 
@@ -134,7 +143,7 @@ def _is_vouched_for(bot: Bot, item: Item, user: str, own: Sequence[Alert]) -> bo
     vouched = {login for login, source in linked.items() if source != "self"} | {user}
     rosters = teams.rosters(bot.store)
     for alert in own:
-        name = alert.name or item.thread.author.lower()
+        name = alert.name or owner_of(item)
         if vouched.intersection(rosters.get(name, [name])):
             return True
     return False

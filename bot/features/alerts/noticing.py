@@ -3,12 +3,17 @@
 from collections import defaultdict
 
 from bot.core import Bot
-from bot.features.alerts.messages import PING
+from bot.features.alerts.messages import DM, PING
 from bot.model.alerts import ThreadNews
-from bot.routing.alerts import People, ThreadRouter, own_names
+from bot.routing.alerts import ThreadRouter
+from bot.routing.people import People, is_team, own_names
 from bot.store import alerts, outbox, people, teams, watches
 from bot.store.changes import ChangedThread
 from bot.store.database import Store
+from bot.times import DAY, GitHubTime
+
+CORRECTED_FOR = 7 * DAY
+"""How long a DM follows its thread's turn, once there is a later one about the thread."""
 
 
 class AlertFinder:
@@ -16,7 +21,7 @@ class AlertFinder:
 
     def __init__(self, bot: Bot) -> None:
         self._bot = bot
-        self._people = _directory(bot.store)
+        self._people = _directory(bot)
         preferences = people.all_preferences(bot.store)
         self._turned_off = {user: chosen.off for user, chosen in preferences.items()}
 
@@ -41,18 +46,22 @@ def teams_named_in(news: ThreadNews) -> set[str]:
         named += event.reading.mentions
         if event.kind == "review_requested":
             named.append(event.subject.lower())
-    return {name for name in own_names(news.item, named) if "/" in name}
+        elif event.kind == "ready_for_review":
+            named += map(str.lower, news.item.thread.requested)
+    return set(filter(is_team, own_names(news.item, named)))
 
 
-def redraw_dms(store: Store, changed: ChangedThread) -> None:
-    """Have the DMs that quote an edited or deleted comment drawn again."""
+def redraw_dms(store: Store, changed: ChangedThread, now: GitHubTime) -> None:
+    """Have the DMs drawn again that say where a thread stands, or quote a rewritten comment."""
+    since = GitHubTime(now - CORRECTED_FOR)
+    outbox.redraw_keys(store, alerts.messages_to_correct(store, changed.thread_id, DM, since))
     for event_id in changed.rewritten_events:
         outbox.redraw_keys(store, alerts.messages_quoting(store, changed.thread_id, event_id))
         outbox.redraw_thread(store, changed.thread_id, kind=PING)
 
 
-def _directory(store: Store) -> People:
+def _directory(bot: Bot) -> People:
     users = defaultdict(list)
-    for user, login, _ in people.links(store):
+    for user, login, _ in people.links(bot.store):
         users[login].append(user)
-    return People(dict(users), teams.rosters(store))
+    return People(dict(users), teams.rosters(bot.store), bot.settings.largest_team)

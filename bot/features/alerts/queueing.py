@@ -63,7 +63,8 @@ def _release(bot: Bot, user: str, held: Sequence[Alert], day: str) -> None:
     store = bot.store
     with store.transaction():
         were_held = alerts.end_quiet_hold(store, user)
-        if is_backlog(held, bot.now(), bot.settings.poll_seconds, were_held):
+        held = _apart_from_lone_dones(store, user, held)
+        if held and is_backlog(held, bot.now(), bot.settings.poll_seconds, were_held):
             key = f"catch-up:{user}:{held[0].thread_id}:{held[0].cause}"
             outbox.add(store, key, user, CATCH_UP)
             alerts.assign(store, held, key)
@@ -72,11 +73,25 @@ def _release(bot: Bot, user: str, held: Sequence[Alert], day: str) -> None:
             _add_to_dm(store, user, thread_id, news, day)
 
 
+def _apart_from_lone_dones(store: Store, user: str, held: Sequence[Alert]) -> list[Alert]:
+    """The alerts of the threads with real news. "Done" alone only joins a DM that exists."""
+    with_news = {alert.thread_id for alert in held if alert.reason != "done"}
+    lone = (alert for alert in held if alert.thread_id not in with_news)
+    for thread_id, dones in by_thread(lone).items():
+        if key := alerts.latest_message(store, user, thread_id, DM):
+            alerts.assign(store, dones, key)
+            outbox.redraw_keys(store, [key])
+        else:
+            alerts.drop(store, dones)
+    return [alert for alert in held if alert.thread_id in with_news]
+
+
 def _add_to_dm(store: Store, user: str, thread_id: str, news: Sequence[Alert], day: str) -> None:
     key = f"dm:{user}:{thread_id}:{day}"
     earlier = outbox.get(store, key)
     outbox.add(store, key, user, DM, thread_id=thread_id)
     alerts.assign(store, news, key)
+    alerts.note_news(store, key)
     pressing = [alert.cause for alert in news if alert.reason in PINGS_AGAIN]
     if pressing and earlier and earlier.may_be_in_slack:
         outbox.add(

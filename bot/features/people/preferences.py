@@ -50,9 +50,9 @@ def with_typed(chosen: Preferences, text: str) -> Preferences:
         case "morning":
             return with_morning(chosen, value)
         case "on":
-            return _with_off(chosen, set(chosen.off) - _reasons(value))
+            return with_off(chosen, set(chosen.off) - _reasons(value))
         case _:
-            return _with_off(chosen, set(chosen.off) | _reasons(value))
+            return with_off(chosen, set(chosen.off) | _reasons(value))
 
 
 def _setting_and_value(text: str) -> tuple[str, str]:
@@ -84,7 +84,8 @@ def _time_of_day(text: str) -> str:
     return f"{parse_clock(text):%H:%M}"
 
 
-def _with_off(chosen: Preferences, off: set[Reason]) -> Preferences:
+def with_off(chosen: Preferences, off: set[Reason]) -> Preferences:
+    """The settings with these kinds of alert turned off, and all others on."""
     return replace(chosen, off=tuple(reason for reason in REASONS if reason in off))
 
 
