@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import fields
 from pathlib import Path
 
 from benchmarks.polling import fleet_stage
@@ -13,8 +12,6 @@ from bot.features.digest.scheduling import queue_digests
 from bot.features.polling import sync_subscriptions
 from bot.store import outbox, subscriptions
 from bot.times import DAY, LocalTime
-from config.environment import Environment
-from config.loading import parse_settings
 from handlers.service.lifecycle import prepare
 
 CHANNELS = 30
@@ -49,10 +46,7 @@ def _subscribed_bot(stage: Stage) -> Bot:
         stage.slack("channels", {"id": f"C0TEAM{number}", "name": f"team-{number}"})
         config += f'[[subscriptions]]\nchannel = "#team-{number}"\nrepos = "acme/*"\n'
         config += 'digest = "daily 09:00"\n'
-    names = {each.name for each in fields(Environment)}
-    variables = {name.lower(): value for name, value in stage.environment.items()}
-    environment = Environment(**{name: variables[name] for name in names & variables.keys()})
-    bot = Bot(environment, parse_settings(config))
+    bot = stage.bot(config)
     prepare(bot)
     return bot
 

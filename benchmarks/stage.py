@@ -8,12 +8,16 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
 
 import requests
+
+from bot.core import Bot
+from config.environment import Environment
+from config.loading import parse_settings
 
 PULLBRIEF = str(Path(sys.executable).with_name("pullbrief"))
 Json = dict[str, Any]
@@ -91,6 +95,13 @@ class Stage:
     def configure(self, text: str) -> None:
         """Write the config."""
         (self.folder / "pullbrief.toml").write_text(text, encoding="utf-8")
+
+    def bot(self, config: str) -> Bot:
+        """A bot in this process, on the same database and stand-ins."""
+        names = {each.name for each in fields(Environment)}
+        variables = {name.lower(): value for name, value in self.environment.items()}
+        environment = Environment(**{name: variables[name] for name in names & variables.keys()})
+        return Bot(environment, parse_settings(config))
 
     def pullbrief(self, *arguments: object) -> Run:
         """Run a Pullbrief command to its end."""

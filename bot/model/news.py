@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from bot.model.edits import TopLine
 from bot.model.events import PUSHES, Event, EventKind
 from bot.model.repo_events import RepoEvent
 from bot.model.summaries import Quote, Verdict
@@ -113,6 +114,7 @@ class News:
     gaps: Sequence[Gap] = ()
     prose: Mapping[str, str] = field(default_factory=dict)
     """Generated sentences, by thread id."""
+    top_lines: Sequence[TopLine] = ()
 
     @property
     def is_empty(self) -> bool:

@@ -115,10 +115,12 @@ def generated_line(thread: Thread, prose: str | None) -> Line | None:
     """A language model's sentence, labelled as such, if there is one."""
     if not prose:
         return None
-    return line(
-        Span(f"Generated: {prose}", style="italic", source=sources.generated(thread.id)),
-        kind="quote",
-    )
+    return line(generated(prose, sources.generated(thread.id)), kind="quote")
+
+
+def generated(words: str, source: str) -> Span:
+    """A language model's words, labelled as such."""
+    return Span(f"Generated: {words}", style="italic", source=source)
 
 
 def title(thread: Thread, width: int) -> str:

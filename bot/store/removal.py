@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from bot.model import sources
 from bot.model.threads import Repo
-from bot.store import erasures, outbox, search, threads
+from bot.store import edits, erasures, outbox, search, threads
 from bot.store.database import Store
 from bot.store.encoding import AMONG, json_list
 from bot.times import GitHubTime
@@ -32,6 +32,7 @@ def remove_deleted(store: Store, thread_id: str) -> None:
         neighbours = surroundings.neighbours(store, known.thread) if known else set()
         for source in _sources_in(store, thread_id):
             erasures.add(store, source)
+        edits.retract(store, thread_id, source=thread_id)
         _remove_threads(store, [thread_id])
         outbox.redraw_thread(store, thread_id)
         if known:
@@ -92,6 +93,7 @@ def scrub(store: Store) -> None:
 
 def _remove_threads(store: Store, ids: Collection[str]) -> None:
     search.unindex_threads(store, ids)
+    edits.remove_threads(store, ids)
     for table in _BY_THREAD:
         store.run(f"DELETE FROM {table} WHERE thread_id {AMONG}", json_list(ids))
     for table in ("threads", "fetch_queue"):

@@ -9,7 +9,7 @@ from bot.model.events import TALK, Event
 from bot.model.readings import Reading
 from bot.model.summaries import Policy
 from bot.model.threads import Thread
-from bot.store import erasures, events, search, stock_lines
+from bot.store import edits, erasures, events, search, stock_lines
 from bot.store.database import Store
 from bot.store.encoding import dump
 from bot.store.summaries import stored_policy
@@ -59,6 +59,7 @@ def delete(store: Store, thread_id: str, event_ids: Iterable[str], now: GitHubTi
         search.unindex_event(store, thread_id, event_id)
         store.update("events", tombstone, thread_id=thread_id, id=event_id)
         _erase(store, thread_id, event)
+        _retract_edits(store, thread_id, event)
         changes.append(Change(thread_id, "deleted", now, event_id))
     return changes
 
@@ -100,6 +101,8 @@ def _edit(store: Store, thread_id: str, seq: int, event: Event) -> Change:
         added = tuple(name for name in reading.mentions if name not in before.reading.mentions)
         if removed := distinct_words(before.body) - distinct_words(event.body):
             _erase(store, thread_id, before, removed)
+        if before.body != event.body:
+            _retract_edits(store, thread_id, before)
     return Change(thread_id, "edited", event.edited_at or event.at, event.id, added)
 
 
@@ -110,6 +113,12 @@ def _erase(store: Store, thread_id: str, event: Event, words: set[str] | None = 
     erasures.add(store, sources.body(thread_id, event.url), words)
     erasures.add(store, sources.generated(thread_id), words)
     store.run("DELETE FROM prose WHERE thread_id = ?", thread_id)
+
+
+def _retract_edits(store: Store, thread_id: str, event: Event) -> None:
+    """Drop what a model made of a text. Even an added word may reverse its sense."""
+    if event.kind in _WITH_A_READING:
+        edits.retract(store, thread_id, sources.body(thread_id, event.url))
 
 
 def _editable_columns(event: Event) -> dict[str, object]:

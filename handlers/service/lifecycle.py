@@ -20,6 +20,7 @@ from bot.render.phrases import count
 from bot.store import backups, subscriptions
 from bot.times import MINUTE
 from config.errors import Problem
+from config.settings import ProseSettings
 from handlers.service import health
 from handlers.service.jobs import Jobs
 from handlers.service.listening import Listening
@@ -118,11 +119,19 @@ def _schedule(bot: Bot, jobs: Jobs) -> BackgroundScheduler:
     look_for_troubles = _logging_problems(partial(report_troubles, bot))
     scheduler.add_job(look_for_troubles, "interval", seconds=min(seconds, MINUTE))
     if bot.settings.prose:
-        from bot.features.prose import write_prose
-
-        job = _logging_problems(partial(write_prose, bot, bot.settings.prose))
-        scheduler.add_job(job, "interval", seconds=5 * seconds)
+        _schedule_prose(bot, bot.settings.prose, scheduler)
     return scheduler
+
+
+def _schedule_prose(bot: Bot, settings: ProseSettings, scheduler: BackgroundScheduler) -> None:
+    """The model's jobs. Digests tend to be due on the fives, so it edits two minutes before."""
+    from bot.features.prose.editing import edit_coming_digests
+    from bot.features.prose.sentences import write_prose
+
+    write = _logging_problems(partial(write_prose, bot, settings))
+    scheduler.add_job(write, "interval", seconds=5 * bot.settings.poll_seconds)
+    edit = _logging_problems(partial(edit_coming_digests, bot, settings))
+    scheduler.add_job(edit, "cron", minute="3-59/5")
 
 
 def _logging_problems(job: Callable[[], None]) -> Callable[[], None]:

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 import typer
 
 from bot.core import Bot
-from bot.features.prose import check_model
+from bot.features.prose.asking import check_model
 from bot.model.subscriptions import Subscription
 from bot.render.phrases import count
 from bot.store import backups, subscriptions, threads

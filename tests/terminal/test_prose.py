@@ -1,48 +1,24 @@
 """The optional sentence by a language model, from an OpenAI-compatible endpoint."""
 
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
 
-from bot.features.prose import check_model, write_prose
+from bot.features.prose.asking import check_model
+from bot.features.prose.sentences import write_prose
 from bot.store import prose
 from config.errors import Problem
+from tests.fakes.model import refusing, saying, serving
 from tests.fakes.slack.messages import Shown
 
 SENTENCE = "They agreed to evict sessions after an hour."
 
 
-class Endpoint(BaseHTTPRequestHandler):
-    def do_POST(self):
-        model = self.server
-        sent = self.rfile.read(int(self.headers["Content-Length"])).decode()
-        model.heard.append(f"{self.headers}{sent}")
-        status, body = model.answer(sent)
-        self.send_response_only(status)
-        self.send_header("Content-Type", "application/json")
-        self.end_headers()
-        self.wfile.write(body.encode())
-
-
-def saying(text, finish_reason="stop"):
-    choice = {"message": {"role": "assistant", "content": text}, "finish_reason": finish_reason}
-    return 200, json.dumps({"choices": [choice]})
-
-
-def refusing(status, words):
-    return status, json.dumps({"error": {"message": words}})
-
-
 @pytest.fixture
 def model():
-    with HTTPServer(("127.0.0.1", 0), Endpoint) as server:
-        server.heard, server.answer = [], lambda sent: saying(SENTENCE)
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    with serving(lambda sent: saying(SENTENCE)) as server:
         yield server
-        server.shutdown()
 
 
 @pytest.fixture
@@ -50,7 +26,7 @@ def write(model, mirror, pullbrief):
     """Polls and writes as the service would, and gives the digest."""
 
     def write(more="", output_format="text", **environment):
-        config = f'[prose]\nurl = "http://127.0.0.1:{model.server_port}/v1"\nmodel = "m"\n{more}'
+        config = f'[prose]\nurl = "{model.url}"\nmodel = "m"\n{more}'
         Path("pullbrief.toml").write_text(config)
         mirror.restart(config, **environment).subscribe("acme/*")
         mirror.poll()
@@ -101,6 +77,14 @@ def test_the_daily_budget_holds_across_restarts(github, model, write):
     write("daily_budget = 2")
     write("daily_budget = 2")
     assert len(model.heard) == 2
+
+
+def test_sentences_leave_part_of_the_budget_for_editing_digests(github, model, write):
+    repo = github.repo()
+    for title in ("One", "Two", "Three", "Four", "Five"):
+        busy(repo, title)
+    write("daily_budget = 5")
+    assert len(model.heard) == 3
 
 
 @pytest.mark.parametrize(

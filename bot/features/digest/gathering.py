@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from bot.core import Bot
 from bot.features.digest.condensing import condense, is_reminder_due
+from bot.features.digest.edits import edited
 from bot.features.digest.scope import Scope
 from bot.features.freshness import gaps
 from bot.features.holds import with_hold_reason
@@ -16,7 +17,7 @@ from bot.model.threads import Item, Repo
 from bot.privacy import visible_threads
 from bot.routing.filters import Teams
 from bot.routing.relay import before
-from bot.store import events, prose, repo_events, teams, threads
+from bot.store import events, repo_events, teams, threads
 from bot.store.bookmarks import Bookmark
 from bot.times import DAY, GitHubTime
 
@@ -73,10 +74,7 @@ def _news(
     overdue_seconds = bot.settings.overdue_days * DAY
     overdue = _overdue(bot, scope, GitHubTime(until - overdue_seconds), rosters)
     due = [item for item in overdue if is_reminder_due(item, since, until, overdue_seconds)]
-    sentences = {}
-    if bot.settings.prose:
-        sentences = prose.current(bot.store, happened.by_thread)
-    return News(
+    news = News(
         repos=scope.repos,
         since=since,
         until=until,
@@ -87,8 +85,10 @@ def _news(
         overdue=overdue,
         reminders=[item for item in due if item.summary.chore != "dependencies"],
         gaps=gaps(bot, scope.repos, scope.patterns, since, until),
-        prose=sentences,
     )
+    if bot.settings.prose:
+        return edited(bot.store, news)
+    return news
 
 
 def _with_hold_reason(bot: Bot, story: Story) -> Story:

@@ -3,7 +3,7 @@
 import logging
 import sqlite3
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from bot.clock import local_now
@@ -12,7 +12,7 @@ from bot.features.digest import lost_bookmarks
 from bot.features.digest.gathering import news_after_bookmarks
 from bot.features.digest.lost_bookmarks import PostedDigest
 from bot.features.digest.messages import DIGEST, queue_digest_pages
-from bot.features.digest.scope import channel_scope
+from bot.features.digest.scope import Scope, channel_scope
 from bot.model.audiences import Channel
 from bot.model.news import News
 from bot.model.subscriptions import NEVER, Subscription
@@ -46,6 +46,23 @@ def queue_digests(bot: Bot, polled: Collection[int | None]) -> None:
             raise
         except Exception:
             log.exception("Cannot make the digest for %s. It will be tried again.", channel)
+
+
+def coming_news(bot: Bot, seconds: int) -> Iterator[News]:
+    """What the digests that fall due within this time would tell if they were made now."""
+    clock = local_now()
+    soon = LocalTime(clock + seconds)
+    by_channel = defaultdict(list)
+    for each in subscriptions.every(bot.store):
+        if _last_due(bot, each, soon) > clock:
+            by_channel[each.channel].append(each)
+    for channel, due in by_channel.items():
+        starts = _starting_points(bot, due, {}, soon)
+        try:
+            scope = _scope(bot, due, starts)
+            yield news_after_bookmarks(bot, scope, starts, events.last_seq(bot.store), bot.now())
+        except SlackFailure as failure:
+            log.debug("Cannot look ahead to the digest for %s. %s", channel, failure)
 
 
 def _queue_if_due(bot: Bot, channel: str, own: Sequence[Subscription], clock: LocalTime) -> None:
@@ -90,9 +107,7 @@ def _queue_digest(
     channel = due[0].channel
     now = bot.now()
     last_seq = events.last_seq(store)
-    scope = channel_scope(bot, channel, due, Channel(channel))
-    # A poll may have found another repository since the bookmarks were read.
-    scope = replace(scope, repos=[repo for repo in scope.repos if repo.id in starts])
+    scope = _scope(bot, due, starts)
     news = news_after_bookmarks(bot, scope, starts, last_seq, now)
     pages = []
     if not news.is_empty:
@@ -107,6 +122,13 @@ def _queue_digest(
         bookmarks.save(store, channel, moved)
         bookmarks.mark_resumed(store, due)
         subscriptions.mark_handled(store, [each.id for each in due], clock)
+
+
+def _scope(bot: Bot, due: Sequence[Subscription], starts: dict[str, Bookmark]) -> Scope:
+    channel = due[0].channel
+    scope = channel_scope(bot, channel, due, Channel(channel))
+    # A poll may have found another repository since the bookmarks were read.
+    return replace(scope, repos=[repo for repo in scope.repos if repo.id in starts])
 
 
 def _read_until(bot: Bot, news: News) -> GitHubTime:

@@ -8,6 +8,7 @@ from bot.model.news import Gap, News
 from bot.model.threads import Repo
 from bot.render.context import RenderContext
 from bot.render.digest.entries import Entry, Section
+from bot.render.digest.top_lines import top_lines
 from bot.render.document import Line, Part, Span, joined, line
 from bot.render.phrases import count, github_search, names
 from bot.text import clip
@@ -28,6 +29,7 @@ def front_lines(news: News, context: RenderContext, shown: Shown, more: Part) ->
     if tally := _tally(news):
         lines.append(line(tally))
     lines += _gap_lines(news.gaps, context)
+    lines += top_lines(news, context)
     for section in Section:
         lines += _section_lines(section, shown)
     if not shown and not more and news.is_empty:

@@ -1,0 +1,1 @@
+"""What a language model adds, with `[prose]`. It works aside: nothing waits for it."""

@@ -1,0 +1,163 @@
+"""A story as the model reads it, with a number on each sentence that a digest could show."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from bot.model.events import Event
+from bot.model.news import Story
+from bot.render import turns
+from bot.summary.comment.body import Body, body_of
+from bot.summary.comment.excerpt import excerpt, faithful_part
+from bot.summary.comment.sentences import Sentence, own_sentences
+from bot.summary.thread.talk import resolved_roots
+from bot.summary.worth.standing import is_withdrawn, still_holds
+from bot.summary.worth.wholeness import is_whole, runs_into_code
+from bot.text import QUOTE_WIDTH, clip, one_line, width
+
+MOST_COMMENTS = 30
+MOST_SENTENCES = 12
+"""Of one comment or description."""
+LONGEST_TALK = 7000
+"""Characters. Where a thread's comments come to more, the earliest are left out."""
+MOST_LABELS = 6
+OUTCOMES = ("opened", "ready_for_review", "reopened", "merged", "closed")
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A sentence that may be picked."""
+
+    event: Event
+    sentence: Sentence
+    text: str
+    """As a digest would show it."""
+
+    def follows(self, other: "Choice") -> bool:
+        """Whether it is the next sentence of the same text."""
+        return self.event is other.event and self.sentence.number == other.sentence.number + 1
+
+
+@dataclass
+class Sheet:
+    """What the model is sent of one story."""
+
+    story: Story
+    rows: list[str] = field(default_factory=list)
+    choices: list[Choice] = field(default_factory=list)
+    """The first has the number 1."""
+    sources: list[Event] = field(default_factory=list)
+    """The texts that went into it."""
+
+    @property
+    def text(self) -> str:
+        """Its rows. Each begins with words of ours, so that no comment can pass for a thread."""
+        return "\n".join(map(one_line, self.rows))
+
+    def add(self, heading: str, event: Event) -> None:
+        """Add a text's sentences, and number those that can be shown. The rest explain them."""
+        self.sources.append(event)
+        self.rows.append(heading)
+        body = _body(event)
+        for sentence in _sentences(body):
+            text = excerpt([sentence])
+            if _is_readable(sentence, text, body) and _may_stand(text, event, self.story):
+                self.choices.append(Choice(event, sentence, text))
+                self.rows.append(f"[{len(self.choices)}] {text}")
+            elif sentence.words:
+                self.rows.append(f"[-] {clip(text)}")
+
+
+def sheet_of(story: Story, with_texts: Sequence[Event]) -> Sheet:
+    """The sheet of a story, given all of its thread's events with their bodies."""
+    sheet = Sheet(story, heading_rows(story))
+    for event in with_texts:
+        if event.kind == "opened":
+            _add_description(sheet, event)
+    in_window = {event.id for event in story.talk if event.is_remark}
+    for event in _latest([event for event in with_texts if event.id in in_window]):
+        sheet.add(_comment_heading(event, story), event)
+    return sheet
+
+
+def heading_rows(story: Story) -> list[str]:
+    """What a thread is, what became of it in the window, and where it stands."""
+    item = story.item
+    thread = item.thread
+    happened = [kind.replace("_", " ") for kind in OUTCOMES if kind in story.kinds]
+    happened.append(f"{len(story.talk)} of its {item.summary.comments} comments")
+    return [
+        f"Title: {thread.title}",
+        f"About: {', '.join(_facts(story))}",
+        f"New: {', '.join(happened)}",
+    ]
+
+
+def _facts(story: Story) -> list[str]:
+    item = story.item
+    thread = item.thread
+    state = "merged" if item.summary.landed else thread.state
+    facts = [f"{state} {thread.kind} {item.name} by @{thread.author}"]
+    if thread.changed_files:
+        facts.append(f"{thread.additions + thread.deletions} lines")
+    if thread.kind == "pull" and thread.is_open:
+        facts.append(turns.whose_turn(item))
+    if thread.labels:
+        facts.append(f"labels: {'; '.join(thread.labels[:MOST_LABELS])}")
+    return facts
+
+
+def _add_description(sheet: Sheet, opening: Event) -> None:
+    """A description is on offer when its thread begins or ends. Otherwise it is background."""
+    if sheet.story.kinds & {"opened", "merged", "closed"}:
+        sheet.add("Description:", opening)
+    elif gist := sheet.story.item.summary.gist:
+        sheet.sources.append(opening)
+        sheet.rows.append(f"Background: {gist}")
+
+
+def _latest(comments: Sequence[Event]) -> list[Event]:
+    """As many of the last comments as there is room for."""
+    kept: list[Event] = []
+    room = LONGEST_TALK
+    for event in reversed(comments[-MOST_COMMENTS:]):
+        room -= sum(len(clip(sentence.text)) for sentence in _sentences(_body(event)))
+        if room < 0:
+            break
+        kept.insert(0, event)
+    return kept
+
+
+def _comment_heading(event: Event, story: Story) -> str:
+    notes = [f"Comment by @{event.actor}"]
+    if event.stance:
+        notes.append(f"verdict: {event.stance.replace('_', ' ')}")
+    if event.path:
+        notes.append(f"on {event.path.rpartition('/')[2]}")
+    if event.root not in ("", event.id):
+        notes.append("a reply")
+    if event.root in resolved_roots(story.item.thread):
+        notes.append("resolved")
+    return f"{', '.join(notes)}:"
+
+
+def _body(event: Event) -> Body:
+    return body_of(event.body, event.reading.stock)
+
+
+def _sentences(body: Body) -> list[Sentence]:
+    return own_sentences(body.remarks)[:MOST_SENTENCES]
+
+
+def _is_readable(sentence: Sentence, text: str, body: Body) -> bool:
+    """Whether a sentence can be shown whole, and in its writer's own words."""
+    if not sentence.words or width(text) > QUOTE_WIDTH or not is_whole(text):
+        return False
+    return not runs_into_code([sentence], body.remarks) and faithful_part(text, body.source) == text
+
+
+def _may_stand(text: str, event: Event, story: Story) -> bool:
+    """Whether the default's rules let it stand under the thread's line: it is not settled."""
+    if event.kind == "opened":
+        return True
+    quoting_it = replace(event, reading=replace(event.reading, quote=text))
+    return still_holds(quoting_it, story.item, story.events) and not is_withdrawn(event, story.talk)
