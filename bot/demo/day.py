@@ -22,7 +22,8 @@ from bot.render.alerts import alert_page
 from bot.render.card import full_card
 from bot.render.context import RenderContext
 from bot.render.document import Page
-from bot.routing.alerts import People, ThreadRouter
+from bot.routing.alerts import ThreadRouter
+from bot.routing.people import People
 from bot.store import events, repo_events, repos, saving, threads
 from bot.summary.comment.reading import words_to
 from bot.times import DAY, GitHubTime

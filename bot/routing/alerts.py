@@ -17,8 +17,6 @@ from bot.routing.states import is_in, state_cause
 from bot.routing.warnings import ejects, warns_of_staleness
 from bot.summary.bots import is_bot
 
-__all__ = ["People", "ThreadRouter"]
-
 _VERDICT_BUTTONS = ("APPROVED", "CHANGES_REQUESTED")
 _PLAIN_TALK: tuple[Reason, ...] = ("reply", "comment")
 

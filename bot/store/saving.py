@@ -6,6 +6,7 @@ from bot.model.alerts import Change
 from bot.model.summaries import Policy, Summary, Turn
 from bot.model.syncing import EPOCH, OVERLAP, SETTLE, Known, Snapshot
 from bot.model.threads import Item, Thread
+from bot.routing.states import states_reached
 from bot.store import (
     changes,
     events,
@@ -90,12 +91,7 @@ def _unseen_since(store: Store, thread: Thread) -> GitHubTime:
 def _changes(
     before: Item | None, thread: Thread, summary: Summary, earliest: GitHubTime, now: GitHubTime
 ) -> list[Change]:
-    found = [Change(thread.id, "state", now)]
-    if _became_ready(before, summary):
-        found.append(Change(thread.id, "ready", _ready_at(before, summary, earliest)))
-    if _began_failing(before, thread, summary):
-        found.append(Change(thread.id, "failing", earliest))
-    return found
+    return [Change(thread.id, "state", now), *states_reached(before, thread, summary, earliest)]
 
 
 def _is_overtaken(snapshot: Snapshot, known: Known | None) -> bool:
@@ -106,27 +102,6 @@ def _is_overtaken(snapshot: Snapshot, known: Known | None) -> bool:
         return True
     is_older = snapshot.thread.updated_at < known.thread.updated_at
     return is_older and snapshot.fetched_at < known.fetched_at + OVERLAP
-
-
-def _became_ready(before: Item | None, summary: Summary) -> bool:
-    if summary.turn.role != "merge":
-        return False
-    return before is None or before.summary.turn.role != "merge"
-
-
-def _ready_at(before: Item | None, summary: Summary, earliest: GitHubTime) -> GitHubTime:
-    """When it became ready. If only GitHub's word on conflicts was lacking, it was so already."""
-    if before and before.thread.conflicts_unknown:
-        return summary.turn.since
-    return max(earliest, summary.turn.since)
-
-
-def _began_failing(before: Item | None, thread: Thread, summary: Summary) -> bool:
-    if not summary.blocker("checks_failing"):
-        return False
-    if before is None or not before.summary.blocker("checks_failing"):
-        return True
-    return before.thread.head_sha != thread.head_sha
 
 
 def _write_thread(store: Store, thread: Thread, policy: Policy, now: GitHubTime) -> Summary:

@@ -10,8 +10,8 @@ CREATE INDEX threads_by_stackable ON threads (repo_id, stackable) WHERE stackabl
 
 CREATE TABLE reverts (
     thread_id TEXT NOT NULL,
-    repo_id TEXT NOT NULL,
     name TEXT NOT NULL,                  -- the '#number' or the title of what it reverts
+    repo_id TEXT NOT NULL,
     PRIMARY KEY (thread_id, name)
 ) WITHOUT ROWID;
 CREATE INDEX reverts_by_name ON reverts (repo_id, name);
