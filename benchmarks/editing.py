@@ -117,9 +117,10 @@ class Trial:
         window = (bot, Scope(repos.synced(bot.store), ()), since, GitHubTime(since + DAY))
         default = news_between(*window)
         unanswered = self.model.unanswered
-        pick_for(bot, settings, stories_to_send(default, settings))
+        pick_for(bot, settings, stories_to_send(bot, default, settings))
         if self.model.unanswered == unanswered:
-            write_top_lines(bot, settings, stories_to_send(news_between(*window), settings))
+            edited = stories_to_send(bot, news_between(*window), settings)
+            write_top_lines(bot, settings, edited)
         else:
             self.lacks_picks = True
         edited = news_between(*window)

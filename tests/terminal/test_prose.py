@@ -126,6 +126,17 @@ def test_a_private_repository_is_sent_only_where_the_config_names_it(github, mod
     assert ["Named" in heard for heard in model.heard] == [True]
 
 
+def test_an_enterprise_servers_public_repository_must_be_named_too(
+    github, model, write, monkeypatch
+):
+    monkeypatch.setattr("tests.fakes.github.repos.WEB", "https://git.acme.test")
+    busy(github.repo("acme/payroll"))
+    write()
+    assert model.heard == []
+    write('private_repos = ["acme/*"]')
+    assert len(model.heard) == 1
+
+
 @pytest.mark.parametrize("key", ["", "ours"])
 def test_only_our_own_key_is_sent_never_one_meant_for_openai(
     github, model, write, monkeypatch, key

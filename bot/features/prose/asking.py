@@ -9,6 +9,7 @@ from bot.clock import local_now
 from bot.core import Bot
 from bot.features.prose.language_model import LanguageModel, NoAnswerError, UnavailableError
 from bot.model.threads import Repo
+from bot.privacy import is_restricted
 from bot.store import prose
 from bot.times import iso
 from config.errors import Problem
@@ -74,9 +75,9 @@ def asker(bot: Bot, settings: ProseSettings, work: str) -> Asker:
     return Asker(bot, settings, work)
 
 
-def may_send(repo: Repo, settings: ProseSettings) -> bool:
-    """Whether the model may be sent a repository's text: it is public, or the config names it."""
-    if not repo.private:
+def may_send(bot: Bot, repo: Repo, settings: ProseSettings) -> bool:
+    """Whether the model may be sent a repository's text: anyone may read it, or it is named."""
+    if not is_restricted(bot, repo):
         return True
     return any(names_repo(pattern, repo.name) for pattern in settings.private_repos)
 

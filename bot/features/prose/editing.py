@@ -23,13 +23,13 @@ def edit_coming_digests(bot: Bot, settings: ProseSettings) -> None:
     """Store picks and then top lines, until the day's budget is spent or the model fails."""
     with suppress(CannotAskError):
         for news in coming_news(bot, LEAD):
-            pick_for(bot, settings, stories_to_send(news, settings))
+            pick_for(bot, settings, stories_to_send(bot, news, settings))
         for news in coming_news(bot, LEAD):  # gathered again, now with the picks
-            write_top_lines(bot, settings, stories_to_send(news, settings))
+            write_top_lines(bot, settings, stories_to_send(bot, news, settings))
 
 
-def stories_to_send(news: News, settings: ProseSettings) -> list[Story]:
+def stories_to_send(bot: Bot, news: News, settings: ProseSettings) -> list[Story]:
     """The stories that the model may read and that have anything to judge, weightiest first."""
-    allowed = [story for story in news.stories if may_send(story.item.repo, settings)]
+    allowed = [story for story in news.stories if may_send(bot, story.item.repo, settings)]
     judged = [story for story in allowed if story.is_told and story.is_listed]
     return sorted(judged, key=lambda story: -story.weight)[:MOST_STORIES]

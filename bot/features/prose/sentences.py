@@ -61,7 +61,8 @@ def _save(bot: Bot, item: Item, transcript: str, sentence: str) -> None:
 def _busy_threads(bot: Bot, settings: ProseSettings) -> Iterator[tuple[Item, str]]:
     """The threads that need a sentence, each with the text to make it from."""
     since = GitHubTime(bot.now() - DAY)
-    allowed = [repo.id for repo in subscriptions.all_repos(bot.store) if may_send(repo, settings)]
+    repos = subscriptions.all_repos(bot.store)
+    allowed = [repo.id for repo in repos if may_send(bot, repo, settings)]
     for item in prose.threads_without(bot.store, allowed, since):
         if item.summary.comments < BUSY_COMMENTS:
             continue
