@@ -106,7 +106,7 @@ def _first_dm(bot: Bot, news: News, reader: str) -> Page:
         if "opened" not in story.kinds:
             continue
         if quoted := _quoted_alerts(bot, story, reader):
-            return alert_page(story.item, quoted, bot.context(), muted=False)
+            return alert_page(story.item, quoted, bot.context(), muted=False, logins=[reader])
     raise ValueError(f"day.toml has no new pull request for {reader}")
 
 

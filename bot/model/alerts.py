@@ -18,6 +18,8 @@ Reason = Literal[
 ]  # fmt: skip
 """Why a person is alerted. "done" is a reply that says no more, and so starts no DM."""
 STATES: tuple[State, ...] = ("ready", "failing", "conflict")
+REQUESTS: frozenset[Reason] = frozenset({"review", "team", "assigned"})
+"""These come without words of their own, and so are told with the thread's description."""
 UNDATED_GRACE = HOUR
 """The longest time between two looks at an open pull request."""
 

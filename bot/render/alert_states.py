@@ -3,12 +3,10 @@
 from bot.model.alerts import QuotedAlert, Reason
 from bot.model.summaries import Blocker, BlockerKind
 from bot.model.threads import Item, Thread
-from bot.render.document import Line, Part, Span, joined, line
-from bot.render.phrases import and_more
+from bot.render import blockers
+from bot.render.document import Line, Part, Span, line
 from bot.text import clip, one_line
 
-MOST_CHECKS = 3
-_NAME_WIDTH = 60
 _DETAIL_WIDTH = 200
 
 _OVERTAKEN: dict[Reason, str] = {
@@ -33,7 +31,7 @@ def state_parts(item: Item, told: QuotedAlert, action: str) -> list[Part]:
     parts: list[Part] = [Span(action, told.event.url if told.event else item.thread.url)]
     blocker = _blocker(item, told)
     if blocker and blocker.kind == "checks_failing" and blocker.names:
-        parts += [": ", _checks(item, blocker)]
+        parts += [": ", blockers.check_links(blocker, item)]
     return parts
 
 
@@ -42,7 +40,7 @@ def state_detail(item: Item, told: QuotedAlert) -> list[Line]:
     blocker = _blocker(item, told)
     if not (told.stands and blocker and blocker.detail):
         return []
-    return [line(clip(one_line(blocker.detail), _DETAIL_WIDTH), kind="quote")]
+    return [line(clip(one_line(blocker.detail), _DETAIL_WIDTH), kind="detail")]
 
 
 def _overtaken(item: Item, reason: Reason) -> str:
@@ -64,11 +62,3 @@ def _is_green(thread: Thread) -> bool:
 def _blocker(item: Item, told: QuotedAlert) -> Blocker | None:
     kind = _DETAILED.get(told.alert.reason)
     return item.summary.blocker(kind) if kind else None
-
-
-def _checks(item: Item, blocker: Blocker) -> Part:
-    """The first failed checks, each as a link to its run."""
-    urls = {run.name: run.url for run in item.thread.check_runs if run.state != "passing"}
-    shown = blocker.names[:MOST_CHECKS]
-    links = [Span(clip(one_line(name), _NAME_WIDTH), urls.get(name, "")) for name in shown]
-    return [joined(links, ", "), and_more(len(blocker.names), len(shown))]

@@ -1,16 +1,29 @@
 """Direct messages about what is a person's own."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from bot.model.alerts import QuotedAlert, Reason
+from bot.model.alerts import REQUESTS, QuotedAlert, Reason
 from bot.model.events import Event
 from bot.model.readings import Stance
 from bot.model.threads import Item
-from bot.render import block_kit, phrases, turns
+from bot.render import block_kit, calls, phrases, turns, yours
 from bot.render.alert_states import is_state, state_detail, state_parts
 from bot.render.context import SHORT_TITLE_WIDTH, RenderContext, prefixes
-from bot.render.document import DOT, Button, Line, Page, Part, Span, cited, code, joined, line, page
+from bot.render.document import (
+    DOT,
+    Button,
+    Line,
+    Page,
+    Part,
+    Span,
+    bold,
+    cited,
+    code,
+    joined,
+    line,
+    page,
+)
 from bot.render.phrases import count
 from bot.text import clip
 
@@ -53,18 +66,27 @@ Group = list[QuotedAlert]
 
 
 def alert_page(
-    item: Item, told: Sequence[QuotedAlert], context: RenderContext, *, muted: bool
+    item: Item,
+    told: Sequence[QuotedAlert],
+    context: RenderContext,
+    *,
+    muted: bool,
+    logins: Collection[str] = (),
 ) -> Page:
-    """A person's DM about one thread, with its latest alerts."""
-    groups = _grouped(told)
-    lines = [line(context.headline(item), kind="title")]
+    """A person's DM about one thread, with its latest alerts. `logins` are theirs."""
+    teams = [each.alert.name for each in told if each.alert.reason == "team"]
+    is_theirs = yours.is_their_move(item, {*logins, *teams})
+    lines = [line(context.linked_title(item), kind="title")]
+    if is_theirs:
+        lines += _call_lines(item, told)
+    groups = [group for group in _grouped(told) if not (is_theirs and _says_ready(group))]
     if earlier := groups[:-MOST_GROUPS]:
         lines.append(line(count(len(earlier), "earlier alert"), kind="note"))
     for group in groups[-MOST_GROUPS:]:
         lines += [_action_line(item, group), *_quote_lines(item, group)]
-    lines.append(_footer(item, muted))
+    lines.append(_footer(item, logins, is_theirs=is_theirs, muted=muted))
     drawn = page(*lines, buttons=_buttons(item, muted))
-    return replace(drawn, notification=_notification(item, _most_pressing(groups)))
+    return replace(drawn, notification=_notification(item, _most_pressing(_grouped(told))))
 
 
 def ping_page(item: Item, told: Sequence[QuotedAlert], user: str) -> Page:
@@ -97,8 +119,34 @@ def _notification(item: Item, group: Group) -> str:
     return DOT.join(parts)
 
 
-def _footer(item: Item, muted: bool) -> Line:
-    facts = [item.repo.name, turns.whose_turn(item) or _fate(item)]
+def _call_lines(item: Item, told: Sequence[QuotedAlert]) -> list[Line]:
+    """What the reader is to do, and why, unless the alerts below say that."""
+    if item.summary.turn.role == "merge":
+        return [line(calls.standing(item))]
+    lines = [line(calls.marked(item, f"Yours to {calls.verb(item)}"))]
+    if item.summary.turn.role == "author" and not any(_explains(each, item) for each in told):
+        lines.append(phrases.detail_line(item, joined(yours.reasons(item)[:1])))
+    return lines
+
+
+def _says_ready(group: Group) -> bool:
+    return group[0].alert.reason == "ready" and group[0].stands
+
+
+def _explains(told: QuotedAlert, item: Item) -> bool:
+    """Whether an alert tells of the state, reviewer or agent that makes it the owner's turn."""
+    if is_state(told):
+        return told.stands
+    why = item.summary.turn.reason
+    return bool(why and told.event and told.event.actor in (item.thread.author, *why.logins))
+
+
+def _footer(item: Item, logins: Collection[str], *, is_theirs: bool, muted: bool) -> Line:
+    facts: list[Part] = [item.repo.name]
+    if not yours.is_owner(item, logins):
+        facts.append(yours.origin(item))
+    if not is_theirs:
+        facts.append(turns.whose_turn(item) or _fate(item))
     if muted:
         facts.append("muted")
     return line(joined(facts), kind="note")
@@ -126,8 +174,8 @@ def _catch_up_lines(
 ) -> list[Line]:
     lines = [line(f"{count(len(ranked), 'thread')} had news for you", kind="title")]
     for item, group in ranked[:described]:
-        headline = context.headline(item, SHORT_TITLE_WIDTH)
-        lines.append(line(joined([headline, _action_line(item, group).spans])))
+        lines.append(line(context.linked_title(item, SHORT_TITLE_WIDTH), kind="entry"))
+        lines.append(phrases.detail_line(item, _action_line(item, group).spans))
         lines += _quote_lines(item, group)
     if numbers := [context.number(item) for item, _ in ranked[described:linked]]:
         lines += phrases.fold("Also", numbers)
@@ -179,7 +227,7 @@ def _action_line(item: Item, group: Group) -> Line:
     if is_state(lead):
         parts = state_parts(item, lead, action)
     elif lead.event:
-        parts = [phrases.names([lead.event.actor]), " ", Span(action, lead.event.url)]
+        parts = [bold(phrases.names([lead.event.actor])), " ", Span(action, lead.event.url)]
     else:
         parts = [Span(action, item.thread.url)]
     inline = [each for each in group if _path(each)]
@@ -195,7 +243,9 @@ def _quote_lines(item: Item, group: Group) -> list[Line]:
     quoted = next((each for each in group if each.words), None)
     if quoted is None:
         return []
-    words = cited(quoted.words, quoted.source)
+    if quoted.alert.reason in REQUESTS:
+        return [phrases.gist_line(item.thread.id, quoted.words)]
+    words = cited(f"“{quoted.words}”", quoted.source)
     if path := _path(quoted):
         return [line(code(clip(path, 80)), " ", words, kind="quote")]
     return [line(words, kind="quote")]

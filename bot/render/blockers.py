@@ -51,7 +51,7 @@ def worded(blocker: Blocker, item: Item) -> Part:
     """Such as "lint failed: 3 errors", with a link to where it is explained."""
     before, has_checks, after = WORDING[blocker.kind].partition("{checks}")
     if has_checks:
-        return [before, _checks(blocker, item), after, _detail(blocker)]
+        return [before, check_links(blocker, item), after, _detail(blocker)]
     if blocker.kind == "behind" and blocker.names:
         before = "still based on {names}, which is no longer open"
     words = before.format(
@@ -83,7 +83,8 @@ def _is_told_already(blocker: Blocker, item: Item) -> bool:
     return decides_turn and bool(own_reason(item))
 
 
-def _checks(blocker: Blocker, item: Item) -> Part:
+def check_links(blocker: Blocker, item: Item) -> Part:
+    """A blocker's first checks, each as a link to its run."""
     if not blocker.names:
         return Span("checks", blocker.url)
     urls = {check.name: check.url for check in item.thread.check_runs}

@@ -33,7 +33,7 @@ _MOST_CALLED = 2
 def call(item: Item) -> list[Span]:
     """Such as "🟠 ada to revise", or where it stands if that names nobody."""
     if logins := called(item):
-        return _marked(item, f"{names(logins, _MOST_CALLED)} to {_verb(item)}")
+        return marked(item, f"{names(logins, _MOST_CALLED)} to {verb(item)}")
     return standing(item)
 
 
@@ -41,7 +41,7 @@ def standing(item: Item) -> list[Span]:
     """Such as "🟢 Ready to merge"."""
     if is_unfinished(item):
         return [Span(f"{IDLE_MARK} "), bold("Draft")]
-    return _marked(item, turns.whose_turn_capitalized(item))
+    return marked(item, turns.whose_turn_capitalized(item))
 
 
 def called(item: Item) -> tuple[str, ...]:
@@ -71,7 +71,8 @@ def is_unfinished(item: Item) -> bool:
     return why is not None and why.kind in _UNFINISHED
 
 
-def _verb(item: Item) -> str:
+def verb(item: Item) -> str:
+    """What those who are called are to do."""
     turn = item.summary.turn
     if turn.role == "merge":
         return "merge"
@@ -83,6 +84,7 @@ def _verb(item: Item) -> str:
     return "revise"
 
 
-def _marked(item: Item, words: str) -> list[Span]:
+def marked(item: Item, words: str) -> list[Span]:
+    """Words in bold, after the mark for its turn."""
     mark = MARKS.get(item.summary.turn.role, IDLE_MARK)
     return [Span(f"{mark} "), bold(words)]

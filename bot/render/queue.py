@@ -2,20 +2,30 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import filterfalse
 
 from bot.model import sources
 from bot.model.alerts import Ask
+from bot.model.events import Event
+from bot.model.summaries import Quote
 from bot.model.threads import Item, Repo
-from bot.render import block_kit, phrases, turns
+from bot.render import block_kit, calls, phrases, relations, turns, yours
 from bot.render.context import SHORT_TITLE_WIDTH, RenderContext, prefixes
-from bot.render.document import Line, Page, Part, Span, bold, code, joined, line, page
+from bot.render.document import DOT, Line, Page, Part, Span, bold, code, joined, line, page
 from bot.render.phrases import count
+from bot.times import HOUR, GitHubTime
 
-_SIZES = ((12, 60), (8, 60), (4, 60), (2, 60), (2, 20), (1, 5))
-"""How many of each part to describe, and how many to link at all. The first that fits is taken."""
+ASK_MARK = "💬"
+MOST_FACTS = 2
+LONG_WAIT = HOUR
+"""A shorter wait is not worth its words."""
 
-_Facts = Callable[[Item], list[Part]]
-"""Gives what follows a thread's title on its line."""
+_SIZES = ((8, 6, 60), (5, 3, 60), (4, 1, 60), (2, 1, 60), (2, 0, 20), (1, 0, 5))
+"""The `described`, `mentioned` and `linked` of a `_Layout`. The first that fits is taken."""
+
+_Draw = Callable[[Item], list[Line]]
+"""Gives a thread's entry."""
 
 
 @dataclass(frozen=True)
@@ -56,8 +66,8 @@ def queue_page(queue: Queue, context: RenderContext) -> Page:
         return _unlinked_page(context.command)
     context = replace(context, prefixes=prefixes(_repos(queue)))
     lines: list[Line] = []
-    for described, linked in _SIZES:
-        lines = _Layout(queue, context, described, linked).lines()
+    for size in _SIZES:
+        lines = _Layout(queue, context, *size).lines()
         if block_kit.fits(lines):
             break
     return page(*lines)
@@ -70,35 +80,44 @@ class _Layout:
     queue: Queue
     context: RenderContext
     described: int
+    """How many have an entry, of each part that needs the reader."""
+    mentioned: int
+    """How many have one, of each other part."""
     linked: int
+    """How many of each part are linked at all."""
 
     def lines(self) -> list[Line]:
+        """What needs the reader, and then what only concerns them."""
         queue = self.queue
-        asking = QueuePart([ask.item for ask in queue.unanswered], len(queue.unanswered))
-        return [
-            line(_title(queue.waiting.total), kind="title"),
-            *self._entries(queue.waiting, self._review_facts),
-            *self._section("Also asked of you", queue.also_asked, self._request_facts),
-            *self._section("Not answered yet", asking, self._ask_facts),
-            *self._section("Your pull requests", _pressing_first(queue.own), self._turn_facts),
-            *self._section("Following", _pressing_first(queue.following), self._turn_facts),
+        pressing, resting = _split_own(queue.own)
+        lines = [
+            line(_headline(queue, pressing), kind="title"),
+            *self._entries(pressing, self._own_entry, "more of yours"),
+            *self._entries(queue.waiting, self._review_entry, "more to review"),
+            *self._entries(self._asking(pressing), self._ask_entry, "more to answer"),
+            *self._section("Your other pull requests", resting),
+            *self._section("Also asked of you, but not your turn", queue.also_asked),
+            *self._section("Following", queue.following),
             *self._folded(f"{queue.idle.total:,} idle for 14 days", queue.idle, start=0),
-            *([line(f"{queue.snoozed} snoozed", kind="note")] if queue.snoozed else []),
         ]
+        if queue.snoozed:
+            lines.append(line(f"{queue.snoozed} snoozed", kind="note"))
+        return [each for each in lines if each.spans]
 
-    def _section(self, heading: str, part: QueuePart, facts: _Facts) -> list[Line]:
-        if not part.items:
+    def _section(self, heading: str, part: QueuePart) -> list[Line]:
+        if not part.total:
             return []
-        return [line(heading, kind="heading"), *self._entries(part, facts)]
-
-    def _entries(self, part: QueuePart, facts: _Facts) -> list[Line]:
-        """A line for each of the first few, and links to the rest."""
-        shown = part.items[: self.described]
-        lines = []
+        shown = part.items[: self.mentioned]
+        lines = [line(heading, kind="heading")]
         for item in shown:
-            headline = self.context.headline(item, SHORT_TITLE_WIDTH)
-            lines.append(line(joined([headline, *facts(item)])))
-        return lines + self._folded(f"and {part.total - len(shown):,} more", part, len(shown))
+            lines += self._quiet_entry(item)
+        return lines + self._folded(f"{part.total - len(shown):,} more", part, len(shown))
+
+    def _entries(self, part: QueuePart, draw: _Draw, others: str) -> list[Line]:
+        """An entry for each of the first few, and links to the rest."""
+        shown = part.items[: self.described]
+        lines = [each for item in shown for each in draw(item)]
+        return lines + self._folded(f"and {part.total - len(shown):,} {others}", part, len(shown))
 
     def _folded(self, label: str, part: QueuePart, start: int) -> list[Line]:
         links = [self.context.number(item) for item in part.items[start : self.linked]]
@@ -108,37 +127,94 @@ class _Layout:
             return []
         return phrases.fold(label, links)
 
-    def _review_facts(self, item: Item) -> list[Part]:
-        thread = item.thread
+    def _asking(self, pressing: QueuePart) -> QueuePart:
+        """The threads with a question for them, but for those whose entry above shows it."""
+        above = [*pressing.items[: self.described], *self.queue.waiting.items[: self.described]]
+        shown = {item.thread.id for item in above}
+        items = [ask.item for ask in self.queue.unanswered if ask.item.thread.id not in shown]
+        return QueuePart(items, len(items))
+
+    def _own_entry(self, item: Item) -> list[Line]:
+        facts = [*yours.reasons(item), relations.holds_up(item.summary.children)]
+        lines = self._entry(item, self._call(item), facts, item.summary.turn.since)
+        if asked := self._ask_lines(item):
+            return lines + asked
+        if quote := yours.objection(item):
+            lines.append(phrases.quote_line(quote))
+        return lines
+
+    def _review_entry(self, item: Item) -> list[Line]:
+        """It gives the reason only to one whose own review is why it has come back."""
+        facts: list[Part] = [yours.origin(item)]
+        if any(login.lower() in self.queue.logins for login in turns.named_in_reason(item)):
+            facts += yours.reasons(item)
+        lines = self._entry(item, self._call(item), facts, item.summary.turn.since)
+        return lines + self._ask_lines(item)
+
+    def _ask_entry(self, item: Item) -> list[Line]:
+        event = self._asks[item.thread.id]
+        verb = "Answer" if _is_question(event) else "Read"
+        call = [Span(f"{ASK_MARK} "), bold(verb)]
+        return [line(joined([call, self._title(item)]), kind="entry"), *self._ask_lines(item)]
+
+    def _quiet_entry(self, item: Item) -> list[Line]:
+        """It has no mark, so that the eye goes to those that have."""
         turn = item.summary.turn
-        facts: list[Part] = [phrases.names([thread.author])]
-        if not self._includes_them(turn.logins):
-            teams = [name for name in turn.logins if "/" in name]
-            facts.append(f"for {phrases.names(teams)}")
-        if thread.changed_files:
-            facts.append(phrases.lines_changed(thread))
-        return [*facts, f"waiting {self.context.age(turn.since)}"]
+        if calls.is_unfinished(item):
+            return [line(joined([self._title(item), "draft"]), kind="entry")]
+        if turn.role == "nobody":
+            return [line(self._title(item), kind="entry")]
+        facts: list[Part] = [turns.whose_turn(item)]
+        if turn.role != "reviewers":
+            facts += yours.reasons(item)
+        return self._entry(item, None, facts, turn.since)
 
-    def _request_facts(self, item: Item) -> list[Part]:
-        return [turns.turn_with_reason(item), self.context.age(item.summary.turn.since)]
+    def _entry(self, item: Item, call: Part, facts: list[Part], since: GitHubTime) -> list[Line]:
+        """What to do and where; and below that why, and how long it has waited."""
+        said = [fact for fact in facts if fact][:MOST_FACTS]
+        if self.context.now - since >= LONG_WAIT:
+            said.append(f"{self.context.age(since)} so far")
+        first = line(joined([call, self._title(item)]), kind="entry")
+        return [first, phrases.detail_line(item, joined(said))]
 
-    def _ask_facts(self, item: Item) -> list[Part]:
-        event = next(ask.event for ask in self.queue.unanswered if ask.item is item)
-        verb = "asked you" if "question" in event.reading.cues else "wrote to you"
+    def _title(self, item: Item) -> Part:
+        return self.context.linked_title(item, SHORT_TITLE_WIDTH)
+
+    def _call(self, item: Item) -> Part:
+        """Such as "🔵 Review for acme/core"."""
+        turn = item.summary.turn
+        if turn.role == "merge" and not calls.called(item):
+            return calls.standing(item)
+        words = phrases.capital(calls.verb(item))
+        teams = [name for name in turn.logins if "/" in name]
+        if teams and not yours.is_their_move(item, self.queue.logins):
+            words += f" for {phrases.names(teams)}"
+        return calls.marked(item, words)
+
+    def _ask_lines(self, item: Item) -> list[Line]:
+        """What has been put to them in a thread, if anything, and when."""
+        event = self._asks.get(item.thread.id)
+        if event is None:
+            return []
+        asker = phrases.names([event.actor])
+        when = f"{self.context.age(event.at)} ago"
+        if self._has_telling_quote(event):
+            quoted = phrases.quote_line(Quote(asker, event.reading.quote, event.url, event.at))
+            return [line(joined([quoted.spans, when]), kind="quote")]
+        verb = "asked you" if _is_question(event) else "wrote to you"
         link = Span(verb, event.url, source=sources.body(item.thread.id, event.url))
-        return [[phrases.names([event.actor]), " ", link], self.context.age(event.at)]
+        return [line(asker, " ", link, DOT, when, kind="detail")]
 
-    def _turn_facts(self, item: Item) -> list[Part]:
-        turn = item.summary.turn
-        age = self.context.age(turn.since)
-        if turn.role == "author" and self._includes_them([item.thread.author, *turn.logins]):
-            return [[bold("your turn"), f": {turns.short_reason(item)}"], age]
-        if turn.role == "blocked":
-            return [turns.turn_with_reason(item), age]
-        return [turns.whose_turn(item), age]
+    def _has_telling_quote(self, event: Event) -> bool:
+        """Whether a comment's quote is whole, and is the part that is meant for them."""
+        words = event.reading.quote.lower()
+        signs = ["?", "？", *(f"@{login}" for login in self.queue.logins)]
+        is_whole = event.is_remark and event.reading.worth is not None
+        return is_whole and any(sign in words for sign in signs)
 
-    def _includes_them(self, logins: Sequence[str]) -> bool:
-        return any(login.lower() in self.queue.logins for login in logins)
+    @cached_property
+    def _asks(self) -> dict[str, Event]:
+        return {ask.item.thread.id: ask.event for ask in self.queue.unanswered}
 
 
 def _unlinked_page(command: str) -> Page:
@@ -155,13 +231,35 @@ def _repos(queue: Queue) -> set[Repo]:
     return repos
 
 
-def _title(waiting: int) -> str:
-    if not waiting:
-        return "No review waits on you"
-    return f"{count(waiting, 'review waits', 'reviews wait')} on you"
+def _headline(queue: Queue, pressing: QueuePart) -> str:
+    """Such as "Waiting on you: 1 pull request, 2 reviews". A thread counts once."""
+    counted = {item.thread.id for item in (*pressing.items, *queue.waiting.items)}
+    asks = [ask for ask in queue.unanswered if ask.item.thread.id not in counted]
+    amounts = {
+        "pull request": pressing.total,
+        "review": queue.waiting.total,
+        "message": len(asks),
+    }
+    due = [count(amount, noun) for noun, amount in amounts.items() if amount]
+    if not due:
+        return "Nothing waits on you"
+    return f"Waiting on you: {', '.join(due)}"
 
 
-def _pressing_first(part: QueuePart) -> QueuePart:
-    """The part, with what waits on others last."""
-    items = sorted(part.items, key=lambda item: item.summary.turn.role not in ("author", "merge"))
-    return replace(part, items=items)
+def _split_own(own: QueuePart) -> tuple[QueuePart, QueuePart]:
+    """Their own that need them, those to merge first; and the rest, drafts last."""
+    pressing = sorted(filter(_needs_owner, own.items), key=_is_not_ready)
+    resting = sorted(filterfalse(_needs_owner, own.items), key=calls.is_unfinished)
+    return QueuePart(pressing, len(pressing)), QueuePart(resting, own.total - len(pressing))
+
+
+def _needs_owner(item: Item) -> bool:
+    return item.summary.turn.role != "reviewers" and calls.needs_someone(item)
+
+
+def _is_not_ready(item: Item) -> bool:
+    return item.summary.turn.role != "merge"
+
+
+def _is_question(event: Event) -> bool:
+    return "question" in event.reading.cues

@@ -117,7 +117,7 @@ def _worded(item: Item, wording: dict[TurnReasonKind, str]) -> str:
     if why is None:
         return ""
     return wording[why.kind].format(
-        author=item.thread.author,
+        author=names([item.thread.author]),
         who=_who(why),
         count=why.count,
         subject=why.subject,

@@ -96,7 +96,7 @@ def test_an_agent_asks_its_owner_for_a_review_as_a_draft(service, slack, repo):
     service.poll()
 
     assert pull.url in links(slack.messages(ALICE))
-    assert "your turn" in service.command("", ALICE).text
+    assert "Review · Add a cache" in service.command("", ALICE).text
     assert not slack.messages(BOB)
 
 

@@ -146,7 +146,7 @@ def test_a_clock_that_was_a_month_ahead_stops_no_digest_or_morning_dm(service, s
     service.poll_at("2025-03-05 09:00Z")
 
     assert pull.url in links(slack.messages(DEV))
-    assert "1 review waits on you" in text(slack.messages(BOB))
+    assert "Waiting on you: 1 review" in text(slack.messages(BOB))
 
 
 def test_one_thread_that_cannot_be_routed_holds_up_no_other_and_is_kept(
@@ -183,7 +183,7 @@ def test_an_alert_goes_before_a_morning_dm_that_is_waiting(service, slack, repo)
 
     urgent, morning = slack.messages(BOB)
     assert "production is down" in urgent.text
-    assert "waits on you" in morning.text
+    assert "Waiting on you" in morning.text
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ def test_a_request_by_name_is_listed_whatever_the_turn(service, repo):
 
     queue = service.command("", BOB)
     assert shown([queue], repo.threads) == pulls[:4]
-    assert "No review waits on you" in queue.text
+    assert "Nothing waits on you" in queue.text
     assert "Also asked of you" in queue.text
 
 

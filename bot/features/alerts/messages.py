@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from bot.core import Bot
 from bot.model import sources
-from bot.model.alerts import Alert, QuotedAlert, by_thread
+from bot.model.alerts import REQUESTS, Alert, QuotedAlert, by_thread
 from bot.model.audiences import Person
 from bot.model.events import Event
 from bot.model.threads import Item
@@ -46,7 +46,8 @@ def draw_dm(bot: Bot, message: Message) -> Page | None:
     if not quoted:
         return DELETED
     muted = message.destination in watches.users(bot.store, item.thread.id, "mute")
-    return alert_page(item, quoted, bot.context(), muted=muted)
+    logins = people.logins(bot.store, message.destination)
+    return alert_page(item, quoted, bot.context(), muted=muted, logins=logins)
 
 
 def draw_ping(bot: Bot, message: Message) -> Page | None:
@@ -97,7 +98,7 @@ def _quoted(item: Item, alert: Alert, event: Event) -> QuotedAlert:
     thread_id = item.thread.id
     if alert.reason == "dequeued":
         return QuotedAlert(alert, event, stands=still_stands(alert, item))
-    if alert.reason in ("review", "team", "assigned"):
+    if alert.reason in REQUESTS:
         return QuotedAlert(alert, event, item.summary.gist, sources.description(thread_id))
     return QuotedAlert(alert, event, _words(alert, event), sources.body(thread_id, event.url))
 
