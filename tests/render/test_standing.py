@@ -176,3 +176,12 @@ def test_in_a_pipe_a_line_that_begins_with_a_person_ends_in_its_address():
 @pytest.mark.parametrize("draw", [card, digest])
 def test_a_shortcode_in_a_title_is_an_emoji(draw):
     assert "✨ Add a::b::c #1" in text(draw(happened(1, title=":sparkles: Add a::b::c")))
+
+
+def test_the_agent_of_a_new_pull_request_is_named_once():
+    asked = ("copilot-swe-agent[bot]", "review_requested", "")
+    made = happened(
+        1, asked, author="copilot-swe-agent[bot]", assignees=("pavel",), requested=("pavel",)
+    )
+    shown = text(digest(made))
+    assert "pavel to review" in shown and shown.count("copilot-swe-agent") == 1

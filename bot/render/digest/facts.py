@@ -118,7 +118,7 @@ def _arrival(story: Story, section: Section) -> str:
 def _newness(item: Item, section: Section) -> str:
     if section is Section.NEW:
         return ""
-    if calls.called(item) and item.summary.turn.role == "reviewers":
+    if calls.called(item) and item.summary.turn.role == "reviewers" and not _agent(item):
         return f"new, by {relations.byline(item)}"
     return "new"
 
