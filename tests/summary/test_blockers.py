@@ -294,3 +294,9 @@ def test_whatever_happened_it_is_ready_only_without_blockers(seed):
         turn, blockers = stands(*sorted(events, key=lambda each: each.at), **fields)
         assert turn == "queue" or (turn == "merge") == (not blockers)
         assert turn != "merge" or not fields
+
+
+def test_a_hold_command_with_a_reason_outlasts_its_writers_approval():
+    held = [comment("bob", 5, "/hold until the load test has run"), APPROVAL]
+    assert role(*held) == "blocked"
+    assert role(*held, comment("eve", 20, "/unhold since the load test has passed")) == "merge"

@@ -108,7 +108,11 @@ def _lifts(pull: Pull, event: Event, hold: Event) -> bool:
     if event.kind == "unlabeled":
         return marks.is_hold_label(event.subject, pull.policy) and _stood_for(pull, event, hold)
     if "unhold" in event.reading.signals and event.kind in TALK:
-        return event.actor == hold.actor or (event.reading.by_tool and _has_a_say(pull, event))
-    if event.actor != hold.actor or hold.reading.by_tool:
+        return event.actor == hold.actor or (_is_command(event) and _has_a_say(pull, event))
+    if event.actor != hold.actor or _is_command(hold):
         return False
     return event.stance == "approved" or event.kind == "ready_for_review"
+
+
+def _is_command(event: Event) -> bool:
+    return "commanded" in event.reading.signals
