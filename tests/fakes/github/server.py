@@ -82,7 +82,7 @@ class GitHub:
         self._closing.set()
         self._server.shutdown()
         self._server.server_close()
-        assert not self.crashes
+        assert not self.crashes, self.crashes
 
     @property
     def now(self):
@@ -195,7 +195,12 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         github = self.server.github
-        sent = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "{}")
+        length = int(self.headers.get("Content-Length", 0))
+        received = self.rfile.read(length)
+        if len(received) < length:  # the client was killed after it had sent the headers
+            self.close_connection = True
+            return
+        sent = json.loads(received or "{}")
         token = self.headers.get("Authorization", "").rpartition(" ")[2]
         path = re.sub(r"^http://[^/]+", "", self.path)  # a proxy is sent the whole address
         request = Request(path, token, sent.get("query", ""), sent.get("variables") or {})
