@@ -114,3 +114,17 @@ def test_checks_that_cannot_be_read_are_told_from_none(github, mirror, lack):
     setattr(github, lack, ("statusCheckRollup",))
     mirror.sync()
     assert mirror.thread(pull).checks_unknown
+
+
+def test_a_failure_that_cannot_be_read_still_ends_being_ready(github, mirror):
+    github.denied = ("statusCheckRollup",)
+    pull = github.repo().pull().check("tests", "SUCCESS")
+    pull.review("bob", "APPROVED")
+    mirror.subscribe("acme/api")
+    mirror.poll()
+    assert mirror.item(pull).summary.turn.role == "merge"
+
+    pull.check("audit", "FAILURE")
+    github.advance(600)
+    mirror.poll()
+    assert mirror.item(pull).summary.turn.role == "checks"

@@ -69,6 +69,8 @@ def test_every_blocker_is_listed_and_not_only_the_first():
         ({"checks": "pending"}, ("checks", {"checks_running": []})),
         ({"checks": "pending", "auto_merge": True}, ("queue", {"checks_running": []})),
         ({"checks_unknown": True}, ("checks", {"checks_unknown": []})),
+        ({"checks_unknown": True, "merge_state": "unstable"}, ("checks", {"checks_unknown": []})),
+        ({"checks_unknown": True, "merge_state": "clean"}, ("merge", {})),
         ({"merge_state": "behind", "auto_merge": True}, ("author", {"behind": []})),
         ({"merge_state": "blocked"}, ("blocked", {"hold": ["branch rules"]})),
         ({"in_merge_queue": True}, ("queue", {})),

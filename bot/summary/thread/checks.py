@@ -32,8 +32,8 @@ def running(pull: Pull) -> Obstacle | None:
 
 
 def unknown(pull: Pull) -> Obstacle | None:
-    """Checks that cannot be read, and so may be failing."""
-    if not pull.thread.checks_unknown:
+    """Checks that cannot be read, and so may be failing. "Clean" is GitHub's word that none is."""
+    if not pull.thread.checks_unknown or pull.thread.merge_state == "clean":
         return None
     turn = Turn("checks", (), pull.pushed_at, TurnReason("checks_unknown"))
     return Obstacle(Blocker("checks_unknown"), turn)
