@@ -3,6 +3,8 @@
 import json
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict, fields
+from functools import lru_cache
+from typing import Any
 
 from bot.model.subscriptions import Subscription
 from bot.model.threads import Repo
@@ -11,7 +13,8 @@ from bot.store.database import Store
 from bot.store.encoding import AMONG, json_list
 from bot.times import MINUTE, GitHubTime, LocalTime
 
-_COLUMNS = ", ".join(field.name for field in fields(Subscription))
+_NAMES = [field.name for field in fields(Subscription)]
+_COLUMNS = ", ".join(_NAMES)
 _LISTS = ("live", "filter_words")
 
 
@@ -150,10 +153,14 @@ def forget_the_future(store: Store, now: LocalTime) -> None:
 
 
 def _select(store: Store, where: str, *values: object) -> list[Subscription]:
-    found = []
     sql = f"SELECT {_COLUMNS} FROM subscriptions WHERE {where} ORDER BY id"
-    for row in store.db.query(sql, values):
-        for name in _LISTS:
-            row[name] = tuple(json.loads(row[name]))
-        found.append(Subscription(**row))
-    return found
+    return [_from_row(row) for row in store.run(sql, *values).fetchall()]
+
+
+@lru_cache(maxsize=20_000)
+def _from_row(row: tuple[Any, ...]) -> Subscription:
+    """A row as a subscription. It is cached, as each command reads all those of its channel."""
+    cells = dict(zip(_NAMES, row, strict=True))
+    for name in _LISTS:
+        cells[name] = tuple(json.loads(cells[name]))
+    return Subscription(**cells)
