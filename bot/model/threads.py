@@ -154,6 +154,13 @@ class Item:
     summary: Summary
 
     @property
+    def state(self) -> State:
+        """Its state, in which what a merge bot pushed and closed is merged."""
+        if self.summary.landed:
+            return "merged"
+        return self.thread.state
+
+    @property
     def name(self) -> str:
         """Its full reference, `owner/name#number`."""
         return f"{self.repo.name}#{self.thread.number}"

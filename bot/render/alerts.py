@@ -156,7 +156,7 @@ def _fate(item: Item) -> str:
     """How a thread has ended. Empty while it is open."""
     if item.thread.is_open:
         return ""
-    return "merged" if item.summary.landed else item.thread.state
+    return item.state
 
 
 def _buttons(item: Item, muted: bool) -> list[Button]:

@@ -117,7 +117,7 @@ def _state_line(item: Item, context: RenderContext) -> Line:
 
 
 def _ending(item: Item) -> str:
-    state = relations.state(item)
+    state = item.state
     if item.thread.kind == "pull" and state == "closed":
         return "Closed unmerged"
     return phrases.capital(state)

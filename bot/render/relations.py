@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.model.summaries import Related
-from bot.model.threads import Item, State
+from bot.model.threads import Item
 from bot.render.document import Part, Span, joined
 from bot.render.phrases import and_more, names
 from bot.text import clip
@@ -19,13 +19,6 @@ def byline(item: Item) -> str:
     if owner and owner != item.thread.author:
         return f"{author} for {owner}"
     return author
-
-
-def state(item: Item) -> State:
-    """Its state, in which what a merge bot pushed and closed is merged."""
-    if item.summary.landed:
-        return "merged"
-    return item.thread.state
 
 
 def destination(item: Item) -> Part:

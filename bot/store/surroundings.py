@@ -106,4 +106,4 @@ def _naming(store: Store, thread: Thread) -> list[Item]:
 
 
 def _merged(items: Iterable[Item]) -> list[Thread]:
-    return [item.thread for item in items if item.thread.state == "merged" or item.summary.landed]
+    return [item.thread for item in items if item.state == "merged"]

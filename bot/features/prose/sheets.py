@@ -95,8 +95,7 @@ def heading_rows(story: Story) -> list[str]:
 def _facts(story: Story) -> list[str]:
     item = story.item
     thread = item.thread
-    state = "merged" if item.summary.landed else thread.state
-    facts = [f"{state} {thread.kind} {item.name} by @{thread.author}"]
+    facts = [f"{item.state} {thread.kind} {item.name} by @{thread.author}"]
     if thread.changed_files:
         facts.append(f"{thread.additions + thread.deletions} lines")
     if thread.kind == "pull" and thread.is_open:

@@ -10,7 +10,7 @@ from bot.model.readings import AGAINST
 from bot.model.repo_events import Push, Release
 from bot.model.summaries import Chore
 from bot.model.threads import Item, Repo
-from bot.render import calls, phrases, relations
+from bot.render import calls, phrases
 from bot.render.context import RenderContext
 from bot.render.digest.entries import Entry, Section
 from bot.render.digest.stories import group_of, story_entries
@@ -106,7 +106,7 @@ def _chores(routine: Sequence[Item], context: RenderContext) -> list[Entry]:
 
 def _states(items: Sequence[Item]) -> str:
     """How many are in each state, such as "2 merged, 1 open"."""
-    counts = Counter(map(relations.state, items))
+    counts = Counter(item.state for item in items)
     return ", ".join(f"{number} {state}" for state, number in sorted(counts.items()))
 
 

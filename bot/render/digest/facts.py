@@ -37,7 +37,7 @@ def facts(story: Story, section: Section, beside: Collection[str] = ()) -> list[
         found = _issue_facts(story, section)
     elif thread.is_open:
         found = _open_facts(story, section, beside)
-    elif relations.state(story.item) == "merged":
+    elif story.item.state == "merged":
         found = _merged_facts(story, section)
     else:
         found = [_closing(story, section)]

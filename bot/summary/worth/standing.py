@@ -63,7 +63,7 @@ def _takes_back(later: Event, comment: Event) -> bool:
 
 def _is_settled(comment: Event, item: Item, events: Sequence[Event]) -> bool:
     """Whether the pull request was merged after it, or is as good as merged."""
-    if item.thread.state == "merged" or item.summary.landed:
+    if item.state == "merged":
         return comment.at <= (item.thread.closed_at or comment.at)
     if item.summary.turn.role in ("merge", "queue"):
         return True
