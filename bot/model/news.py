@@ -42,11 +42,6 @@ class Story:
     """The words from its description that a digest shows, if any are."""
 
     @property
-    def voices(self) -> set[str]:
-        """Who spoke in the window, apart from the author."""
-        return {event.actor for event in self.talk} - {self.item.thread.author}
-
-    @property
     def new_verdicts(self) -> list[Verdict]:
         """The standing verdicts that were given in the window."""
         began_at = self.events[0].at
