@@ -25,10 +25,10 @@ from benchmarks.stage import History, Json, Stage, read_history, staged
 from benchmarks.summaries.histories import parse_moment
 from bot.core import Bot
 from bot.features.digest.gathering import news_between
-from bot.features.digest.scope import Scope
 from bot.features.prose.editing import stories_to_send
 from bot.features.prose.picking import pick_for
 from bot.features.prose.top_lines import write_top_lines
+from bot.features.scope import Scope
 from bot.model.news import News
 from bot.render import block_kit
 from bot.render.digest.layout import digest_pages

@@ -88,7 +88,9 @@ class Bot:
         """What to draw a page against, in this zone or else the config's."""
         settings = self.settings
         zone = zone or settings.zone
-        return RenderContext(self.now(), zone, settings.command, settings.issue_keys)
+        return RenderContext(
+            self.now(), zone, settings.command, settings.issue_keys, settings.workdays
+        )
 
     def zone_of(self, user: str) -> ZoneInfo:
         """A person's time zone in Slack, or else the config's."""

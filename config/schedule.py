@@ -13,9 +13,9 @@ DEFAULT = "weekdays 09:00"
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 """The days' names, in the order of `date.weekday`."""
 
-_WEEKDAYS = frozenset(range(5))
+WEEKDAYS = frozenset(range(5))
 _DEFAULT_TIME = time(9)
-_GROUPS = {"daily": frozenset(range(7)), "weekdays": _WEEKDAYS, "weekends": frozenset({5, 6})}
+_GROUPS = {"daily": frozenset(range(7)), "weekdays": WEEKDAYS, "weekends": frozenset({5, 6})}
 """The sets of days that a schedule writes as one word."""
 _DAYS_BY_WORD = _GROUPS | {
     "day": _GROUPS["daily"],
@@ -74,6 +74,18 @@ def parse_schedule(text: str) -> Schedule | None:
         ) from None
 
 
+def parse_workdays(text: str) -> frozenset[int]:
+    """The days of a text such as "mon-fri" or "daily", of which Monday is 0."""
+    choices = 'Write "mon-fri", "sun-thu" or "daily".'
+    try:
+        days = _parse_days(bare(text).lower())
+    except Mistake as why:
+        raise Mistake(f"{why} {choices}") from None
+    if not days:
+        raise Mistake(f"It names no day. {choices}")
+    return days
+
+
 def parse_clock(text: str) -> time:
     """A time of day, from a text such as "9", "17:30" or "5.30pm"."""
     not_a_time = Mistake(f'"{text}" is not a time of day.')
@@ -126,7 +138,7 @@ def _parse_days_and_time(typed: str) -> Schedule:
     """Days followed by a time of day. Either may be left out, but not both."""
     if clock := re.search(rf"(?<![\d:.]){_CLOCK}$", typed):
         days = _parse_days(typed[: clock.start()])
-        return Schedule(days or _WEEKDAYS, parse_clock(clock[0]))
+        return Schedule(days or WEEKDAYS, parse_clock(clock[0]))
     days = _parse_days(typed)
     if not days:
         raise Mistake("It is empty.")

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from config import values
 from config.errors import Mistake, did_you_mean
-from config.schedule import DEFAULT
+from config.schedule import DEFAULT, WEEKDAYS
 from config.zones import find_zone, machine_zone
 
 _SECONDS_IN_A_DAY = 24 * 60 * 60
@@ -73,6 +73,7 @@ class Settings(Table):
     hold_labels: values.Labels = ()
     largest_team: int = Field(default=8, ge=0)
     overdue_days: int = Field(default=3, ge=1)
+    workdays: values.Workdays = WEEKDAYS
     bots: values.Logins = ()
     not_bots: values.Logins = ()
     retention_days: int | None = Field(default=None, ge=30)

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BeforeValidator
 
 from config import names
 from config.errors import Mistake
-from config.schedule import DEFAULT, parse_schedule, parse_zone
+from config.schedule import DEFAULT, parse_schedule, parse_workdays, parse_zone
 from config.selection import parse_filter, parse_live
 
 _LONGEST_COMMAND = 31
@@ -49,6 +49,12 @@ def _schedule(value: Any) -> str:
         return "off"
     schedule = parse_schedule(str(value))
     return str(schedule or "off")
+
+
+def _workdays(value: Any) -> frozenset[int]:
+    if isinstance(value, list):
+        return parse_workdays(",".join(map(str, value)))
+    return parse_workdays(str(value))
 
 
 def _live(value: Any) -> tuple[str, ...]:
@@ -126,6 +132,7 @@ Team = Annotated[str, AfterValidator(names.team)]
 TrackerUrl = Annotated[str, AfterValidator(_tracker_url)]
 Url = Annotated[str, AfterValidator(_url)]
 UserGroup = Annotated[str, AfterValidator(names.user_group)]
+Workdays = Annotated[frozenset[int], BeforeValidator(_workdays)]
 Zone = Annotated[str, AfterValidator(parse_zone)]
 
 Filters = Annotated[tuple[FilterText, ...], BeforeValidator(_list_lone_text)]

@@ -9,8 +9,8 @@ from pathlib import Path
 from bot.core import Bot
 from bot.demo.script import Script, Table, moment
 from bot.features.digest.gathering import news_between
-from bot.features.digest.scope import Scope
 from bot.features.lookup.cards import card_for
+from bot.features.scope import Scope
 from bot.model.alerts import Alert, Change, QuotedAlert
 from bot.model.audiences import Operator
 from bot.model.events import Event

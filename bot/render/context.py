@@ -10,6 +10,8 @@ from bot.model.threads import Item, Repo
 from bot.render import phrases
 from bot.render.document import Span
 from bot.times import GitHubTime, LocalTime
+from bot.workdays import Workdays
+from config.schedule import WEEKDAYS
 
 TITLE_WIDTH = 110
 SHORT_TITLE_WIDTH = 80
@@ -28,8 +30,15 @@ class RenderContext:
     command: str = "/pr"
     issue_keys: Mapping[str, str] = field(default_factory=dict)
     """The address of an outside tracker's issues, by its project, such as API in API-324."""
+    days: frozenset[int] = WEEKDAYS
+    """Those on which the team works."""
     prefixes: Mapping[str, str] = field(default_factory=dict)
     """What stands before `#N`, by repository id, where a page is about several."""
+
+    @property
+    def workdays(self) -> Workdays:
+        """The days that count towards a wait."""
+        return Workdays(self.days, self.zone)
 
     def number(self, item: Item) -> Span:
         """A thread's number, as a link to it."""
@@ -62,6 +71,10 @@ class RenderContext:
     def age(self, at: GitHubTime) -> str:
         """How long ago something happened, such as "3 days"."""
         return phrases.duration(self.now - at)
+
+    def waited(self, since: GitHubTime) -> str:
+        """How long something has waited, on workdays."""
+        return phrases.duration(self.workdays.seconds(since, self.now))
 
     def _with_issue_links(self, title: str) -> list[Span]:
         if not self.issue_keys:

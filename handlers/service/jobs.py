@@ -8,11 +8,11 @@ from functools import partial
 
 from bot.core import Bot
 from bot.features.alerts.queueing import release_alerts
-from bot.features.digest.scheduling import queue_digests
 from bot.features.dispatch import route_changes
 from bot.features.people.suggestions import suggest_links
 from bot.features.polling import sync_subscriptions, watch_checks
 from bot.features.queue import queue_mornings
+from bot.features.schedules import queue_scheduled
 from bot.model.subscriptions import Subscription
 from bot.store import removal, subscriptions
 from bot.times import DAY, GitHubTime
@@ -61,7 +61,7 @@ class Jobs:
             release_alerts(self._bot)
             queue_mornings(self._bot)
             self._wake_sender()
-            queue_digests(self._bot, self._polled)
+            queue_scheduled(self._bot, self._polled)
             self._wake_sender()
 
     def prune(self) -> None:

@@ -8,16 +8,21 @@ from bot.refs import Ref, parse_ref
 from bot.text import clip
 from config.errors import Mistake, nearest
 from config.typed import bare, tidy, without_closing, without_opening
-from handlers.slack import channel, personal, queries
+from handlers.slack import absence, channel, personal, queries, reports, searching, waiting
+from handlers.slack.help import show_help
 from handlers.slack.request import Answer, Request
 
 LONGEST_COMMAND = 4000
 
 COMMANDS: dict[str, Callable[[Request, str], Answer]] = {
-    "queue": queries.queue,
+    "queue": waiting.queue,
+    "board": waiting.board,
     "digest": queries.digest,
-    "search": queries.search,
-    "help": queries.show_help,
+    "shipped": reports.shipped,
+    "stats": reports.stats,
+    "search": searching.search,
+    "backfill": searching.backfill,
+    "help": show_help,
     "subscribe": channel.subscribe,
     "unsubscribe": channel.unsubscribe,
     "list": channel.listing,
@@ -25,9 +30,12 @@ COMMANDS: dict[str, Callable[[Request, str], Answer]] = {
     "unlink": personal.unlink,
     "settings": personal.settings,
     "people": personal.team,
+    "away": absence.away,
+    "back": absence.back,
+    "catchup": absence.catchup,
     **{verb: partial(personal.watch_typed, verb) for verb in personal.WATCH_VERBS},
 }
-PUBLIC = ("digest", "search", "help")
+PUBLIC = ("digest", "board", "shipped", "stats", "search", "help")
 """With lookups, those that can be answered to a whole channel."""
 _FROM_GITHUBS_APP = {"signin": "link", "signout": "unlink"}
 

@@ -11,7 +11,7 @@ from bot.render.document import Page
 from bot.slack.api import Json
 from bot.store import outbox
 from config.errors import Problem
-from handlers.slack import commands, personal, queries
+from handlers.slack import commands, personal, waiting
 from handlers.slack.request import Request, Shared, answering, as_typed
 
 MOST_UNFURLS = 5
@@ -64,7 +64,7 @@ def home_opened(shared: Shared, event: Json) -> None:
 
 def publish_home(request: Request) -> None:
     """Show a person's queue and settings on their Home tab."""
-    queue = answering(lambda: queries.queue(request)).pages[0]
+    queue = answering(lambda: waiting.queue(request)).pages[0]
     settings = personal.settings(request, "").pages[0]
     blocks = [*block_kit.blocks(queue), {"type": "divider"}, *block_kit.blocks(settings)]
     view = {"type": "home", "blocks": blocks}

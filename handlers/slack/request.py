@@ -3,19 +3,25 @@
 import logging
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from bot.core import Bot
 from bot.features.lookup.allowance import Allowance
 from bot.features.lookup.finding import Lookup
+from bot.features.scope import Scope, channel_scope
 from bot.model.audiences import Channel, Person
 from bot.model.threads import Repo
 from bot.privacy import visible_repos
 from bot.refs import Ref
-from bot.render.document import Page, notice
+from bot.render.document import Button, Page, notice
+from bot.store import subscriptions
 from bot.text import clip
-from config.errors import Problem
+from config.errors import Mistake, Problem
+
+PRIVATE_REPLIES = 4
+"""A response URL takes five messages."""
+LONGEST_BUTTON_VALUE = 2000
 
 log = logging.getLogger(__name__)
 
@@ -56,6 +62,16 @@ class Request:
         """The channel's repositories that the audience may see; all, if it has none."""
         return visible_repos(self.bot, self.audience, self.channel)
 
+    def scope(self) -> Scope:
+        """The same, under the filters of the channel's subscriptions."""
+        bot = self.bot
+        if own := subscriptions.of_channel(bot.store, self.channel):
+            return channel_scope(bot, self.channel, own, self.audience)
+        if repos := self.repos():
+            return Scope(repos, (), self.audience)
+        slash = bot.settings.command
+        raise Mistake(f"Nothing is subscribed yet. Type {slash} subscribe owner/name.")
+
     def lookup(self, ref: Ref | None = None) -> Lookup:
         """A lookup for this reference, on the asker's allowance."""
         spend = partial(self.shared.allowance.spend, self.user)
@@ -82,6 +98,12 @@ class Answer:
 def say(text: str) -> Answer:
     """An answer of one sentence."""
     return Answer([notice(text)])
+
+
+def with_share_button(page: Page, command: str) -> Page:
+    """The button asks again, as the channel, so it never shows what only the asker may see."""
+    share = Button("Share", "share", command[:LONGEST_BUTTON_VALUE])
+    return replace(page, buttons=(*page.buttons, share))
 
 
 def answering(work: Callable[[], Answer]) -> Answer:

@@ -29,7 +29,7 @@ Repos = Annotated[
 ]
 Formats = Annotated[Format, typer.Option("--format", case_sensitive=False)]
 Offline = Annotated[bool, typer.Option("--offline", help="Read the store only.")]
-TIME = "ISO 8601, 24h, 7d or yesterday."
+TIME = "ISO 8601, 24h, 7d, 6mo, monday or yesterday."
 
 
 @app.callback()
@@ -109,15 +109,57 @@ def pr(
 
 
 @app.command()
+def board(
+    repos: Repos = None,
+    overdue: Annotated[bool, typer.Option("--overdue", help="Only overdue reviews.")] = False,
+    output_format: Formats = Format.text,
+    offline: Offline = False,
+) -> None:
+    """List the open pull requests, under whoever they wait on."""
+    from handlers.terminal import board
+
+    board.board(repos or [], output_format, overdue=overdue, offline=offline)
+
+
+@app.command()
+def shipped(
+    repos: Repos = None,
+    since: Annotated[str | None, typer.Option(metavar="TIME", help=f"{TIME} Default: 7d.")] = None,
+    until: Annotated[str | None, typer.Option(metavar="TIME", help="Default: now.")] = None,
+    tags: Annotated[str | None, typer.Option(metavar="A..[B]", help="Between releases.")] = None,
+    output_format: Formats = Format.text,
+    offline: Offline = False,
+) -> None:
+    """List what was merged and released."""
+    from handlers.terminal import reports
+
+    reports.shipped(repos or [], since, until, tags, output_format, offline=offline)
+
+
+@app.command()
+def stats(
+    repos: Repos = None,
+    since: Annotated[str | None, typer.Option(metavar="TIME", help=f"{TIME} Default: 28d.")] = None,
+    until: Annotated[str, typer.Option(metavar="TIME")] = "now",
+    output_format: Formats = Format.text,
+    offline: Offline = False,
+) -> None:
+    """Show how long reviews and merges take."""
+    from handlers.terminal import reports
+
+    reports.stats(repos or [], since, until, output_format, offline=offline)
+
+
+@app.command()
 def search(
-    words: Annotated[list[str], typer.Argument(help="Narrow with author:, repo: and is:open.")],
+    words: Annotated[list[str], typer.Argument(help="Narrow with author:, label: or is:merged.")],
     output_format: Formats = Format.text,
     offline: Offline = False,
 ) -> None:
     """Search titles and discussion."""
-    from handlers.terminal import queries
+    from handlers.terminal import searching
 
-    queries.search(words, output_format, offline=offline)
+    searching.search(words, output_format, offline=offline)
 
 
 @app.command()

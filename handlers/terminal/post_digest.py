@@ -9,8 +9,8 @@ from filelock import Timeout
 
 from bot.core import Bot
 from bot.features.digest.gathering import news_between
-from bot.features.digest.scope import Scope, channel_scope
 from bot.features.message_kinds import MESSAGE_KINDS
+from bot.features.scope import Scope, channel_scope
 from bot.features.subscriptions.configured import adopt_subscriptions
 from bot.model.audiences import Channel
 from bot.model.news import News

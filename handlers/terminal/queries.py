@@ -1,4 +1,4 @@
-"""The commands that read GitHub: sync, digest, pr and search."""
+"""The commands that read GitHub: sync, digest and pr."""
 
 import logging
 from collections.abc import Sequence
@@ -10,14 +10,12 @@ from bot.core import Bot
 from bot.features.lookup.cards import card_for
 from bot.features.lookup.finding import Lookup, NotFound
 from bot.model.audiences import Operator
-from bot.model.summaries import Quote
 from bot.model.threads import Item, Repo
 from bot.refs import Ref, parse_ref
 from bot.render.card import full_card
 from bot.render.json_format import digest_data, item_data
-from bot.render.search import Hit, search_page
 from bot.store import repos
-from bot.times import DAY, GitHubTime, iso, parse_time
+from bot.times import DAY, GitHubTime, parse_time
 from config.errors import Mistake, Problem
 from config.names import wildcard_owner
 from handlers.terminal import output, session
@@ -53,7 +51,7 @@ def digest(
 ) -> None:
     """`pullbrief digest`."""
     bot = session.start()
-    start, end = _window(bot, since, until)
+    start, end = session.window(bot, since, until, DAY)
     if post:
         from handlers.terminal.post_digest import post_digest
 
@@ -81,36 +79,6 @@ def lookup(typed: str, output_format: Format, *, offline: bool) -> None:
     _show_card(bot, found, output_format)
 
 
-def search(words: Sequence[str], output_format: Format, *, offline: bool) -> None:
-    """`pullbrief search`."""
-    from bot.features.search import find_hits
-
-    bot = session.start()
-    typed = " ".join(words)
-    if not (offline or session.subscribed_patterns(bot) or repos.synced(bot.store)):
-        raise Mistake("There is nothing to search yet. Run `pullbrief sync owner/name` first.")
-    complete = offline or session.sync(bot, session.patterns(bot, []))
-    hits = find_hits(bot, typed, repos.synced(bot.store), Operator())
-    output.show(
-        output_format,
-        lambda: [search_page(typed, hits, bot.context())],
-        lambda: {"items": [_hit_data(hit) for hit in hits]},
-    )
-    if not complete:
-        raise typer.Exit(1)
-
-
-def _window(bot: Bot, since: str | None, until: str) -> tuple[GitHubTime, GitHubTime]:
-    now = bot.now()
-    end = parse_time(until, now, bot.settings.zone)
-    start = GitHubTime(max(0, end - DAY))
-    if since:
-        start = parse_time(since, now, bot.settings.zone)
-    if start >= end:
-        raise Mistake(f"--since ({iso(start)}) must be before --until ({iso(end)}).")
-    return start, end
-
-
 def _print_digest(
     bot: Bot,
     typed: Sequence[str],
@@ -122,14 +90,9 @@ def _print_digest(
 ) -> bool:
     """Print a digest. True if it was complete."""
     from bot.features.digest.gathering import news_between
-    from bot.features.digest.scope import Scope
     from bot.render.digest.layout import digest_pages, whole_digest
 
-    chosen = session.patterns(bot, typed)
-    complete = offline or session.sync(bot, chosen, start)
-    scope = Scope(repos.matching(bot.store, chosen), chosen)
-    if offline and not scope.repos:
-        raise Problem(f"Nothing of {', '.join(chosen)} is stored. Leave out --offline.")
+    scope, complete = session.synced_scope(bot, typed, start, offline=offline)
     if scope.repos or complete:
         news = news_between(bot, scope, start, end)
         draw = digest_pages if output_format is Format.slack else whole_digest
@@ -161,8 +124,3 @@ def _show_card(bot: Bot, found: Sequence[Item], output_format: Format) -> None:
     )
     if others:
         log.info("Also: %s", ", ".join(other.name for other in others))
-
-
-def _hit_data(hit: Hit) -> object:
-    event = hit.event
-    return item_data(hit.item, [Quote(event.actor, hit.words, event.url, event.at)])

@@ -5,15 +5,19 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from bot.core import Bot
 from bot.store import erasures, repos, subscriptions
-from bot.times import GitHubTime
+from bot.times import GitHubTime, iso, parse_time
 from config.environment import load_environment
-from config.errors import Mistake
+from config.errors import Mistake, Problem
 from config.loading import load_settings
 from config.names import repo_pattern
 from handlers import logs
+
+if TYPE_CHECKING:
+    from bot.features.scope import Scope
 
 MOST_NAMED = 5
 
@@ -61,6 +65,32 @@ def sync(bot: Bot, chosen: Sequence[str], since: GitHubTime | None = None) -> bo
     for problem, names in by_cause.items():
         log.error("%s: %s", _some_of(names), problem)
     return not problems
+
+
+def synced_scope(
+    bot: Bot, typed: Sequence[str], since: GitHubTime | None, *, offline: bool
+) -> tuple["Scope", bool]:
+    """The repositories that were typed, synced unless `offline`; and whether all could be."""
+    from bot.features.scope import Scope
+
+    chosen = patterns(bot, typed)
+    complete = offline or sync(bot, chosen, since)
+    scope = Scope(repos.matching(bot.store, chosen), chosen)
+    if offline and not scope.repos:
+        raise Problem(f"Nothing of {', '.join(chosen)} is stored. Leave out --offline.")
+    return scope, complete
+
+
+def window(bot: Bot, since: str | None, until: str, length: int) -> tuple[GitHubTime, GitHubTime]:
+    """The moments of `--since` and `--until`. Without `--since`, they are `length` apart."""
+    now = bot.now()
+    end = parse_time(until, now, bot.settings.zone)
+    start = GitHubTime(max(0, end - length))
+    if since:
+        start = parse_time(since, now, bot.settings.zone)
+    if start >= end:
+        raise Mistake(f"--since ({iso(start)}) must be before --until ({iso(end)}).")
+    return start, end
 
 
 def _some_of(names: list[str]) -> str:

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from bot.core import Bot
 from bot.features.digest.condensing import condense, is_reminder_due
 from bot.features.digest.edits import edited
-from bot.features.digest.scope import Scope
 from bot.features.freshness import gaps
 from bot.features.holds import with_hold_reason
+from bot.features.scope import Scope
 from bot.model.events import Event
 from bot.model.news import News, Story
 from bot.model.repo_events import Release, RepoEvent

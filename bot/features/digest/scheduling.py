@@ -12,7 +12,7 @@ from bot.features.digest import lost_bookmarks
 from bot.features.digest.gathering import news_after_bookmarks
 from bot.features.digest.lost_bookmarks import PostedDigest
 from bot.features.digest.messages import DIGEST, queue_digest_pages
-from bot.features.digest.scope import Scope, channel_scope
+from bot.features.scope import Scope, channel_scope
 from bot.model.audiences import Channel
 from bot.model.news import News
 from bot.model.subscriptions import NEVER, Subscription

@@ -1,4 +1,4 @@
-"""What one digest is about."""
+"""What a digest, a board or a report is about."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -18,7 +18,7 @@ FilterSets = Sequence[Sequence[Filter]]
 
 @dataclass(frozen=True)
 class Scope:
-    """A digest's repositories, the filters on them, and who will read it."""
+    """Some repositories, the filters on them, and who will read of them."""
 
     repos: Sequence[Repo]
     patterns: Sequence[str]
