@@ -32,6 +32,7 @@ _RICH_TYPES: dict[LineKind, str] = {
     "heading": "rich_text_section",
     "text": "rich_text_section",
     "entry": "rich_text_section",
+    "bullet": "rich_text_section",
     "detail": "rich_text_section",
     "gist": "rich_text_section",
     "quote": "rich_text_quote",

@@ -8,12 +8,13 @@ from bot.text import printable
 from bot.times import GitHubTime, LocalTime
 
 LineKind = Literal[
-    "title", "heading", "text", "entry", "detail", "gist", "quote", "code", "note", "fold"
+    "title", "heading", "text", "entry", "bullet", "detail", "gist", "quote", "code", "note", "fold"
 ]  # fmt: skip
 """An entry begins a group of lines about one thing, and has some space above it.
 
 A detail holds our facts about that thing, and a gist its author's description. A note is small
-print. A fold is a run of links, for which Slack has a more compact form.
+print. A fold is a run of links, for which Slack has a more compact form. A bullet is one of a
+close list, which Markdown marks as such.
 """
 Style = Literal["", "bold", "italic", "code"]
 

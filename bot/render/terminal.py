@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable
+from itertools import groupby
+from operator import attrgetter
 
 from bot.model import sources
 from bot.render.block_kit import safe_url
@@ -14,6 +16,7 @@ _INDENTS: dict[LineKind, str] = {
     "heading": "\n",
     "text": "",
     "entry": "",
+    "bullet": "",
     "detail": "    ",
     "gist": "    ",
     "quote": "    ",
@@ -26,6 +29,7 @@ _MARKDOWN_PREFIXES: dict[LineKind, str] = {
     "heading": "## ",
     "text": "",
     "entry": "",
+    "bullet": "- ",
     "detail": "",
     "gist": "",
     "quote": "> ",
@@ -39,15 +43,19 @@ _DELIMITERS: dict[Style, str] = {"bold": "**", "italic": "*", "code": "", "": ""
 def as_markdown(pages: Iterable[Page]) -> str:
     """Pages as one Markdown document."""
     paragraphs: list[str] = []
-    for page in pages:
-        paragraphs += map(_markdown_line, page.lines)
+    lines = [each for page in pages for each in page.lines]
+    for kind, alike in groupby(lines, key=attrgetter("kind")):
+        if kind == "bullet":
+            paragraphs.append("\n".join(map(_markdown_line, alike)))
+        else:
+            paragraphs += map(_markdown_line, alike)
     return "\n\n".join(paragraphs)
 
 
 def as_plain(line: Line) -> str:
     """A line for a file or a pipe. Nothing can be clicked, so a thread's ends in its address."""
     text = indent(line) + line.text
-    if line.kind in ("title", "text", "entry") and (address := _address(line)):
+    if line.kind in ("title", "text", "entry", "bullet") and (address := _address(line)):
         return f"{text}  {safe_url(address)}"
     return text
 
