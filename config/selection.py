@@ -5,19 +5,37 @@ from typing import Literal, get_args
 
 from config.errors import Mistake, did_you_mean
 from config.typed import QUOTES, bare, key_and_value
+from config.workflow_filters import is_workflow_filter, parse_workflow_filter
 
 FilterKind = Literal["label", "author", "team", "path", "base", "drafts"]
 FILTER_KINDS: tuple[FilterKind, ...] = ("label", "author", "team", "path", "base")
 """The kinds of filter that take a value."""
 
-LiveKind = Literal["pulls", "issues", "reviews", "comments", "commits", "releases"]
-LIVE_KINDS: tuple[LiveKind, ...] = get_args(LiveKind)
+LiveKind = Literal[
+    "pulls",
+    "issues",
+    "reviews",
+    "comments",
+    "commits",
+    "releases",
+    "workflows",
+    "deployments",
+    "discussions",
+    "branches",
+]
+ALL_KINDS: tuple[LiveKind, ...] = get_args(LiveKind)
 """The kinds of event that a channel can have relayed as they happen."""
-UNSUPPORTED_KINDS = ("branches", "deployments", "discussions", "public", "statuses", "workflows")
-"""Words of GitHub's own Slack app that Pullbrief has no events for."""
+LIVE_KINDS: tuple[LiveKind, ...] = ("pulls", "issues", "reviews", "comments", "commits", "releases")
+"""Those that `live` stands for. The others are asked for by name."""
+UNSUPPORTED_KINDS = {
+    "public": "It does not announce that a repository has turned public.",
+    "statuses": "The card that pulls posts shows a pull request's checks, and workflows tells "
+    "when the default branch fails.",
+}
+"""Words that GitHub's own Slack app once had, with what Pullbrief does about their events."""
 
 _NO_DRAFTS = ("-drafts", "-draft")
-_LIVE_CHOICES = f"Choose from live, {', '.join(LIVE_KINDS)} and commits:BRANCH."
+_LIVE_CHOICES = f"Choose from live, {', '.join(ALL_KINDS)}, commits:BRANCH and workflows:{{…}}."
 
 
 @dataclass(frozen=True)
@@ -50,14 +68,16 @@ def parse_filter(text: str) -> Filter:
 
 
 def parse_live(text: str) -> tuple[str, ...]:
-    """The kinds of event that one word asks to relay: each a `LiveKind`, or `commits:BRANCH`."""
+    """What one word asks to relay: each a `LiveKind`, `commits:BRANCH` or `workflows:{…}`."""
     typed = text.strip()
+    if is_workflow_filter(typed):
+        return (str(parse_workflow_filter(typed)),)
     key, branch = key_and_value(typed)
     word = bare(key)
     if not branch:
         if word == "live":
             return LIVE_KINDS
-        if word in LIVE_KINDS:
+        if word in ALL_KINDS:
             return (word,)
     elif word == "commits":
         pattern = "*" if branch == "all" else branch
@@ -81,6 +101,6 @@ def _not_a_filter(text: str, hint: str = "") -> Mistake:
 
 def _not_relayed(typed: str, word: str) -> Mistake:
     if word in UNSUPPORTED_KINDS:
-        return Mistake(f"Pullbrief does not relay {word}. {_LIVE_CHOICES}")
-    hint = did_you_mean(word, ("live", "digest", *LIVE_KINDS))
+        return Mistake(f"Pullbrief does not relay {word}. {UNSUPPORTED_KINDS[word]} Leave it out.")
+    hint = did_you_mean(word, ("live", "digest", *ALL_KINDS))
     return Mistake(f'"{typed}" is not something to relay.{hint} {_LIVE_CHOICES}')

@@ -9,6 +9,8 @@ from config import names
 from config.errors import Mistake
 from config.schedule import DEFAULT, parse_schedule, parse_workdays, parse_zone
 from config.selection import parse_filter, parse_live
+from config.typed import QUOTES
+from config.workflow_filters import is_workflow_filter, split_at_workflow_filters
 
 _LONGEST_COMMAND = 31
 """Slack allows 32 characters, with the slash."""
@@ -19,6 +21,19 @@ def _split_words(value: Any) -> Any:
     if isinstance(value, str):
         return value.replace(",", " ").split()
     return value
+
+
+def _split_live_words(value: Any) -> Any:
+    """Like `_split_words`, but each `workflows:{…}` stays whole."""
+    if not isinstance(value, str):
+        return value
+    words = []
+    for piece in split_at_workflow_filters(value.translate(QUOTES)):
+        if is_workflow_filter(piece):
+            words.append(piece)
+        else:
+            words += _split_words(piece)
+    return words
 
 
 def _split_at_commas(value: Any) -> Any:
@@ -63,7 +78,7 @@ def _live(value: Any) -> tuple[str, ...]:
         return parse_live("live")
     if switch in ("false", "no", "off"):
         return ()
-    words = _split_words(value)
+    words = _split_live_words(value)
     if not isinstance(words, list):
         raise Mistake('Write true, false or a list such as ["pulls", "releases"].')
     kinds: list[str] = []

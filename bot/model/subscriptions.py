@@ -7,6 +7,7 @@ from typing import Literal
 from bot.times import GitHubTime, LocalTime
 from config.schedule import Schedule, parse_schedule
 from config.selection import Filter, parse_filter
+from config.workflow_filters import WorkflowFilter, is_workflow_filter, parse_workflow_filter
 
 NEVER = LocalTime(0)
 
@@ -54,7 +55,13 @@ class Subscription:
     @property
     def branches(self) -> frozenset[str]:
         """The branches that it names, as in `commits:release/*`."""
-        return frozenset(word.partition(":")[2] for word in self.live if ":" in word)
+        named = [word for word in self.live if word.startswith("commits:")]
+        return frozenset(word.removeprefix("commits:") for word in named)
+
+    @cached_property
+    def workflow_filters(self) -> tuple[WorkflowFilter, ...]:
+        """Its `workflows:{…}` words, parsed. The bare word `workflows` is not among them."""
+        return tuple(map(parse_workflow_filter, filter(is_workflow_filter, self.live)))
 
     @cached_property
     def filters(self) -> tuple[Filter, ...]:

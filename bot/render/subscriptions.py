@@ -16,6 +16,7 @@ def subscription_line(subscription: Subscription, pause: Pause | None = None) ->
         bold(subscription.pattern),
         _digest(subscription),
         _live(subscription),
+        " ".join(word for word in subscription.live if not _is_part_of_live(word)),
         " ".join(subscription.filter_words),
     ]
     if subscription.external:
@@ -34,9 +35,13 @@ def _digest(subscription: Subscription) -> str:
 
 
 def _live(subscription: Subscription) -> str:
-    words = list(subscription.live)
+    words = list(filter(_is_part_of_live, subscription.live))
     if not words:
         return ""
     if set(LIVE_KINDS).issubset(words):  # "live" alone stands for all of these
         words = [word for word in words if word not in LIVE_KINDS]
     return " ".join(["live", *words])
+
+
+def _is_part_of_live(word: str) -> bool:
+    return word.partition(":")[0] in LIVE_KINDS

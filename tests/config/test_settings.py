@@ -43,7 +43,7 @@ def test_a_config_as_people_save_it_means_the_same(tmp_path, typed):
         (CLEAN.replace('channel = "#dev"\n', ""), "subscriptions #1 channel is missing"),
         (CLEAN + "poll_seconds = 5", "Move it to the top"),
         (CLEAN + 'filters = ["-lable:wip"]', 'Did you mean "label"?'),
-        (CLEAN + 'live = ["workflows"]', "does not relay workflows"),
+        (CLEAN + 'live = ["statuses"]', "does not relay statuses"),
         (CLEAN.replace('"#dev"', "“#dev”"), "curly quotes"),
         (CLEAN.replace("09:00", "9:75"), '"9:75" is not a time'),
         ('[people]\nada = "@ada"', "not a Slack member id"),

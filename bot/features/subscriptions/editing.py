@@ -1,12 +1,13 @@
 """What the words of a command add to a subscription, or take out of it."""
 
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 from bot.features.subscriptions.wording import Wording
 from bot.model.subscriptions import Subscription
 from config.errors import Mistake, did_you_mean
 from config.schedule import DEFAULT
 from config.selection import LIVE_KINDS
+from config.workflow_filters import WorkflowFilter, is_workflow_filter, parse_workflow_filter
 
 
 def extended(base: Subscription, wording: Wording, typists_zone: str) -> Subscription:
@@ -16,7 +17,7 @@ def extended(base: Subscription, wording: Wording, typists_zone: str) -> Subscri
         base,
         digest=_digest_after(base, wording),
         timezone=wording.timezone or timezone,
-        live=tuple(dict.fromkeys([*base.live, *wording.live])),
+        live=_live_with(base, wording),
         filter_words=tuple(dict.fromkeys([*_other_filters(base, wording), *wording.filters])),
         external=base.external or wording.external,
     )
@@ -35,6 +36,7 @@ def reduced(subscription: Subscription, wording: Wording) -> Subscription:
             "change it."
         )
     _require_filters(subscription, wording)
+    _require_workflow_filters(subscription, wording)
     digest = subscription.digest if wording.digest is None else "off"
     return replace(
         subscription,
@@ -54,9 +56,37 @@ def _digest_after(base: Subscription, wording: Wording) -> str:
 
 
 def _live_after(subscription: Subscription, wording: Wording) -> tuple[str, ...]:
-    if set(LIVE_KINDS) <= set(wording.live):
-        return ()  # `live` takes the named branches with it
-    return tuple(word for word in subscription.live if word not in wording.live)
+    named = set(map(_comparable, wording.live))
+    prefixes = []
+    if set(LIVE_KINDS) <= named:
+        prefixes.append("commits:")  # `live` takes the named branches with it
+    if "workflows" in named:
+        prefixes.append("workflows:")  # as in GitHub's app
+    kept = [word for word in subscription.live if _comparable(word) not in named]
+    return tuple(word for word in kept if not word.startswith(tuple(prefixes)))
+
+
+def _comparable(live_word: str) -> str:
+    """One spelling for the workflow filters that differ only in case or in order."""
+    if not is_workflow_filter(live_word):
+        return live_word
+    values = astuple(parse_workflow_filter(live_word.lower()))
+    return str(WorkflowFilter(*(tuple(sorted(each)) for each in values)))
+
+
+def _live_with(base: Subscription, wording: Wording) -> tuple[str, ...]:
+    words = {_comparable(word): word for word in [*base.live, *wording.live]}
+    return tuple(words.values())
+
+
+def _require_workflow_filters(subscription: Subscription, wording: Wording) -> None:
+    present = set(map(_comparable, subscription.live))
+    for word in filter(is_workflow_filter, wording.live):
+        if _comparable(word) not in present:
+            raise Mistake(
+                f"{subscription.pattern} has no {word}, so nothing was changed. The word "
+                "workflows alone takes out all of them."
+            )
 
 
 def _require_filters(subscription: Subscription, wording: Wording) -> None:

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from config import names
 from config.errors import Mistake
 from config.schedule import parse_schedule, parse_zone
-from config.selection import FILTER_KINDS, LIVE_KINDS, parse_filter, parse_live
+from config.selection import ALL_KINDS, FILTER_KINDS, parse_filter, parse_live
 from config.typed import bare, folded, key_and_value, tidy
+from config.workflow_filters import is_workflow_filter, split_at_workflow_filters
 
 MOST_REPOS = 20
 """In one command."""
@@ -17,7 +18,7 @@ MOST_SCHEDULE_WORDS = 10
 _SIGNS = ("+", "-")
 _ZONE_KEYS = ("timezone", "tz")
 _KEYS_WITH_VALUE = (*FILTER_KINDS, *_ZONE_KEYS, "commits")
-_OWN_WORDS = (*LIVE_KINDS, "live", "digest", "external")
+_OWN_WORDS = (*ALL_KINDS, "live", "digest", "external")
 _FILLER_WORDS = ("to", "from", "and", "with")
 _COMMA = re.compile("[,，、]")
 
@@ -53,7 +54,9 @@ def _take_word(wording: Wording, words: list[str]) -> None:
     key, value = key_and_value(word)
     if key in _FILLER_WORDS and words and not value:
         return
-    if key == "digest":
+    if is_workflow_filter(word):
+        wording.live += parse_live(word)
+    elif key == "digest":
         wording.digest = _take_schedule(value, words)
     elif key in _ZONE_KEYS:
         wording.timezone = parse_zone(value)
@@ -61,7 +64,14 @@ def _take_word(wording: Wording, words: list[str]) -> None:
         wording.external = True
     elif key.startswith(_SIGNS) or key in FILTER_KINDS:
         wording.filters.append(str(parse_filter(word)))
-    elif not wording.patterns or ("/" in folded(word) and key != "commits"):
+    else:
+        _take_list(wording, word)
+
+
+def _take_list(wording: Wording, word: str) -> None:
+    """Add repositories, or things to relay, which have commas between them."""
+    key, _ = key_and_value(word)
+    if not wording.patterns or ("/" in folded(word) and key != "commits"):
         wording.patterns += map(names.repo_pattern, _COMMA.split(word))
     else:
         for each in _COMMA.split(word):
@@ -85,7 +95,17 @@ def _stands_alone(word: str) -> bool:
 
 
 def _words(text: str) -> list[str]:
-    lexer = shlex.shlex(tidy(text), posix=True)
+    words = []
+    for piece in split_at_workflow_filters(tidy(text)):
+        if is_workflow_filter(piece):
+            words.append(piece)
+        else:
+            words += _unquoted_words(piece)
+    return words
+
+
+def _unquoted_words(text: str) -> list[str]:
+    lexer = shlex.shlex(text, posix=True)
     lexer.whitespace_split = True
     lexer.commenters = ""
     lexer.escape = ""
