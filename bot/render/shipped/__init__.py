@@ -1,0 +1,1 @@
+"""The report of what was merged and released."""

@@ -1,0 +1,112 @@
+"""The lines of the report of what shipped."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from bot.model.repo_events import Release
+from bot.model.reports import Shipped
+from bot.model.threads import Item, Repo
+from bot.render import relations
+from bot.render.context import RenderContext
+from bot.render.document import Line, Span, joined, line
+from bot.render.headings import gap_lines, period, repo_names
+from bot.render.phrases import count, fold
+from bot.render.shipped.groups import OTHER, Group
+from bot.render.shipped.tickets import ticket_of
+from bot.text import clip, one_line
+
+NAME_WIDTH = 120
+
+
+def head_lines(shipped: Shipped, context: RenderContext) -> list[Line]:
+    """The title, the tally and the warnings."""
+    covered = shipped.coverage
+    days = period(covered.since, covered.until, context)
+    title = joined(["Shipped", repo_names(covered.repos), clip(shipped.tags, NAME_WIDTH), days])
+    return [line(title, kind="title"), line(_tally(shipped)), *gap_lines(covered.gaps, context)]
+
+
+def release_lines(releases: Sequence[tuple[Repo, Release]], context: RenderContext) -> list[Line]:
+    """The releases under their heading, if there are any."""
+    if not releases:
+        return []
+    listed = [line(release_link(*each, context), kind="bullet") for each in releases]
+    return [line("Releases", kind="heading"), *listed]
+
+
+def release_link(repo: Repo, release: Release, context: RenderContext) -> Span:
+    """A release's name, after its repository's where there are several."""
+    name = clip(one_line(release.name), NAME_WIDTH)
+    prefix = context.prefixes.get(repo.id, "")
+    return Span(f"{prefix} {name}".strip(), release.url, source=release.id)
+
+
+def group_lines(groups: Sequence[Group], context: RenderContext) -> Iterator[Line]:
+    """Each group's heading and merges."""
+    for group in groups:
+        is_all = len(groups) == 1 and group.heading == OTHER
+        yield _heading_line(group, context, is_all=is_all)
+        for item in group.merges:
+            yield _merge_line(item, group, context)
+
+
+def folded_lines(merges: Sequence[Item], context: RenderContext) -> list[Line]:
+    """Merges as bare numbers, apart from each other by what a reader must know of them."""
+    by_label: dict[str, list[Span]] = {}
+    for item in merges:
+        link = replace(context.number(item), source=item.thread.id)
+        by_label.setdefault(_fold_label(item), []).append(link)
+    return [each for label, links in sorted(by_label.items()) for each in fold(label, links)]
+
+
+def _tally(shipped: Shipped) -> str:
+    """Such as "12 merged, 1 of them reverted, 2 releases"."""
+    if not shipped.merges and not shipped.releases:
+        return _nothing(shipped)
+    parts = [f"{len(shipped.merges):,} merged"]
+    if undone := sum(bool(item.summary.reverted_by) for item in shipped.merges):
+        parts.append(f"{undone:,} of them reverted")
+    if shipped.releases:
+        parts.append(count(len(shipped.releases), "release"))
+    return ", ".join(parts)
+
+
+def _nothing(shipped: Shipped) -> str:
+    if shipped.coverage.gaps:
+        return "No merge or release is stored for this time."
+    return "Nothing was merged or released."
+
+
+def _heading_line(group: Group, context: RenderContext, *, is_all: bool) -> Line:
+    if is_all:
+        return line("Merged", kind="heading")
+    return line(context._with_issue_links(group.heading), kind="heading")
+
+
+def _merge_line(item: Item, group: Group, context: RenderContext) -> Line:
+    facts = [
+        context.linked_title(item),
+        _unnamed_ticket(item, group, context),
+        relations.byline(item),
+        relations.unusual_destination(item),
+        relations.reverts(item),
+    ]
+    return line(joined(facts), kind="bullet")
+
+
+def _unnamed_ticket(item: Item, group: Group, context: RenderContext) -> list[Span]:
+    """Its ticket, where only its branch names that."""
+    ticket = ticket_of(item.thread, context.issue_keys)
+    if ticket == group.heading or ticket in item.thread.title.upper():
+        return []
+    return context._with_issue_links(ticket)
+
+
+def _fold_label(item: Item) -> str:
+    if item.summary.reverted_by:
+        return "Merged and reverted"
+    if item.summary.reverts:
+        return "Reverts"
+    if relations.unusual_destination(item):
+        return "Merged into other branches"
+    return "Also merged"
