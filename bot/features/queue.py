@@ -33,18 +33,21 @@ Activity = dict[str, GitHubTime]
 """When each of some threads was last active, by its id."""
 
 
-def queue_of(bot: Bot, user: str) -> Queue:
-    """What is asked of a person, their own pull requests and those that they follow."""
+def queue_of(bot: Bot, user: str, left_at: GitHubTime | None = None) -> Queue:
+    """What is asked of a person, their own pull requests and those that they follow.
+
+    Nothing has grown idle since `left_at`, when they last looked.
+    """
     logins = list(people.logins(bot.store, user))
     if not logins:
         return Queue()
-    return _Gathering(bot, user, logins).queue()
+    return _Gathering(bot, user, logins, left_at or bot.now()).queue()
 
 
 class _Gathering:
     """Finds the parts of one person's queue, among the threads that they may see."""
 
-    def __init__(self, bot: Bot, user: str, logins: list[str]) -> None:
+    def __init__(self, bot: Bot, user: str, logins: list[str], looked_at: GitHubTime) -> None:
         self._bot = bot
         self._store = bot.store
         self._user = user
@@ -53,7 +56,7 @@ class _Gathering:
         self._repo_ids = {repo.id for repo in self._repos}
         self._snoozed = watches.thread_ids(bot.store, user, "snooze")
         self._hidden = self._snoozed | watches.thread_ids(bot.store, user, "mute")
-        self._active_since = GitHubTime(bot.now() - IDLE_SECONDS)
+        self._active_since = GitHubTime(looked_at - IDLE_SECONDS)
 
     def queue(self) -> Queue:
         reviews, also_asked, own = self._pull_requests()
@@ -140,12 +143,14 @@ def queue_mornings(bot: Bot) -> None:
     """Queue the morning DMs that are due."""
     with bot.slack.patience(0):
         for user, chosen in people.all_preferences(bot.store).items():
-            if chosen.morning:
+            if chosen.morning and not chosen.absence:
                 _queue_morning(bot, user, chosen)
 
 
 def draw_morning(bot: Bot, message: Message) -> Page | None:
-    """A morning DM, unless it is too late or the queue is empty."""
+    """A morning DM, unless it is too late, its reader is away or the queue is empty."""
+    if people.preferences(bot.store, message.destination).absence:
+        return None
     if local_now() - message.created_at >= LATEST_MORNING:
         return None
     queue = queue_of(bot, message.destination)

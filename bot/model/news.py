@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from bot.model.edits import TopLine
 from bot.model.events import PUSHES, Event, EventKind
 from bot.model.repo_events import RepoEvent
-from bot.model.summaries import Quote, Verdict
+from bot.model.summaries import Chore, Quote, Verdict
 from bot.model.threads import Item, Repo
 from bot.times import GitHubTime
+from bot.workdays import Workdays
 
 TOP_WEIGHT = 1.9
 """A story of this weight may lead a digest."""
@@ -17,6 +18,11 @@ _ENDS_AND_BEGINNINGS: frozenset[EventKind] = frozenset({"opened", "closed", "mer
 _CALLS_FOR_ATTENTION: frozenset[EventKind] = frozenset(
     {"reopened", "ready_for_review", "review_requested", "assigned"}
 )
+
+
+def is_chased(chore: Chore | None) -> bool:
+    """Whether an overdue review of this kind is named and counted. A dependency update is not."""
+    return chore != "dependencies"
 
 
 @dataclass(frozen=True)
@@ -105,7 +111,9 @@ class News:
     """Releases and pushes."""
     overdue: Sequence[Item] = ()
     reminders: Sequence[Item] = ()
-    """The overdue ones whose time to be named has come. A dependency update never is."""
+    """The overdue ones whose time to be named has come."""
+    workdays: Mapping[str, Workdays] = field(default_factory=dict)
+    """By repository id."""
     gaps: Sequence[Gap] = ()
     prose: Mapping[str, str] = field(default_factory=dict)
     """Generated sentences, by thread id."""

@@ -1,8 +1,8 @@
 """What a line about an open pull request begins with: a mark, and who is to do what."""
 
 from bot.model.readings import AGAINST
-from bot.model.summaries import Role, TurnReasonKind
-from bot.model.threads import GHOST, Item
+from bot.model.summaries import Role, Turn, TurnReasonKind
+from bot.model.threads import GHOST, Item, Repo
 from bot.render import turns
 from bot.render.document import Span, bold
 from bot.render.phrases import names
@@ -46,16 +46,19 @@ def standing(item: Item) -> list[Span]:
 
 def called(item: Item) -> tuple[str, ...]:
     """The people and teams who can move it on."""
-    turn = item.summary.turn
-    owner = item.summary.owner
+    return who_can_move(item.summary.turn, item.summary.owner, item.repo)
+
+
+def who_can_move(turn: Turn, owner: str | None, repo: Repo) -> tuple[str, ...]:
+    """The same, of a pull request that is not loaded whole."""
     if turn.role == "reviewers":
         return turn.logins
     if owner is None or owner == GHOST:
         return ()
-    if turn.role == "author" and owner in turn.logins and not is_unfinished(item):
+    if turn.role == "author" and owner in turn.logins and not is_being_written(turn):
         return (owner,)
     # In a public repository, the owner may well have no right to merge.
-    if turn.role == "merge" and item.repo.private:
+    if turn.role == "merge" and repo.private:
         return (owner,)
     return ()
 
@@ -67,8 +70,12 @@ def needs_someone(item: Item) -> bool:
 
 def is_unfinished(item: Item) -> bool:
     """Whether it is with its owner only because they are still writing it."""
-    why = item.summary.turn.reason
-    return why is not None and why.kind in _UNFINISHED
+    return is_being_written(item.summary.turn)
+
+
+def is_being_written(turn: Turn) -> bool:
+    """The same, of a pull request that is not loaded whole."""
+    return turn.reason is not None and turn.reason.kind in _UNFINISHED
 
 
 def verb(item: Item) -> str:

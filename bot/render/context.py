@@ -9,13 +9,17 @@ from zoneinfo import ZoneInfo
 from bot.model.threads import Item, Repo
 from bot.render import phrases
 from bot.render.document import Span
-from bot.times import GitHubTime, LocalTime
+from bot.times import DAY, HOUR, GitHubTime, LocalTime
 from bot.workdays import Workdays
 from config.schedule import WEEKDAYS
 
 TITLE_WIDTH = 110
 SHORT_TITLE_WIDTH = 80
 """For a title in a list, which shares its line with other facts."""
+SHORTEST_WAIT = HOUR
+"""A shorter one is not worth its words."""
+MONTHS = 60 * DAY
+"""A wait this long is told in the calendar's months, each of which has its weekends."""
 _ISSUE_KEY = re.compile(
     r"(?<![\w-])(?P<project>[A-Za-z][A-Za-z0-9_]{0,19})-(?P<number>\d{1,9})(?![\w-])"
 )
@@ -34,6 +38,8 @@ class RenderContext:
     """Those on which the team works."""
     prefixes: Mapping[str, str] = field(default_factory=dict)
     """What stands before `#N`, by repository id, where a page is about several."""
+    workdays_by_repo: Mapping[str, Workdays] = field(default_factory=dict)
+    """The team's days in the zone of each repository's subscription, by its id."""
 
     @property
     def workdays(self) -> Workdays:
@@ -42,8 +48,12 @@ class RenderContext:
 
     def number(self, item: Item) -> Span:
         """A thread's number, as a link to it."""
-        prefix = self.prefixes.get(item.repo.id, "")
-        return Span(f"{prefix}#{item.thread.number}", item.thread.url)
+        return self.numbered(item.repo.id, item.thread.number, item.thread.url)
+
+    def numbered(self, repo_id: str, number: int, url: str) -> Span:
+        """The same, of a thread that is not loaded whole."""
+        prefix = self.prefixes.get(repo_id, "")
+        return Span(f"{prefix}#{number}", url)
 
     def headline(self, item: Item, width: int = TITLE_WIDTH) -> list[Span]:
         """A thread's number and title."""
@@ -72,9 +82,15 @@ class RenderContext:
         """How long ago something happened, such as "3 days"."""
         return phrases.duration(self.now - at)
 
-    def waited(self, since: GitHubTime) -> str:
-        """How long something has waited, on workdays."""
-        return phrases.duration(self.workdays.seconds(since, self.now))
+    def waited(self, item: Item) -> str:
+        """How long a thread's turn has lasted, on workdays. Empty if it has hardly begun."""
+        since = item.summary.turn.since
+        if self.now - since >= MONTHS:
+            return self.age(since)
+        seconds = self.workdays_by_repo.get(item.repo.id, self.workdays).seconds(since, self.now)
+        if seconds < SHORTEST_WAIT:
+            return ""
+        return phrases.duration(seconds)
 
     def _with_issue_links(self, title: str) -> list[Span]:
         if not self.issue_keys:

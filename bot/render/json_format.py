@@ -1,10 +1,11 @@
 """The JSON format."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+from bot.model.board import Board
 from bot.model.events import PUSHES
-from bot.model.news import News
+from bot.model.news import Gap, News
 from bot.model.readings import AGAINST
 from bot.model.summaries import Quote, Related
 from bot.model.threads import Item
@@ -24,8 +25,17 @@ def digest_data(news: News) -> dict[str, Any]:
             _reference(item) | {"author": event.actor, "url": event.url}
             for item, event in news.bot_comments
         ],
-        "gaps": [{"repo": gap.name, "problem": gap.problem} for gap in news.gaps],
+        "gaps": gaps_data(news.gaps),
     }
+
+
+def board_data(board: Board, items: Mapping[str, Item]) -> dict[str, Any]:
+    """A board as JSON, the longest wait first."""
+    listed = []
+    for place in board.places:
+        if item := items.get(place.pull.id):
+            listed.append(item_data(item, item.summary.quotes) | {"flags": list(place.flags)})
+    return {"items": listed, "gaps": gaps_data(board.gaps)}
 
 
 def item_data(item: Item, quotes: Iterable[Quote]) -> dict[str, Any]:
@@ -62,6 +72,11 @@ def item_data(item: Item, quotes: Iterable[Quote]) -> dict[str, Any]:
             if quote.verbatim
         ],
     }
+
+
+def gaps_data(gaps: Iterable[Gap]) -> list[dict[str, str]]:
+    """Where an answer may be missing something, as JSON."""
+    return [{"repo": gap.name, "problem": gap.problem} for gap in gaps]
 
 
 def _reference(item: Item) -> dict[str, Any]:

@@ -12,14 +12,23 @@ from bot.model.summaries import Quote
 from bot.model.threads import Item, Repo
 from bot.render import block_kit, calls, phrases, relations, turns, yours
 from bot.render.context import SHORT_TITLE_WIDTH, RenderContext, prefixes
-from bot.render.document import DOT, Line, Page, Part, Span, bold, code, joined, line, page
+from bot.render.document import (
+    DOT,
+    Line,
+    LineKind,
+    Page,
+    Part,
+    Span,
+    bold,
+    code,
+    joined,
+    line,
+    page,
+)
 from bot.render.phrases import count
-from bot.times import HOUR, GitHubTime
 
 ASK_MARK = "💬"
 MOST_FACTS = 2
-LONG_WAIT = HOUR
-"""A shorter wait is not worth its words."""
 
 _SIZES = ((8, 6, 60), (5, 3, 60), (4, 1, 60), (2, 1, 60), (2, 0, 20), (1, 0, 5))
 """The `described`, `mentioned` and `linked` of a `_Layout`. The first that fits is taken."""
@@ -73,6 +82,17 @@ def queue_page(queue: Queue, context: RenderContext) -> Page:
     return page(*lines)
 
 
+def pressing_lines(queue: Queue, context: RenderContext, described: int, linked: int) -> list[Line]:
+    """Only what needs the reader, under a heading that counts it, for a page that holds more."""
+    return _Layout(queue, context, described, 0, linked).pressing_lines("heading")
+
+
+def pressing_items(queue: Queue) -> list[Item]:
+    """The threads of those lines."""
+    pressing, _ = _split_own(queue.own)
+    return [*pressing.items, *queue.waiting.items, *(ask.item for ask in queue.unanswered)]
+
+
 @dataclass(frozen=True)
 class _Layout:
     """A queue's lines at one size."""
@@ -89,12 +109,9 @@ class _Layout:
     def lines(self) -> list[Line]:
         """What needs the reader, and then what only concerns them."""
         queue = self.queue
-        pressing, resting = _split_own(queue.own)
+        _, resting = _split_own(queue.own)
         lines = [
-            line(_headline(queue, pressing), kind="title"),
-            *self._entries(pressing, self._own_entry, "more of yours"),
-            *self._entries(queue.waiting, self._review_entry, "more to review"),
-            *self._entries(self._asking(pressing), self._ask_entry, "more to answer"),
+            *self.pressing_lines("title"),
             *self._section("Your other pull requests", resting),
             *self._section("Also asked of you, but not your turn", queue.also_asked),
             *self._section("Following", queue.following),
@@ -103,6 +120,17 @@ class _Layout:
         if queue.snoozed:
             lines.append(line(f"{queue.snoozed} snoozed", kind="note"))
         return [each for each in lines if each.spans]
+
+    def pressing_lines(self, top: LineKind) -> list[Line]:
+        """What needs the reader, under a line of this kind that counts it."""
+        queue = self.queue
+        pressing, _ = _split_own(queue.own)
+        return [
+            line(_headline(queue, pressing), kind=top),
+            *self._entries(pressing, self._own_entry, "more of yours"),
+            *self._entries(queue.waiting, self._review_entry, "more to review"),
+            *self._entries(self._asking(pressing), self._ask_entry, "more to answer"),
+        ]
 
     def _section(self, heading: str, part: QueuePart) -> list[Line]:
         if not part.total:
@@ -136,7 +164,7 @@ class _Layout:
 
     def _own_entry(self, item: Item) -> list[Line]:
         facts = [*yours.reasons(item), relations.holds_up(item.summary.children)]
-        lines = self._entry(item, self._call(item), facts, item.summary.turn.since)
+        lines = self._entry(item, self._call(item), facts)
         if asked := self._ask_lines(item):
             return lines + asked
         if quote := yours.objection(item):
@@ -148,7 +176,7 @@ class _Layout:
         facts: list[Part] = [yours.origin(item)]
         if any(login.lower() in self.queue.logins for login in turns.named_in_reason(item)):
             facts += yours.reasons(item)
-        lines = self._entry(item, self._call(item), facts, item.summary.turn.since)
+        lines = self._entry(item, self._call(item), facts)
         return lines + self._ask_lines(item)
 
     def _ask_entry(self, item: Item) -> list[Line]:
@@ -167,13 +195,13 @@ class _Layout:
         facts: list[Part] = [turns.whose_turn(item)]
         if turn.role != "reviewers":
             facts += yours.reasons(item)
-        return self._entry(item, None, facts, turn.since)
+        return self._entry(item, None, facts)
 
-    def _entry(self, item: Item, call: Part, facts: list[Part], since: GitHubTime) -> list[Line]:
+    def _entry(self, item: Item, call: Part, facts: list[Part]) -> list[Line]:
         """What to do and where; and below that why, and how long it has waited."""
         said = [fact for fact in facts if fact][:MOST_FACTS]
-        if self.context.now - since >= LONG_WAIT:
-            said.append(f"{self.context.age(since)} so far")
+        if waited := self.context.waited(item):
+            said.append(f"{waited} so far")
         first = line(joined([call, self._title(item)]), kind="entry")
         return [first, phrases.detail_line(item, joined(said))]
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.features.digest.condensing import is_reminder_due
+from bot.features.waits import Deadline
 from bot.model.news import Gap
 from bot.model.threads import Repo
 from bot.render.digest.layout import digest_pages
@@ -95,10 +95,11 @@ def test_a_day_of_only_bots_comments_is_no_news():
 
 def test_an_overdue_review_is_named_once_and_then_weekly():
     item, _ = happened(1, opened=MIDNIGHT, requested=("bo",))
+    deadline = Deadline(CONTEXT.workdays, 3)
     days = [
         d
         for d in range(20)
-        if is_reminder_due(item, MIDNIGHT + d * DAY, MIDNIGHT + (d + 1) * DAY, 3 * DAY)
+        if deadline.is_reminder_due(item.summary.turn, MIDNIGHT + d * DAY, MIDNIGHT + (d + 1) * DAY)
     ]
     assert days == [3, 10, 17]
 

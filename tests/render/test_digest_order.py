@@ -97,7 +97,7 @@ def test_an_overdue_review_begins_with_its_reviewer_and_a_bump_is_not_counted():
     late, _ = happened(1, opened=OLD, requested=("bo",))
     bump, _ = happened(2, opened=OLD, requested=("bo",), author="dependabot[bot]")
     (page,) = digest_pages(news(overdue=[late, bump], reminders=[late]), CONTEXT)
-    assert text(page).endswith("🔵 bo to review, 10 days · Change 1 #1\n1 review is overdue")
+    assert text(page).endswith("🔵 bo to review, 6 days · Change 1 #1\n1 review is overdue")
 
 
 def test_bots_comments_and_bare_pushes_are_only_in_the_json():

@@ -12,9 +12,6 @@ from bot.model.summaries import Policy
 from bot.model.threads import Item
 from bot.summary.bots import is_bot
 from bot.summary.thread.quotes import pick_quotes
-from bot.times import DAY, GitHubTime
-
-WEEK = 7 * DAY
 
 
 class Condensed(NamedTuple):
@@ -48,17 +45,6 @@ def condense(
         sweeps=[_sweep(group, items) for group in groups],
         bot_comments=[(items[thread_id], event) for thread_id, event in talk.by_bots],
     )
-
-
-def is_reminder_due(item: Item, since: GitHubTime, until: GitHubTime, overdue_seconds: int) -> bool:
-    """Whether a window names an overdue review: when it becomes so, and then weekly.
-
-    Successive digests' windows meet, so each of those moments falls into exactly one.
-    """
-    first = item.summary.turn.since + overdue_seconds
-    weeks_since = (until - 1 - first) // WEEK
-    latest = first + weeks_since * WEEK
-    return first < until and latest >= since
 
 
 def _is_comment(event: Event) -> bool:

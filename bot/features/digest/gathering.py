@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from bot.core import Bot
-from bot.features.digest.condensing import condense, is_reminder_due
+from bot.features.digest.condensing import condense
 from bot.features.digest.edits import edited
 from bot.features.freshness import gaps
 from bot.features.holds import with_hold_reason
 from bot.features.scope import Scope
+from bot.features.waits import Deadline, deadlines, workdays_by_repo
 from bot.model.events import Event
-from bot.model.news import News, Story
+from bot.model.news import News, Story, is_chased
 from bot.model.repo_events import Release, RepoEvent
 from bot.model.threads import Item, Repo
 from bot.privacy import visible_threads
@@ -19,7 +20,7 @@ from bot.routing.filters import Teams
 from bot.routing.relay import before
 from bot.store import events, repo_events, teams, threads
 from bot.store.bookmarks import Bookmark
-from bot.times import DAY, GitHubTime
+from bot.times import DAY, HOUR, GitHubTime
 
 
 @dataclass
@@ -71,9 +72,9 @@ def _news(
     rosters = teams.with_linked_logins(bot.store)
     included = _included(bot, scope, happened, rosters)
     condensed = condense(included, bot.policy, _newcomers(scope, included, rosters))
-    overdue_seconds = bot.settings.overdue_days * DAY
-    overdue = _overdue(bot, scope, GitHubTime(until - overdue_seconds), rosters)
-    due = [item for item in overdue if is_reminder_due(item, since, until, overdue_seconds)]
+    workdays = workdays_by_repo(bot, scope.repos)
+    due = deadlines(bot, workdays)
+    overdue = _in_scope(bot, scope, _overdue(bot, due, until), rosters)
     news = News(
         repos=scope.repos,
         since=since,
@@ -83,7 +84,8 @@ def _news(
         bot_comments=condensed.bot_comments,
         repo_events=happened.repo_events,
         overdue=overdue,
-        reminders=[item for item in due if item.summary.chore != "dependencies"],
+        reminders=[item for item in overdue if _is_named(item, due[item.repo.id], since, until)],
+        workdays=workdays,
         gaps=gaps(bot, scope.repos, scope.patterns, since, until),
     )
     if bot.settings.prose:
@@ -121,7 +123,16 @@ def _newcomers(scope: Scope, included: list[tuple[Item, list[Event]]], rosters: 
     return found
 
 
-def _overdue(bot: Bot, scope: Scope, asked_before: GitHubTime, rosters: Teams) -> list[Item]:
-    repo_ids = [repo.id for repo in scope.repos]
-    waiting = threads.waiting_since_before(bot.store, repo_ids, asked_before)
-    return _in_scope(bot, scope, [item for item in waiting if item.thread.requested], rosters)
+def _overdue(bot: Bot, due: Mapping[str, Deadline], now: GitHubTime) -> list[Item]:
+    earliest = GitHubTime(now - bot.settings.overdue_days * DAY + HOUR)  # clocks may go forward
+    overdue = []
+    for item in threads.waiting_since_before(bot.store, due, earliest):
+        has_requests = bool(item.thread.requested)
+        if due[item.repo.id].is_missed(item.summary.turn, now, has_requests=has_requests):
+            overdue.append(item)
+    return overdue
+
+
+def _is_named(item: Item, deadline: Deadline, since: GitHubTime, until: GitHubTime) -> bool:
+    summary = item.summary
+    return is_chased(summary.chore) and deadline.is_reminder_due(summary.turn, since, until)

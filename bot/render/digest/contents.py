@@ -84,7 +84,7 @@ def _reminders(news: News, told_ids: set[str], context: RenderContext) -> list[E
 def _reminder(item: Item, news: News, context: RenderContext) -> Entry:
     since = item.summary.turn.since
     is_new = news.until - since < NEWLY_OVERDUE
-    call: Part = [calls.call(item), f", {context.age(since)}"]
+    call = joined([calls.call(item), context.waited(item)], ", ")
     return Entry(
         Section.NEEDS,
         weight=NEWLY_OVERDUE_WEIGHT if is_new else LONG_OVERDUE_WEIGHT,

@@ -9,7 +9,7 @@ from bot.render import block_kit
 from bot.render.context import RenderContext, prefixes
 from bot.render.digest.contents import entries
 from bot.render.digest.entries import Entry, Section
-from bot.render.digest.front import Shown, front_lines
+from bot.render.digest.front import Shown, front_buttons, front_lines
 from bot.render.digest.replies import reply_lines
 from bot.render.document import Line, Page, Part, bold, page
 from bot.render.phrases import names
@@ -41,7 +41,8 @@ def digest_pages(
     ranked = _ranked(entries(news, context))
     shown = _chosen_for_front(ranked, news, context, rest_is)
     rest = _rest(ranked, shown)
-    pages = [page(*front_lines(news, context, shown, _more(ranked, shown, rest_is)))]
+    front = front_lines(news, context, shown, _more(ranked, shown, rest_is))
+    pages = [page(*front, buttons=front_buttons(news))]
     pages += [page(*lines) for lines in reply_lines(rest, news, most_replies)]
     return pages
 
@@ -54,7 +55,9 @@ def whole_digest(news: News, context: RenderContext) -> list[Page]:
 
 
 def _context_for(news: News, context: RenderContext) -> RenderContext:
-    return replace(context, now=news.until, prefixes=prefixes(news.repos))
+    return replace(
+        context, now=news.until, prefixes=prefixes(news.repos), workdays_by_repo=news.workdays
+    )
 
 
 def _ranked(unranked: list[Entry]) -> list[Entry]:

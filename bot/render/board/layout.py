@@ -1,0 +1,131 @@
+"""Fits a board into a few messages, or onto one page for the terminal."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice, zip_longest
+
+from bot.model.board import IDLE_DAYS, Board, Place
+from bot.model.threads import Item
+from bot.render import block_kit, phrases
+from bot.render.absence import away_phrase
+from bot.render.board.entries import entry
+from bot.render.board.front import buttons, front_lines
+from bot.render.board.groups import Group, groups_of, most_telling
+from bot.render.context import RenderContext, prefixes
+from bot.render.document import Line, Page, Part, Span, bold, code, joined, line, page
+
+MOST_DESCRIBED = 24
+"""No message has room for more entries."""
+_SIZES = ((MOST_DESCRIBED, 150), (16, 40), (12, 30), (8, 20), (5, 10), (2, 0))
+"""For each message: how many have an entry, and how many more a link. The first that fits wins."""
+
+
+def board_pages(
+    board: Board, items: Mapping[str, Item], context: RenderContext, most_pages: int
+) -> list[Page]:
+    """A board for Slack. `items` holds the threads that may get an entry."""
+    layout = _Layout(board, items, context)
+    pages: list[list[Line]] = []
+    for described, linked in _SIZES:
+        runs = layout.runs(described * most_pages, linked * most_pages)
+        pages = list(islice(block_kit.paginate(runs), most_pages + 1))
+        if len(pages) <= most_pages:
+            break
+    first, *rest = pages
+    if rest:
+        first.append(line(f"Continued in {phrases.count(len(rest), 'more message')}", kind="note"))
+    return [page(*first, buttons=buttons(board)), *(page(*lines) for lines in rest)]
+
+
+def whole_board(board: Board, items: Mapping[str, Item], context: RenderContext) -> list[Page]:
+    """A board on one page, for the terminal, which has no limits to fit."""
+    runs = _Layout(board, items, context).runs(len(board.places), len(board.places))
+    return [page(*(each for run in runs for each in run))]
+
+
+class _Layout:
+    """Draws one board at several sizes."""
+
+    def __init__(self, board: Board, items: Mapping[str, Item], context: RenderContext) -> None:
+        self._board = board
+        self._items = items
+        self._context = replace(
+            context, prefixes=prefixes(board.repos), workdays_by_repo=board.workdays
+        )
+        self._groups = groups_of(board)
+        self._active = [place.pull.id for place in most_telling(board)]
+        in_turn = zip_longest(*(group.idle for group in self._groups))
+        self._idle = [place.pull.id for places in in_turn for place in places if place]
+        self._entries: dict[str, list[Line]] = {}
+        self._described: set[str] = set()
+        self._linked: set[str] = set()
+
+    def runs(self, described: int, linked: int) -> Iterator[Sequence[Line]]:
+        """Its lines, in runs that should each stay in one message."""
+        self._described = self._items.keys() & self._active[:described]
+        others = [each for each in self._active + self._idle if each not in self._described]
+        self._linked = set(others[:linked])
+        yield front_lines(self._board, self._context)
+        unheaded = []
+        for group in self._groups:
+            if any(place.pull.id in self._described for place in group.places):
+                yield from self._section(group)
+            else:
+                unheaded.append((group, group.places))
+        yield from self._fold("waiting on others", unheaded)
+        idle = [(group, group.idle) for group in self._groups]
+        yield from self._fold(f"idle for {IDLE_DAYS} days", idle)
+        if left_out := len(others) - len(self._linked):
+            yield [self._left_out_line(left_out)]
+
+    def _section(self, group: Group) -> Iterator[Sequence[Line]]:
+        first, *others = [place for place in group.places if place.pull.id in self._described]
+        heading = joined([group.name, f"{len(group.places):,}", self._away(group)])
+        yield [line(heading, kind="heading"), *self._entry(first, group)]
+        for place in others:
+            yield self._entry(place, group)
+        rest = [place for place in group.places if place.pull.id not in self._described]
+        if rest:
+            yield phrases.fold(f"and {len(rest):,} more", self._links(rest))
+
+    def _entry(self, place: Place, group: Group) -> list[Line]:
+        thread_id = place.pull.id
+        if thread_id not in self._entries:
+            item = self._items[thread_id]
+            self._entries[thread_id] = entry(place, item, group, self._board.away, self._context)
+        return self._entries[thread_id]
+
+    def _fold(self, why: str, parts: list[tuple[Group, list[Place]]]) -> Iterator[Sequence[Line]]:
+        """Links from several groups, each group's after its name."""
+        total = sum(len(places) for _, places in parts)
+        spans: list[Span] = []
+        for group, places in parts:
+            if any(place.pull.id in self._linked for place in places):
+                spans += [bold(group.name), *self._away_note(group), *self._links(places)]
+        if total:
+            heading = line(f"{total:,} {why}", kind="heading")
+            first, *others = phrases.fold(None, spans)
+            yield [each for each in (heading, first) if each.spans]
+            yield from ([each] for each in others)
+
+    def _links(self, places: Sequence[Place]) -> list[Span]:
+        linked = [place.pull for place in places if place.pull.id in self._linked]
+        links = [self._context.numbered(pull.repo_id, pull.number, pull.url) for pull in linked]
+        if links and len(links) < len(places):
+            links.append(Span("…"))
+        return links
+
+    def _away(self, group: Group) -> str:
+        if not group.is_named:
+            return ""
+        return away_phrase(group.name, self._board.away)
+
+    def _away_note(self, group: Group) -> list[Span]:
+        if away := self._away(group):
+            return [Span(f"({away})")]
+        return []
+
+    def _left_out_line(self, left_out: int) -> Line:
+        slash = self._context.command
+        ways: Part = [code(f"{slash} queue WHO"), " or ", code(f"{slash} board +label:NAME")]
+        return line(f"{left_out:,} of these did not fit. To see fewer, type ", ways, ".")
