@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass, field
 from email.utils import parsedate_to_datetime
+from functools import cached_property
 from typing import Any, Literal
 
 from bot.github.sizing import Sizing
@@ -12,7 +13,8 @@ from bot.times import GitHubTime
 
 Feature = Literal[
     "auto_merge", "checks", "counts", "hiding", "links", "merge_state", "queues", "reasons",
-    "rules", "rulesets", "teams", "workflows",
+    "discussions", "rules", "rulesets", "teams", "workflows",
+    "activity", "deployments", "runs",
 ]  # fmt: skip
 """Something that not every token or server gives, and that Pullbrief works without."""
 
@@ -44,6 +46,11 @@ class Meter:
     """What fails a whole query by being named in it."""
     sizing: Sizing = field(default_factory=Sizing)
     largest_page: int = PAGE
+
+    @cached_property
+    def rest(self) -> "Meter":
+        """The same for the REST API, whose quota and requests are counted apart."""
+        return Meter()
 
     @property
     def clock(self) -> float:

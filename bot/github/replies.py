@@ -31,16 +31,21 @@ _OPTIONAL_FIELDS: dict[str, Feature] = {
     "rules": "rulesets",
     "workflowRun": "workflows",
     "event": "workflows",
+    "checkSuites": "checks",
+    "deployments": "deployments",
+    "discussion": "discussions",
+    "discussions": "discussions",
 }
 _OPTIONAL_TYPES: dict[str, Feature] = {
     "AddedToMergeQueueEvent": "queues",
     "RemovedFromMergeQueueEvent": "queues",
     "RequiredStatusChecksParameters": "rulesets",
     "PullRequestParameters": "rulesets",
+    "Discussion": "discussions",
 }
 _THREAD_LISTS = frozenset({
     "timelineItems", "comments", "reviews", "reviewThreads", "reviewRequests", "labels",
-    "assignees", "files",
+    "assignees", "files", "replies",
 })  # fmt: skip
 """The lists of a thread, which is of use without one of their items."""
 ADVICE: dict[Feature, str] = {
@@ -48,6 +53,8 @@ ADVICE: dict[Feature, str] = {
     "A classic token or a GitHub App with Checks and Commit statuses permissions can.",
     "teams": "Teams are left out: this token cannot read them. "
     "Give it the read:org scope, or the organization's Members permission.",
+    "discussions": "Discussions are left out: this token or server cannot give them. "
+    "Give it read access to Discussions, and restart Pullbrief.",
     "links": "Some linked issues are left out: this token cannot read their repositories, "
     "or this server cannot give them.",
     "reasons": "This server does not say why an issue was closed.",
@@ -63,6 +70,12 @@ ADVICE: dict[Feature, str] = {
     "rulesets": "This token or server does not give rulesets, so what they require may go unnamed.",
     "workflows": "This token or server does not give workflow runs, so a failed job may still "
     "count after a new run has passed. Give a GitHub App read access to Actions.",
+    "runs": "Workflow runs are left out: this token or server does not give them. "
+    "Give the token read access to Actions, or the repo scope.",
+    "deployments": "Deployments are left out: this token or server does not give them. "
+    "Give the token read access to Deployments, or the repo scope.",
+    "activity": "New and deleted branches are left out: this token or server does not give them. "
+    "Give the token read access to Contents, or the repo scope.",
 }
 
 
