@@ -2,67 +2,100 @@
 
 import re
 from collections.abc import Sequence
+from typing import get_args
 
-from bot.model.threads import Repo
+from bot.model.threads import Repo, ThreadKind
 from bot.store.search import Query
-from bot.text import one_line
+from bot.text import clip, one_line
 from config import names
 from config.errors import Mistake, did_you_mean
 from config.typed import bare, folded, key_and_value, tidy
 
 MOST_TERMS = 20
-_STATES = ("open", "closed", "pr", "issue")
-_PHRASE_OR_WORD = re.compile(r'"([^"]+)"|([^\s"]+)')
-_PARTED_VALUE = re.compile(
+QUALIFIERS = ("author", "base", "is", "label", "repo")
+_KIND_WORDS: dict[ThreadKind, str] = {"pull": "pr"}
+"""Where GitHub's search does not call a kind by our name for it."""
+_KINDS: dict[str, ThreadKind] = {_KIND_WORDS.get(kind, kind): kind for kind in get_args(ThreadKind)}
+_STATES = ("open", "closed", "merged", *_KINDS)
+_PART = re.compile(
     rf"""
-    "[^"]*"
-    | (?<!\S) (?P<key> author | repo | is(?=[:：]\ ?"?(?:{"|".join(_STATES)})\b) )
-      [:：]\ ? (?P<quote>"?) (?P<value>[^\s":]+) (?P=quote) (?![^\s.,])
+    (?<!\S) (?P<key> author | base | label | repo | is(?=[:：]\ ?"?(?:{"|".join(_STATES)})\b) )
+      [:：] (?: \ ?"(?P<quoted>[^"]+)" | \ (?P<parted>[^\s":]+) (?!\S) )
+    | "(?P<phrase>[^"]+)"
+    | (?P<word> [^\s"]+ )
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-"""Such as `author: dana`. Prose has "is:" too, so that counts only before a state."""
+"""A qualifier may be typed `author: dana`. Prose has "is:" too, so that counts before a state."""
+_LIKE_A_QUALIFIER = re.compile(r'-?[a-z][a-z-]+:(?![:/\\])(?:"|[^\w"]*[^\W\d]|[<>])', re.IGNORECASE)
+"""Unlike `std::vector`, a URL, `note:`, `localhost:8080` or a time."""
 LETTERS = re.compile(r"[^\W_]+")
 
 
-def parse_search(typed: str, repos: Sequence[Repo]) -> tuple[Query, Sequence[Repo]]:
-    """The query, and those of the repositories that it leaves."""
+def parse_search(typed: str) -> Query:
+    """The query that a text means."""
     query = Query()
-    joined = _PARTED_VALUE.sub(_join, tidy(one_line(typed)))
-    for phrase, word in _PHRASE_OR_WORD.findall(joined):
-        key, value = key_and_value(word)
-        if key == "author" and value:
-            query.author = names.typed_login(value)
-        elif key == "repo" and value:
-            repos = _called(repos, value)
-        elif key == "is" and value:
-            _narrow(query, bare(value).lower())
-        elif LETTERS.search(phrase or word):
-            query.terms.append(phrase or folded(word))
-    if not 0 < len(query.terms) <= MOST_TERMS:
-        raise Mistake(f"Give between one and {MOST_TERMS} words to search for.")
-    return query, repos
+    text = tidy(one_line(typed))
+    for part in _PART.finditer(text):
+        if part["key"]:
+            _qualify(query, part["key"].lower(), part["quoted"] or part["parted"].rstrip(".,"))
+        elif part["word"]:
+            _add_word(query, part["word"], following=text[part.end() : part.end() + 1])
+        elif LETTERS.search(part["phrase"]):
+            query.terms.append(part["phrase"])
+    if query == Query() or len(query.terms) + len(query.labels) > MOST_TERMS:
+        raise Mistake(
+            f"Give up to {MOST_TERMS} words to search for, or a qualifier such as label:bug."
+        )
+    return query
 
 
-def _join(found: re.Match[str]) -> str:
-    if found["key"]:
-        return f"{found['key']}:{found['value']}"
-    return found[0]
-
-
-def _called(repos: Sequence[Repo], typed: str) -> list[Repo]:
-    meant = {typed.lower(), bare(typed).lower()}
+def repos_called(repos: Sequence[Repo], typed: Sequence[str]) -> list[Repo]:
+    """Those of the repositories that have one of these names; without names, all."""
+    if not typed:
+        return list(repos)
+    meant = {name.lower() for name in typed} | {bare(name).lower() for name in typed}
     return [repo for repo in repos if meant & {repo.name.lower(), repo.short_name.lower()}]
 
 
-def _narrow(query: Query, state: str) -> None:
-    match state:
-        case "open" | "closed":
-            query.is_open = state == "open"
-        case "pr":
-            query.kind = "pull"
-        case "issue":
-            query.kind = "issue"
+def _add_word(query: Query, word: str, following: str) -> None:
+    key, value = key_and_value(word)
+    if key in QUALIFIERS and value and not value.startswith(":"):
+        _qualify(query, key, value.rstrip(".,"))
+    elif key.isascii() and _LIKE_A_QUALIFIER.match(folded(word) + following):
+        raise _unknown(key, word)
+    elif LETTERS.search(word):
+        query.terms.append(folded(word))
+
+
+def _unknown(key: str, word: str) -> Mistake:
+    return Mistake(
+        f"{clip(key, 40)}: is not a qualifier that I know.{did_you_mean(key, QUALIFIERS)} "
+        f'Use {":, ".join(QUALIFIERS)}:, or put "{clip(word, 60)}" in quotes to search for it.'
+    )
+
+
+def _qualify(query: Query, key: str, value: str) -> None:
+    match key:
+        case "author":
+            query.author = names.typed_login(value)
+        case "base":
+            query.bases.append(value)
+        case "label":
+            query.labels.append(value)
+        case "repo":
+            query.repos.append(value)
         case _:
-            hint = did_you_mean(state, _STATES)
-            raise Mistake(f"is:{state} is not known.{hint} Use is:{', is:'.join(_STATES)}.")
+            _narrow(query, bare(value).lower())
+
+
+def _narrow(query: Query, state: str) -> None:
+    if state in ("open", "closed"):
+        query.is_open = state == "open"
+    elif state == "merged":
+        query.is_merged = True
+    elif state in _KINDS:
+        query.kind = _KINDS[state]
+    else:
+        hint = did_you_mean(state, _STATES)
+        raise Mistake(f"is:{state} is not known.{hint} Use is:{', is:'.join(_STATES)}.")

@@ -5,32 +5,116 @@ from dataclasses import dataclass, replace
 
 from bot.model import sources
 from bot.model.events import Event
-from bot.model.threads import Item
+from bot.model.news import Gap
+from bot.model.threads import Item, Repo
+from bot.render.backfill import day, repo_names
 from bot.render.context import RenderContext, prefixes
-from bot.render.document import Page, Span, joined, line, page
+from bot.render.document import Button, Line, Page, Span, code, joined, line, page
+from bot.render.phrases import names
+from bot.text import clip
+from bot.times import GitHubTime
 
 
 @dataclass(frozen=True)
 class Hit:
-    """A thread that a search found, with the event in which it found it."""
+    """A thread that a search found, with the event that stands for it, if one does."""
 
     item: Item
-    event: Event
+    event: Event | None
     words: str
-    """The line that matched."""
+    """That event's best line."""
 
 
-def search_page(words: str, hits: Sequence[Hit], context: RenderContext) -> Page:
-    """The hits of a search for these words, in the order given."""
-    if not hits:
-        return page(line(f"Nothing matches “{words}”."))
-    context = replace(context, prefixes=prefixes({hit.item.repo for hit in hits}))
-    lines = [line(f"Best matches for “{words}”", kind="title")]
-    for hit in hits:
-        state = joined([hit.item.thread.state, f"{context.age(hit.event.at)} ago"])
-        lines.append(line(joined([context.headline(hit.item), state])))
-        if hit.words:
-            source = sources.body(hit.item.thread.id, hit.event.url)
-            speaker = Span(hit.event.actor, hit.event.url, source=source)
-            lines.append(line(speaker, ": ", hit.words, kind="quote"))
-    return page(*lines)
+@dataclass(frozen=True)
+class Findings:
+    """What a search found, and where it looked."""
+
+    typed: str
+    hits: Sequence[Hit]
+    repos: Sequence[Repo]
+    named_repos: Sequence[str]
+    """What followed `repo:`."""
+    has_words: bool
+    is_filtered: bool
+    reach: GitHubTime | None
+    """Since when all of the repositories are stored. None if none is synced."""
+    further: str | None
+    """A TIME that would read further back."""
+    gaps: Sequence[Gap]
+
+
+def search_page(found: Findings, context: RenderContext) -> Page:
+    """The hits in the order given, and how far back the search looked."""
+    context = replace(context, prefixes=prefixes({hit.item.repo for hit in found.hits}))
+    lines = [_headline(found)]
+    for hit in found.hits:
+        lines += _hit_lines(hit, context)
+    return page(*lines, _reach_line(found, context), _gaps_line(found.gaps))
+
+
+def with_backfill_offer(
+    empty: Page, found: Findings, context: RenderContext, *, with_button: bool
+) -> Page:
+    """A page without hits, with the way to look further back in Slack."""
+    if found.further is None:
+        return empty
+    command = " ".join(["backfill", found.further, *_narrowing(found)])
+    typed = code(f"{context.command} {command}")
+    if not with_button:
+        return page(*empty.lines, line("An admin can read further back with ", typed, "."))
+    button = Button(f"Backfill {found.further}", "pick", command)
+    return page(*empty.lines, line(typed, " reads further back."), buttons=[button])
+
+
+def with_sync_offer(shown: Page, found: Findings) -> Page:
+    """The page, and if it has no hits, the way to look further back in the terminal."""
+    if found.hits or found.further is None:
+        return shown
+    command = " ".join(["pullbrief sync", *_narrowing(found), "--since", found.further])
+    return page(*shown.lines, line(code(command), " reads further back."))
+
+
+def _narrowing(found: Findings) -> list[str]:
+    if not found.named_repos:
+        return []
+    return [repo.name for repo in found.repos[:10]]
+
+
+def _headline(found: Findings) -> Line:
+    if not found.hits:
+        return line(f"Nothing matches “{found.typed}”.")
+    if found.has_words:
+        return line(f"Best matches for “{found.typed}”", kind="title")
+    return line(f"Latest matches for “{found.typed}”", kind="title")
+
+
+def _hit_lines(hit: Hit, context: RenderContext) -> list[Line]:
+    item, event = hit.item, hit.event
+    at = item.thread.updated_at
+    if event and hit.words:
+        at = event.at
+    headline = line(joined([context.headline(item), item.state, f"{context.age(at)} ago"]))
+    if event is None or not hit.words:
+        return [headline]
+    speaker = Span(event.actor, event.url, source=sources.body(item.thread.id, event.url))
+    return [headline, line(speaker, ": ", hit.words, kind="quote")]
+
+
+def _reach_line(found: Findings, context: RenderContext) -> Line:
+    if found.named_repos and not found.repos:
+        return line(f"No repository here is called {clip(names(found.named_repos), 100)}.")
+    if found.reach is None:
+        return line("Nothing is synced here yet.")
+    said = f"Searched {repo_names(found.repos)} back to {day(found.reach, context)}"
+    if found.is_filtered:
+        said += ", within this channel's filters"
+    if found.hits:
+        return line(said, kind="note")
+    return line(said, ".")
+
+
+def _gaps_line(gaps: Sequence[Gap]) -> Line | None:
+    if not gaps:
+        return None
+    behind = names(gap.name for gap in gaps)
+    return line(f"Not up to date, so matches may be missing: {behind}", kind="note")

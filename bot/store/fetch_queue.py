@@ -24,6 +24,19 @@ def add_sightings(store: Store, repo_id: str, sightings: Iterable[Sighting]) -> 
     store.run_many(_ADD.format(unless_stored), rows)
 
 
+def newer_than_stored(store: Store, sightings: Collection[Sighting]) -> list[Sighting]:
+    """Those of the listed threads that the store lacks, or has in an earlier state."""
+    ids = json_list(each.id for each in sightings)
+    stored = dict(store.run(f"SELECT id, updated_at FROM threads WHERE id {AMONG}", ids).fetchall())
+    return [each for each in sightings if each.updated_at > stored.get(each.id, 0)]
+
+
+def remove_unstored(store: Store, thread_ids: Iterable[str]) -> int:
+    """Take those of these threads off the queue that were never stored, and count them."""
+    sql = f"DELETE FROM fetch_queue WHERE id {AMONG} AND id NOT IN (SELECT id FROM threads)"
+    return store.run(sql, json_list(thread_ids)).rowcount
+
+
 def add_thread(store: Store, thread_id: str) -> None:
     """Queue a stored thread."""
     _add_stored(store, "id = ?", thread_id)

@@ -8,6 +8,7 @@ from functools import partial
 
 from bot.core import Bot
 from bot.features.alerts.queueing import release_alerts
+from bot.features.backfill.reading import Backfilling
 from bot.features.dispatch import route_changes
 from bot.features.people.suggestions import suggest_links
 from bot.features.polling import sync_subscriptions, watch_checks
@@ -15,6 +16,7 @@ from bot.features.queue import queue_mornings
 from bot.features.schedules import queue_scheduled
 from bot.model.subscriptions import Subscription
 from bot.store import removal, subscriptions
+from bot.sync.steps import Enough
 from bot.times import DAY, GitHubTime
 
 PULSING_SHARE = 1 / 2
@@ -31,6 +33,7 @@ class Jobs:
         self._wake_sender = wake_sender
         self._queueing = threading.Lock()
         self._polling = threading.Lock()
+        self._backfilling = Backfilling(bot)
         self._polled: set[int | None] = set()
         self._problems: dict[str, str] = {}
         self.resume_at = 0.0
@@ -42,8 +45,12 @@ class Jobs:
         """Poll once; and again for what was subscribed meanwhile, whose first digest is awaited."""
         store = self._bot.store
         while time.monotonic() >= self.resume_at:
+            subscribed = subscriptions.every(store)
+            deadline = time.monotonic() + self._bot.settings.poll_seconds * PULSING_SHARE
+            enough = partial(self._is_enough, subscribed, deadline)
             with self._polling:
-                self._poll(subscriptions.every(store))
+                self._poll(subscribed, enough)
+            self._backfill(enough)
             if all(each.id in self._polled for each in subscriptions.every(store)):
                 break
 
@@ -73,16 +80,15 @@ class Jobs:
         if removed := removal.prune(bot.store, GitHubTime(bot.now() - days * DAY)):
             log.info("Removed %d threads that were closed and idle for %d days.", removed, days)
 
-    def _poll(self, subscribed: Sequence[Subscription]) -> None:
+    def _poll(self, subscribed: Sequence[Subscription], enough: Enough) -> None:
         bot = self._bot
         requests_before = {key: meter.requests for key, meter in bot.github.meters.copy().items()}
-        deadline = time.monotonic() + bot.settings.poll_seconds * PULSING_SHARE
         problems = sync_subscriptions(
             bot,
             subscribed,
             progress=lambda done, total: self._progressed(),
             on_news=self._alert,
-            enough=partial(self._is_enough, subscribed, deadline),
+            enough=enough,
         )
         if not subscribed or any(each.pattern not in problems for each in subscribed):
             self._progressed()
@@ -93,6 +99,17 @@ class Jobs:
         self.queue_due()
         suggest_links(bot)
 
+    def _backfill(self, enough: Enough) -> None:
+        """Read further back in the time that a poll has left, and a step at least."""
+        while self._backfill_step() and not enough():
+            self.watch()
+
+    def _backfill_step(self) -> bool:
+        with self._polling:
+            went_on = self._backfilling.step()
+        self._wake_sender()
+        return went_on
+
     def _alert(self) -> None:
         """Send off what the poll has found, ahead of its pulses. Digests wait for those."""
         route_changes(self._bot)
@@ -101,7 +118,7 @@ class Jobs:
         self._wake_sender()
 
     def _is_enough(self, subscribed: Sequence[Subscription], deadline: float) -> bool:
-        """Whether pulses must give way: to the next poll, or to a new subscription's first."""
+        """Whether other work must give way: to the next poll, or to a new subscription's first."""
         if time.monotonic() >= deadline:
             return True
         known = {each.id for each in subscribed}

@@ -11,6 +11,7 @@ from urllib.parse import quote, urlencode
 import typer
 
 from bot.core import Bot
+from bot.features.backfill.asking import typed_start, within_retention
 from bot.times import DAY, GitHubTime
 from config import names
 from config.environment import Environment, load_environment, read_text
@@ -44,12 +45,33 @@ def guide() -> None:
     repo = _until_right("Repository (owner/name or its URL)", lambda text: _repository(bot, text))
     channel = _until_right("Slack channel for its digest", lambda text: _channel(bot, text))
     _write_config(environment, repo, channel, str(bot.settings.zone))
+    bot = Bot(environment, load_settings(environment))
     if typer.confirm(f"Post the last 24 hours of {repo} in {channel} now?", default=True):
-        bot = Bot(environment, load_settings(environment))
         now = bot.now()
         session.sync(bot, [repo])  # two weeks, so that search and longer digests work at once
         post_digest(bot, channel, [repo], GitHubTime(now - DAY), now, offline=True)
+    _offer_backfill(bot, repo)
     typer.echo("\nStart the service with `pullbrief run`, then type /pr link YOUR-LOGIN in Slack.")
+
+
+def _offer_backfill(bot: Bot, repo: str) -> None:
+    """Read further back, if that is wanted. A script is only told how."""
+    typer.echo(
+        "\nSearch and reports reach back two weeks at first. To read further back later, run\n"
+        "`pullbrief sync --since 1y`, or type /pr backfill 1y in Slack."
+    )
+    if not sys.stdin.isatty():
+        return
+    question = "Read further back now? Give a time such as 6mo (Enter to skip)"
+    if time := _until_right(question, lambda text: _backfill_time(bot, text), default=""):
+        session.sync(bot, [repo], within_retention(bot, typed_start(bot, time)))
+
+
+def _backfill_time(bot: Bot, text: str) -> str:
+    if text.lower() in ("", "n", "no"):
+        return ""
+    typed_start(bot, text)
+    return text
 
 
 def _github_steps(environment: Environment) -> str:

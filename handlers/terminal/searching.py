@@ -4,13 +4,15 @@ from collections.abc import Sequence
 
 import typer
 
-from bot.features.search import find_hits
-from bot.model.audiences import Operator
+from bot.features.scope import Scope
+from bot.features.search import find
+from bot.features.search_terms import QUALIFIERS, parse_search
 from bot.model.summaries import Quote
 from bot.render.json_format import item_data
-from bot.render.search import Hit, search_page
+from bot.render.search import Hit, search_page, with_sync_offer
 from bot.store import repos
 from config.errors import Mistake
+from config.typed import key_and_value
 from handlers.terminal import output, session
 from handlers.terminal.formats import Format
 
@@ -18,20 +20,32 @@ from handlers.terminal.formats import Format
 def search(words: Sequence[str], output_format: Format, *, offline: bool) -> None:
     """Sync, and print what the words find."""
     bot = session.start()
-    typed = " ".join(words)
+    typed = " ".join(map(_requoted, words))
+    parse_search(typed)  # a mistake is named before the wait for GitHub
     if not (offline or session.subscribed_patterns(bot) or repos.synced(bot.store)):
         raise Mistake("There is nothing to search yet. Run `pullbrief sync owner/name` first.")
     complete = offline or session.sync(bot, session.patterns(bot, []))
-    hits = find_hits(bot, typed, repos.synced(bot.store), Operator())
+    found = find(bot, typed, Scope(repos.synced(bot.store), ()))
     output.show(
         output_format,
-        lambda: [search_page(typed, hits, bot.context())],
-        lambda: {"items": [_hit_data(hit) for hit in hits]},
+        lambda: [with_sync_offer(search_page(found, bot.context()), found)],
+        lambda: {"items": [_hit_data(hit) for hit in found.hits]},
     )
     if not complete:
         raise typer.Exit(1)
 
 
+def _requoted(word: str) -> str:
+    """An argument with the quotes that the shell took from `label:"needs review"`."""
+    key, value = key_and_value(word)
+    has_another = any(f" {each}:" in value for each in QUALIFIERS)
+    if key == "label" and " " in value.strip() and '"' not in value and not has_another:
+        return f'{key}:"{value.strip()}"'
+    return word
+
+
 def _hit_data(hit: Hit) -> object:
     event = hit.event
+    if event is None:
+        return item_data(hit.item, [])
     return item_data(hit.item, [Quote(event.actor, hit.words, event.url, event.at)])

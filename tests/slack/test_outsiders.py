@@ -115,11 +115,12 @@ def test_filters_are_a_boundary_for_guests_and_outsiders(service, slack, vault, 
     secret = vault.pull(SECRET_TITLE, author="dave").request_review("me")
     vault.pull("Partner SDK", author="dave", labels=["partner"]).request_review("me")
     service.poll()
-    typed = ("", "1", secret.url, "search acquire", "follow 1")
+    typed = ("", "1", secret.url, "follow 1")
     views = {
         "alerts": slack.messages(user),
         "home": [slack.open_home(user)],
         "digest": slack.command(user, RANDOM, "digest"),
+        "search": slack.command(user, RANDOM, "search acquire"),
         **{f"/pr {each}": slack.command(user, DEV, each) for each in typed},
     }
 
@@ -142,7 +143,7 @@ def test_filters_bind_answers_in_a_channel_that_has_guests(
     slack.click(ALICE, service.command("1", ALICE, channel), "Share")
     service.send()
 
-    assert [reveals(each) for each in slack.messages(channel)].count(True) == (0 if is_bound else 3)
+    assert [reveals(each) for each in slack.messages(channel)].count(True) == (0 if is_bound else 2)
     assert reveals(*slack.paste(ALICE, channel, secret.url).values()) != is_bound
 
 

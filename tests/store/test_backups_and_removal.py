@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.features.search import find_hits
-from bot.model.audiences import Operator
+from bot.features.scope import Scope
+from bot.features.search import find
 from bot.store import backups, bookmarks, events, outbox, removal, repos
 from bot.store.bookmarks import Bookmark
 from bot.times import DAY, MINUTE
@@ -13,7 +13,7 @@ from config.errors import Problem
 
 
 def found(mirror, word):
-    hits = find_hits(mirror.bot, word, repos.synced(mirror.store), Operator())
+    hits = find(mirror.bot, word, Scope(repos.synced(mirror.store), ())).hits
     return [hit.item.thread.id for hit in hits]
 
 

@@ -1,0 +1,1 @@
+"""`backfill`: making the store reach further back."""
