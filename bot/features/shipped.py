@@ -1,16 +1,19 @@
 """What was merged and released."""
 
+from collections.abc import Iterable, Mapping, Sequence
+
 from bot.core import Bot
 from bot.features.coverage import coverage
 from bot.features.scope import Scope
-from bot.model.repo_events import Release
-from bot.model.reports import Shipped
-from bot.model.threads import Repo
+from bot.model.repo_events import Release, RepoEvent
+from bot.model.reports import Coverage, Shipped
+from bot.model.threads import Item, Repo
 from bot.privacy import visible_threads
 from bot.render.context import RenderContext
 from bot.render.document import Page
 from bot.render.shipped.layout import shipped_pages
 from bot.store import repo_events, reports, teams
+from bot.store.bookmarks import Bookmark
 from bot.times import WEEK, GitHubTime
 
 USUAL_WINDOW = WEEK
@@ -19,30 +22,47 @@ USUAL_WINDOW = WEEK
 def shipped_between(bot: Bot, scope: Scope, since: GitHubTime, until: GitHubTime) -> Shipped:
     """The merges and releases of a window."""
     merged = reports.merged_between(bot.store, [repo.id for repo in scope.repos], since, until)
-    rosters = teams.with_linked_logins(bot.store)
-    passing = [item for item in merged if scope.includes(item.thread, rosters)]
-    return Shipped(
-        coverage=coverage(bot, scope, since, until),
-        merges=visible_threads(bot, passing, scope.audience),
-        releases=_releases(bot, scope, since, until),
-    )
+    happened = {repo: repo_events.between(bot.store, repo.id, since, until) for repo in scope.repos}
+    return _shipped(bot, scope, coverage(bot, scope, since, until), merged, happened)
+
+
+def shipped_after_bookmarks(
+    bot: Bot, scope: Scope, starts: Mapping[str, Bookmark], last_seq: int, now: GitHubTime
+) -> Shipped:
+    """The merges and releases that were stored after each repository's bookmark."""
+    merged = []
+    happened = {}
+    for repo in scope.repos:
+        start = starts[repo.id]
+        merged += reports.merged_after(bot.store, repo.id, start, last_seq)
+        stretch = (repo.id, start.seq, last_seq, start.floor)
+        happened[repo] = repo_events.stored_after(bot.store, *stretch)
+    since = min((starts[repo.id].until for repo in scope.repos), default=now)
+    return _shipped(bot, scope, coverage(bot, scope, since, now), merged, happened)
 
 
 def scheduled_report(
-    bot: Bot, scope: Scope, since: GitHubTime, until: GitHubTime, context: RenderContext
+    bot: Bot, scope: Scope, starts: Mapping[str, Bookmark], last_seq: int, context: RenderContext
 ) -> list[Page]:
-    """A channel's report, with the rest in its thread. No pages where nothing has shipped."""
-    shipped = shipped_between(bot, scope, since, until)
-    if not shipped.merges and not shipped.releases:
-        return []
-    return shipped_pages(shipped, context)
+    """A channel's report, with the rest in its thread. No pages where nothing is to be told."""
+    shipped = shipped_after_bookmarks(bot, scope, starts, last_seq, context.now)
+    if shipped.merges or shipped.releases or shipped.coverage.gaps:
+        return shipped_pages(shipped, context)
+    return []
 
 
-def _releases(
-    bot: Bot, scope: Scope, since: GitHubTime, until: GitHubTime
-) -> list[tuple[Repo, Release]]:
-    found = []
-    for repo in scope.repos:
-        events = repo_events.between(bot.store, repo.id, since, until)
-        found += [(repo, event) for event in events if isinstance(event, Release)]
-    return sorted(found, key=lambda pair: pair[1].at)
+def _shipped(
+    bot: Bot,
+    scope: Scope,
+    covered: Coverage,
+    merged: Sequence[Item],
+    happened: Mapping[Repo, Iterable[RepoEvent]],
+) -> Shipped:
+    rosters = teams.with_linked_logins(bot.store)
+    passing = [item for item in merged if scope.includes(item.thread, rosters)]
+    merges = visible_threads(bot, passing, scope.audience)
+    merges.sort(key=lambda item: (item.thread.closed_at or 0, item.thread.number))
+    releases = []
+    for repo, events in happened.items():
+        releases += [(repo, event) for event in events if isinstance(event, Release)]
+    return Shipped(covered, merges, sorted(releases, key=lambda pair: pair[1].at))

@@ -1,20 +1,55 @@
 """What the reports read: merges, releases, and the course of each review."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 
+from bot.model.repo_events import Release
+from bot.model.reports import Course
 from bot.model.threads import Item
 from bot.store import threads
+from bot.store.bookmarks import Bookmark
 from bot.store.database import Store
-from bot.store.encoding import AMONG, json_list
+from bot.store.encoding import AMONG, json_list, load
 from bot.times import GitHubTime
 
 _CLOSED_AT = "json_extract(t.thread, '$.closed_at')"
+_ENDED = """t.id IN (
+    SELECT thread_id FROM events INDEXED BY events_by_repo
+    WHERE kind = ? AND repo_id = ? AND seq > ? AND seq <= ? AND at >= ? AND NOT deleted
+)"""
+_REVIEWING = (
+    "e.kind IN ('comment', 'review', 'review_comment', 'ready_for_review', 'convert_to_draft')"
+)
+"""The condition of the index `events_of_reviewing`, which a query has to repeat to use it."""
+_COURSES = f"""
+    SELECT t.id, t.author, t.owner, json_extract(t.thread, '$.created_at'), {_CLOSED_AT},
+        json_extract(t.thread, '$.state'), json_extract(t.summary, '$.landed'), (
+            SELECT iif(e.kind = 'ready_for_review', e.at, json_extract(t.thread, '$.created_at'))
+            FROM events e INDEXED BY events_of_reviewing
+            WHERE e.thread_id = t.id AND {_REVIEWING} AND NOT e.deleted
+                AND e.kind IN ('ready_for_review', 'convert_to_draft')
+            ORDER BY e.at LIMIT 1
+        )
+    FROM threads t INDEXED BY threads_by_repo
+    WHERE t.repo_id {AMONG} AND t.is_open IN (0, 1) AND t.kind = 'pull'
+        AND (t.is_open OR t.updated_at >= ?) AND json_extract(t.thread, '$.created_at') < ?
+"""
+_TALK = f"""
+    SELECT e.thread_id, e.actor, e.at FROM events e INDEXED BY events_of_reviewing
+    WHERE e.thread_id {AMONG} AND {_REVIEWING} AND NOT e.deleted AND e.at < ?
+        AND e.kind NOT IN ('ready_for_review', 'convert_to_draft')
+    ORDER BY e.thread_id, e.at
+"""
+
+Talk = Iterable[tuple[str, str, GitHubTime]]
+"""Comments and reviews in time order: the thread's id, who wrote, and when."""
 
 
 def merged_between(
     store: Store, repo_ids: Iterable[str], since: GitHubTime, until: GitHubTime
 ) -> list[Item]:
-    """The pull requests that were merged or landed in a window, oldest first."""
+    """The pull requests that were merged or landed in a window."""
     closed = threads.select(
         store,
         f"NOT t.is_open AND t.kind = 'pull' AND t.repo_id {AMONG}"
@@ -23,5 +58,40 @@ def merged_between(
         since,
         until,
     )
-    merged = [item for item in closed if item.state == "merged"]
-    return sorted(merged, key=lambda item: (item.thread.closed_at, item.thread.number))
+    return [item for item in closed if item.state == "merged"]
+
+
+def merged_after(store: Store, repo_id: str, start: Bookmark, last_seq: int) -> list[Item]:
+    """Those whose merge was stored after a bookmark, whenever it happened."""
+    stretch = (repo_id, start.seq, last_seq, start.floor)
+    merged = threads.select(store, _ENDED, "merged", *stretch)
+    closed = threads.select(store, _ENDED, "closed", *stretch)
+    return merged + [item for item in closed if item.summary.landed]
+
+
+def releases(store: Store, repo_id: str) -> list[Release]:
+    """All of a repository's stored releases, oldest first."""
+    sql = "SELECT event FROM repo_events WHERE repo_id = ? AND kind = 'release' ORDER BY at, seq"
+    return [load(Release, text) for text in store.column(sql, repo_id)]
+
+
+def courses(
+    store: Store, repo_ids: Iterable[str], since: GitHubTime, until: GitHubTime
+) -> list[Course]:
+    """The pull requests that are open, or in which anything may have happened in a window."""
+    found = []
+    rows = store.run(_COURSES, json_list(repo_ids), since, until)
+    for thread_id, author, owner, opened_at, closed_at, state, landed, ready_at in rows:
+        is_draft = state == "draft"
+        is_merged = state == "merged" or bool(landed)
+        if ready_at is None and not is_draft:
+            ready_at = opened_at
+        found.append(
+            Course(thread_id, author, owner, opened_at, ready_at, closed_at, is_merged, is_draft)
+        )
+    return found
+
+
+def talk(store: Store, thread_ids: Iterable[str], until: GitHubTime) -> Iterator[tuple[str, Talk]]:
+    """The ids of those threads in which anyone wrote before a moment, each with its talk."""
+    return groupby(store.run(_TALK, json_list(thread_ids), until), key=itemgetter(0))

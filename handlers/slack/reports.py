@@ -1,13 +1,117 @@
 """Commands that report on a stretch of time."""
 
-from handlers.slack.request import Answer, Request
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from zoneinfo import ZoneInfo
+
+from bot.features import shipped as shipping
+from bot.features.release_spans import UnstoredTag, shipped_in_span
+from bot.features.scope import Scope
+from bot.features.stats import gathering
+from bot.model.reports import Shipped
+from bot.model.tags import has_dots, parse_span, tagged
+from bot.model.threads import Repo
+from bot.privacy import visible_repos
+from bot.render.context import RenderContext
+from bot.render.shipped.layout import shipped_pages
+from bot.render.stats import stats_page
+from bot.store import reports, subscriptions
+from bot.text import clip
+from bot.times import DAY, GitHubTime, parse_window
+from config.errors import Mistake
+from config.names import names_repo, repo_pattern
+from config.typed import bare
+from handlers.slack.request import PRIVATE_REPLIES, Answer, Request, with_share_button
+
+_VERSION = re.compile(r"\S*(?:\d\.\d|(?<![a-z])v\d)\S*", re.IGNORECASE)
+"""A word that is rather a tag than a time."""
 
 
 def shipped(request: Request, text: str) -> Answer:
     """`/pr shipped`."""
-    raise NotImplementedError
+    bot = request.bot
+    context = bot.context(bot.zone_of(request.user))
+    scope, rest = _scope_and_rest(request, text)
+    if _names_tags(request, scope, rest):
+        report = _between_tags(request, scope, rest)
+    else:
+        report = shipping.shipped_between(
+            bot, scope, *_window(rest, shipping.USUAL_WINDOW, context)
+        )
+    if request.public:
+        return Answer(shipped_pages(report, context), scope.repos)
+    first, *others = shipped_pages(report, context, PRIVATE_REPLIES, "below")
+    return Answer([with_share_button(first, f"shipped {text}"), *others], scope.repos)
 
 
 def stats(request: Request, text: str) -> Answer:
     """`/pr stats`."""
-    raise NotImplementedError
+    bot = request.bot
+    context = bot.context(bot.zone_of(request.user))
+    scope, rest = _scope_and_rest(request, text)
+    since, until = _window(rest, gathering.USUAL_WINDOW, context)
+    report = gathering.stats_between(bot, scope, since, until, _channels_zone(request))
+    page = stats_page(report, context)
+    if not request.public:
+        page = with_share_button(page, f"stats {text}")
+    return Answer([page], scope.repos)
+
+
+def _window(text: str, usual: int, context: RenderContext) -> tuple[GitHubTime, GitHubTime]:
+    return parse_window(text or f"{usual // DAY}d", context.now, context.zone)
+
+
+def _channels_zone(request: Request) -> ZoneInfo:
+    """The zone of the channel's first subscription, or else the config's."""
+    settings = request.bot.settings
+    for subscription in subscriptions.of_channel(request.bot.store, request.channel):
+        return settings.zone_named(subscription.timezone)
+    return settings.zone
+
+
+def _scope_and_rest(request: Request, text: str) -> tuple[Scope, str]:
+    """The channel's scope, or that of the repository which a text begins with; and the rest."""
+    scope = request.scope()
+    word, _, rest = " ".join(text.split()).partition(" ")
+    if not word or has_dots(word):
+        return scope, text
+    if own := _named(word, scope.repos):
+        return replace(scope, repos=own, patterns=()), rest
+    if elsewhere := _named(word, visible_repos(request.bot, request.audience)):
+        return Scope(elsewhere, (), request.audience), rest
+    is_meant_as_one = "/" in word or (has_dots(rest) and not has_dots(rest[:2]))
+    if is_meant_as_one and (rest or not _names_tags(request, scope, word)):
+        # The same words for one that is private, so that they do not tell of it.
+        raise Mistake(f"{clip(bare(word), 80)} is not among the subscribed repositories here.")
+    return scope, text
+
+
+def _named(word: str, repos: Sequence[Repo]) -> list[Repo]:
+    """The repositories that a word names: in full, by an address, or without their owner."""
+    try:
+        pattern = repo_pattern(bare(word))
+    except Mistake:
+        return [repo for repo in repos if repo.short_name.lower() == bare(word).lower()]
+    return [repo for repo in repos if names_repo(pattern, repo.name)]
+
+
+def _names_tags(request: Request, scope: Scope, text: str) -> bool:
+    """Whether a text is a span of tags. The dots that end a command are gone, as a full stop is."""
+    if has_dots(text) or _VERSION.fullmatch(text):
+        return True
+    if not text or len(scope.repos) != 1:
+        return False
+    return tagged(reports.releases(request.bot.store, scope.repos[0].id), bare(text)) is not None
+
+
+def _between_tags(request: Request, scope: Scope, text: str) -> Shipped:
+    slash = request.bot.settings.command
+    span = parse_span(text)
+    if len(scope.repos) != 1:
+        raise Mistake(f"Tags belong to one repository. Type {slash} shipped owner/name v1.0..v1.1.")
+    try:
+        return shipped_in_span(request.bot, scope, span)
+    except UnstoredTag as unstored:
+        offer = f"For an older one, an admin can type {slash} backfill 1y."
+        raise Mistake(f"{unstored} {offer}") from None

@@ -1,8 +1,29 @@
 """The commands that report on a stretch of time: shipped and stats."""
 
+import logging
 from collections.abc import Sequence
+from zoneinfo import ZoneInfo
 
+import typer
+
+from bot.core import Bot
+from bot.features import shipped as shipping
+from bot.features.release_spans import UnstoredTag, shipped_in_span, start_on_github
+from bot.features.scope import Scope
+from bot.features.stats import gathering
+from bot.model.reports import Coverage, Shipped, start_before
+from bot.model.tags import TagSpan, parse_span
+from bot.render.report_data import shipped_data, stats_data
+from bot.render.shipped.layout import shipped_pages, whole_report
+from bot.render.shipped.lines import BY_DATE
+from bot.render.stats import stats_page
+from bot.times import GitHubTime, iso
+from config.errors import Mistake
+from config.names import names_repo, wildcard_owner
+from handlers.terminal import output, session
 from handlers.terminal.formats import Format
+
+log = logging.getLogger(__name__)
 
 
 def shipped(
@@ -15,11 +36,86 @@ def shipped(
     offline: bool,
 ) -> None:
     """`pullbrief shipped`."""
-    raise NotImplementedError
+    if tags is not None and (since or until):
+        raise Mistake("Give either --tags, or --since and --until.")
+    bot = session.start()
+    if tags is None:
+        start, end = session.window(bot, since, until or "now", shipping.USUAL_WINDOW)
+        scope, complete = _synced(bot, typed, start, offline=offline)
+        report = shipping.shipped_between(bot, scope, start, end)
+    else:
+        report, complete = _between_tags(bot, typed, parse_span(tags), offline=offline)
+    _show_shipped(bot, report, output_format)
+    _finish(report.coverage, report.coverage.since, complete=complete)
 
 
 def stats(
     typed: Sequence[str], since: str | None, until: str, output_format: Format, *, offline: bool
 ) -> None:
     """`pullbrief stats`."""
-    raise NotImplementedError
+    bot = session.start()
+    start, end = session.window(bot, since, until, gathering.USUAL_WINDOW)
+    scope, complete = _synced(bot, typed, start_before(start, end), offline=offline)
+    report = gathering.stats_between(bot, scope, start, end, _zone_of(bot, scope))
+    for_slack = output_format is Format.slack
+    output.show(
+        output_format,
+        lambda: [stats_page(report, bot.context(), offers_backfill=for_slack)],
+        lambda: stats_data(report),
+    )
+    _finish(report.coverage, report.coverage.earlier_since, complete=complete)
+
+
+def _synced(
+    bot: Bot, typed: Sequence[str], since: GitHubTime | None, *, offline: bool
+) -> tuple[Scope, bool]:
+    """The scope, and whether it is complete. Where nothing could be read, there is no report."""
+    scope, complete = session.synced_scope(bot, typed, since, offline=offline)
+    if not scope.repos and not complete:
+        raise typer.Exit(1)
+    return scope, complete
+
+
+def _between_tags(
+    bot: Bot, typed: Sequence[str], span: TagSpan, *, offline: bool
+) -> tuple[Shipped, bool]:
+    """The report, and whether it is complete. An old release is looked for on GitHub."""
+    chosen = session.patterns(bot, typed)
+    if len(chosen) > 1 or wildcard_owner(chosen[0]):
+        raise Mistake("Tags belong to one repository. Name it as owner/name.")
+    scope, complete = _synced(bot, chosen, None, offline=offline)
+    try:
+        return shipped_in_span(bot, scope, span), complete
+    except UnstoredTag as unstored:
+        if offline:
+            raise Mistake(f"{unstored} Leave out --offline to look further back.") from None
+    complete = session.sync(bot, chosen, start_on_github(bot, scope.repos[0], span))
+    return shipped_in_span(bot, scope, span), complete
+
+
+def _show_shipped(bot: Bot, report: Shipped, output_format: Format) -> None:
+    draw = whole_report
+    if output_format is Format.slack:
+        draw = shipped_pages
+    output.show(
+        output_format,
+        lambda: draw(report, bot.context()),
+        lambda: shipped_data(report, bot.settings.issue_keys),
+    )
+    if report.tags:
+        log.info(BY_DATE)
+
+
+def _zone_of(bot: Bot, scope: Scope) -> ZoneInfo:
+    """The zone of the config's first subscription to any of the repositories, or else its own."""
+    for entry in bot.settings.subscriptions:
+        if any(names_repo(pattern, repo.name) for pattern in entry.repos for repo in scope.repos):
+            return bot.settings.zone_named(entry.timezone or "")
+    return bot.settings.zone
+
+
+def _finish(covered: Coverage, needed: GitHubTime, *, complete: bool) -> None:
+    if covered.stored_from > needed:
+        log.info("To read further back: pullbrief sync --since %s", iso(needed))
+    if not complete:
+        raise typer.Exit(1)

@@ -16,13 +16,14 @@ from bot.render.shipped.tickets import ticket_of
 from bot.text import clip, one_line
 
 NAME_WIDTH = 120
+BY_DATE = "This goes by when the releases were published, and not by the commits in their tags."
 
 
 def head_lines(shipped: Shipped, context: RenderContext) -> list[Line]:
     """The title, the tally and the warnings."""
     covered = shipped.coverage
     days = period(covered.since, covered.until, context)
-    title = joined(["Shipped", repo_names(covered.repos), clip(shipped.tags, NAME_WIDTH), days])
+    title = joined(["Shipped", repo_names(covered.repos), _span(shipped.tags), days])
     return [line(title, kind="title"), line(_tally(shipped)), *gap_lines(covered.gaps, context)]
 
 
@@ -57,6 +58,14 @@ def folded_lines(merges: Sequence[Item], context: RenderContext) -> list[Line]:
         link = replace(context.number(item), source=item.thread.id)
         by_label.setdefault(_fold_label(item), []).append(link)
     return [each for label, links in sorted(by_label.items()) for each in fold(label, links)]
+
+
+def _span(tags: Sequence[str]) -> str:
+    """Such as "v1.0 to v1.1" or "since v1.1"."""
+    shown = [clip(tag, NAME_WIDTH) for tag in tags]
+    if len(shown) == 1:
+        return f"since {shown[0]}"
+    return " to ".join(shown)
 
 
 def _tally(shipped: Shipped) -> str:

@@ -1,0 +1,1 @@
+"""How long reviews and merges take, and how reviewing is shared out."""

@@ -1,0 +1,96 @@
+"""Gathers the stats of a window from the store."""
+
+from collections import Counter
+from collections.abc import Sequence
+from heapq import nsmallest
+from zoneinfo import ZoneInfo
+
+from bot.core import Bot
+from bot.features.coverage import coverage
+from bot.features.scope import Scope
+from bot.features.stats.measuring import Reviewing, Timeline, timeline
+from bot.model.reports import Course, Coverage, Figures, Stats
+from bot.model.threads import Item
+from bot.privacy import is_filtered_for, visible_threads
+from bot.store import reports, teams, threads
+from bot.summary.bots import is_agent
+from bot.times import DAY, WEEK, GitHubTime
+from bot.workdays import Workdays
+
+USUAL_WINDOW = 28 * DAY
+MOST_WEEKS = 52
+MOST_SLOWEST = 5
+
+
+def stats_between(
+    bot: Bot, scope: Scope, since: GitHubTime, until: GitHubTime, zone: ZoneInfo
+) -> Stats:
+    """The stats of a window. Its workdays fall in this zone."""
+    covered = coverage(bot, scope, since, until)
+    workdays = bot.context(zone).workdays
+    courses = _courses(bot, scope, covered)
+    reviewing = _reviewing(bot, courses, covered)
+    moments = timeline(courses, reviewing, workdays)
+    return Stats(
+        coverage=covered,
+        figures=moments.figures(since, until, reviewing.reviews),
+        before=_before(moments, reviewing, covered),
+        weeks=_weeks(moments, covered),
+        merges_a_week=_merges_a_week(moments, covered),
+        slowest=_slowest(bot, courses, workdays),
+    )
+
+
+def _courses(bot: Bot, scope: Scope, covered: Coverage) -> list[Course]:
+    """The pull requests of people and agents that the scope takes in."""
+    repo_ids = [repo.id for repo in scope.repos]
+    stored = reports.courses(bot.store, repo_ids, covered.earlier_since, covered.until)
+    courses = [each for each in stored if each.owner or is_agent(each.author, bot.policy)]
+    is_filtered = any(map(scope.is_filtered, repo_ids))
+    if not is_filtered and not is_filtered_for(bot, scope.repos, scope.audience):
+        return courses  # which spares loading a year's threads
+    items = threads.get_many(bot.store, [each.id for each in courses]).values()
+    rosters = teams.with_linked_logins(bot.store)
+    passing = [item for item in items if scope.includes(item.thread, rosters)]
+    shown = {item.thread.id for item in visible_threads(bot, passing, scope.audience)}
+    return [each for each in courses if each.id in shown]
+
+
+def _reviewing(bot: Bot, courses: Sequence[Course], covered: Coverage) -> Reviewing:
+    reviewing = Reviewing(bot.policy, covered.earlier_since, covered.since)
+    by_id = {course.id: course for course in courses}
+    for thread_id, talk in reports.talk(bot.store, by_id, covered.until):
+        reviewing.add(by_id[thread_id], talk)
+    return reviewing
+
+
+def _before(moments: Timeline, reviewing: Reviewing, covered: Coverage) -> Figures | None:
+    """Only a whole window is compared with, since a part of one would show a false trend."""
+    if not covered.stored_from <= covered.earlier_since < covered.since:
+        return None
+    return moments.figures(covered.earlier_since, covered.since, reviewing.earlier_reviews)
+
+
+def _weeks(moments: Timeline, covered: Coverage) -> list[Figures]:
+    whole_weeks = min(MOST_WEEKS, (covered.until - covered.stored_since) // WEEK)
+    starts = range(covered.until - whole_weeks * WEEK, covered.until, WEEK)
+    return [moments.figures(GitHubTime(at), GitHubTime(at + WEEK), Counter()) for at in starts]
+
+
+def _merges_a_week(moments: Timeline, covered: Coverage) -> float | None:
+    stored_seconds = covered.until - covered.stored_since
+    if stored_seconds <= 0:
+        return None
+    merged = moments.figures(covered.stored_since, covered.until, Counter()).merged
+    return merged * WEEK / stored_seconds
+
+
+def _slowest(bot: Bot, courses: Sequence[Course], workdays: Workdays) -> list[tuple[Item, int]]:
+    ready = []
+    for course in courses:
+        if course.ready_at and course.closed_at is None and not course.is_draft:
+            ready.append((course.ready_at, course.id))
+    oldest = {thread_id: at for at, thread_id in nsmallest(MOST_SLOWEST, ready)}
+    items = threads.get_many(bot.store, oldest)
+    now = bot.now()
+    return [(items[each], workdays.seconds(oldest[each], now)) for each in oldest if each in items]

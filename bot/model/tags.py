@@ -1,0 +1,53 @@
+"""Releases by their tags, and spans of them such as `v1.0..v1.1`."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+from bot.model.repo_events import Release
+from bot.text import clip
+from config.errors import Mistake
+from config.typed import tidy
+
+_DOTS = re.compile(r"\.{2,}|…|．{2,}|。{2,}")
+"""Git takes two or three, and phones make one character of three. No tag holds two."""
+_WRAPPING = "\"'` "
+
+
+@dataclass(frozen=True)
+class TagSpan:
+    """From one release to another, or to the present where `last` is empty."""
+
+    first: str
+    last: str = ""
+
+    @property
+    def tags(self) -> list[str]:
+        """The one or two that it names."""
+        return [tag for tag in (self.first, self.last) if tag]
+
+
+def has_dots(text: str) -> bool:
+    """Whether a text can only be meant as a span of tags."""
+    return bool(_DOTS.search(text))
+
+
+def parse_span(text: str) -> TagSpan:
+    """The span in `A..B`, `A..` or a bare `A`."""
+    tags = [each.strip(_WRAPPING) for each in _DOTS.split(tidy(text))]
+    if len(tags) > 2 or not tags[0] or any(" " in tag for tag in tags):
+        raise Mistake(f'"{clip(text, 80)}" is not a span of tags. Write v1.0..v1.1, or v1.1..')
+    return TagSpan(*tags)
+
+
+def tag_of(release: Release) -> str:
+    """A release's tag, with which its address ends."""
+    return unquote(release.url.partition("/releases/tag/")[2])
+
+
+def tagged(releases: Sequence[Release], tag: str) -> Release | None:
+    """The release with this tag. Case counts only where it tells two apart."""
+    alike = [each for each in releases if tag_of(each).lower() == tag.lower()]
+    exact = [each for each in alike if tag_of(each) == tag]
+    return next(iter(exact + alike), None)

@@ -1,0 +1,150 @@
+"""How long reviews and merges take, and how reviewing is shared out."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+
+from bot.model.reports import Figures, Stats, Waits
+from bot.render import calls, charts
+from bot.render.context import SHORT_TITLE_WIDTH, RenderContext, prefixes
+from bot.render.document import Line, Page, Part, bold, code, joined, line, page
+from bot.render.headings import gap_lines, period, repo_names
+from bot.render.phrases import count, duration, names
+from bot.render.reach import backfill_offer
+from bot.times import DAY, HOUR, MINUTE, WEEK
+
+MOST_REVIEWERS = 8
+_EVERY_DAY = 7
+
+
+def stats_page(stats: Stats, context: RenderContext, *, offers_backfill: bool = True) -> Page:
+    """The stats, which always fit one message."""
+    covered = stats.coverage
+    context = replace(context, prefixes=prefixes(covered.repos))
+    days = period(covered.since, covered.until, context)
+    lines = [
+        line(joined(["Review stats", repo_names(covered.repos), days]), kind="title"),
+        *gap_lines(covered.gaps, context),
+        *_pace_lines(stats),
+        *_wait_lines("First review", "first_review", stats),
+        *_wait_lines("Merge", "merge", stats),
+        *_slowest_lines(stats, context),
+        *_reviewer_lines(stats),
+        line(_small_print(stats, context), kind="note"),
+    ]
+    if offers_backfill:
+        lines += backfill_offer(covered, covered.earlier_since, context)
+    return page(*lines)
+
+
+def _pace_lines(stats: Stats) -> list[Line]:
+    """Such as "12 merged, 9 opened · 3 merges a week", and under it the window before."""
+    now: list[Part] = [bold(_tally(stats.figures)), _rate(stats.merges_a_week, stats.figures)]
+    earlier: Part = None
+    if before := stats.before:
+        a_week = before.merged * WEEK / (before.until - before.since)
+        earlier = ["before: ", joined([_tally(before), _rate(a_week, before)])]
+    weekly = _by_week("merges", [week.merged for week in stats.weeks])
+    return [line(joined(now), kind="entry"), line(joined([earlier, weekly]), kind="detail")]
+
+
+def _tally(figures: Figures) -> str:
+    return f"{figures.merged:,} merged, {figures.opened:,} opened"
+
+
+def _rate(merges_a_week: float | None, figures: Figures) -> str:
+    """A window of less than a week says nothing of a week's rate."""
+    if merges_a_week is None or figures.until - figures.since < WEEK:
+        return ""
+    return f"{_amount(merges_a_week, 'merge')} a week"
+
+
+def _wait_lines(label: str, name: str, stats: Stats) -> list[Line]:
+    """The waits of this name in `Figures`, and under them the window before."""
+    waits: Waits = getattr(stats.figures, name)
+    earlier = None
+    if stats.before:
+        earlier = f"before: {_spread(getattr(stats.before, name))}"
+    weekly = _by_week("median", [getattr(week, name).median for week in stats.weeks])
+    return [
+        line(bold(f"Time to {label.lower()}"), ": ", _spread(waits), kind="entry"),
+        line(joined([earlier, weekly]), kind="detail"),
+    ]
+
+
+def _spread(waits: Waits) -> str:
+    if waits.median is None or waits.p90 is None:
+        return "none"
+    return f"median {_time(waits.median)}, p90 {_time(waits.p90)}, of {waits.count:,}"
+
+
+def _time(seconds: float) -> str:
+    """A length of time that is exact enough to compare, such as "1.5 hours"."""
+    if seconds >= 2 * DAY:
+        return _amount(seconds / DAY, "day")
+    if seconds >= HOUR:
+        return _amount(seconds / HOUR, "hour")
+    return count(round(seconds / MINUTE), "minute")
+
+
+def _amount(number: float, noun: str) -> str:
+    """A number with its noun, and below ten with a decimal."""
+    if number >= 10 or round(number, 1) == round(number):
+        return count(round(number), noun)
+    return f"{number:.1f} {noun}s"
+
+
+def _by_week(what: str, values: Sequence[float | None]) -> Part:
+    if len(values) < 2 or not any(values):
+        return None
+    return [f"{what} by week ", code(charts.sparkline(values))]
+
+
+def _slowest_lines(stats: Stats, context: RenderContext) -> list[Line]:
+    if not stats.slowest:
+        return []
+    lines = [line("Open the longest", kind="heading")]
+    for item, seconds in stats.slowest:
+        title = context.linked_title(item, SHORT_TITLE_WIDTH)
+        lines.append(line(joined([calls.call(item), title, duration(seconds)]), kind="bullet"))
+    return lines
+
+
+def _reviewer_lines(stats: Stats) -> list[Line]:
+    reviews = stats.figures.reviews
+    if not reviews:
+        return []
+    lines = [line("How reviewing is shared", kind="heading")]
+    lines += [_reviewer_line(login, stats) for login in islice(reviews, MOST_REVIEWERS)]
+    if others := list(reviews.values())[MOST_REVIEWERS:]:
+        share = sum(others) / sum(reviews.values())
+        lines.append(
+            line(f"{count(len(others), 'other')} {sum(others):,} ({share:.0%})", kind="bullet")
+        )
+    return lines
+
+
+def _reviewer_line(login: str, stats: Stats) -> Line:
+    reviews = stats.figures.reviews
+    own = reviews[login]
+    bar = code(charts.bar(own, max(reviews.values())))
+    facts = [f"{names([login])} {own:,} ({own / sum(reviews.values()):.0%})"]
+    if stats.before:
+        facts.append(f"before: {stats.before.reviews.get(login, 0):,}")
+    return line(bar, " ", joined(facts), kind="bullet")
+
+
+def _small_print(stats: Stats, context: RenderContext) -> str:
+    sentences = ["Waits run from ready for review."]
+    if len(context.days) < _EVERY_DAY:
+        sentences = ["Waits run from ready for review, on workdays only."]
+    sentences.append("A review is a pull request that someone reviewed or commented on.")
+    sentences.append("Bots' pull requests are left out.")
+    sentences.append(_window_before(stats, context))
+    return " ".join(sentences)
+
+
+def _window_before(stats: Stats, context: RenderContext) -> str:
+    if stats.before:
+        return f"“Before” is {period(stats.before.since, stats.before.until, context)}."
+    return "The store does not reach back far enough to compare with the window before."
