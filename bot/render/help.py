@@ -1,38 +1,42 @@
-"""The page that lists Slack's commands."""
+"""The pages of help: one screen of jobs, and a page for each topic."""
 
-from bot.render.document import Line, Page, code, line, page
+from collections.abc import Sequence
 
-HELP = {
-    "Look things up": [
-        ("10566", "where a pull request or issue stands; name#10566 and links work too"),
-        ("", "what waits on you, and where your own pull requests stand"),
-        ("digest 7d", "what happened in this channel's repositories"),
-        ("search WORDS", "titles and discussion; narrow with author:, repo: and is:open"),
-    ],
-    "This channel": [
-        ("subscribe owner/name", 'a daily digest; add live, digest:"mon,thu 9am" or -label:wip'),
-        ("unsubscribe owner/name", "stop it; add a word or a filter to remove only that"),
-        ("list", "its subscriptions"),
-    ],
-    "Your alerts": [
-        ("link LOGIN", "get a DM when something is yours; unlink stops it"),
-        ("settings", "kinds of alert, quiet hours and a morning DM"),
-        ("follow 10566", "hear of a pull request; also snooze, mute, unfollow and unmute"),
-        ("people", "for admins: link the whole team"),
-    ],
-}
-"""What to type and what it does, under each heading."""
+from bot.render.document import Line, Page, Span, bold, code, joined, line, page
+from bot.render.help_topics import Topic
 
 
-def help_page(command: str) -> Page:
-    """The commands, as they are typed after this slash command."""
+def help_page(topics: Sequence[Topic], command: str) -> Page:
+    """Each job with its main commands, as they are typed after this slash command."""
     lines: list[Line] = []
-    for heading, rows in HELP.items():
-        lines.append(line(heading, kind="heading"))
-        for typed, effect in rows:
-            example = f"{command} {typed}".strip()
-            lines.append(line(code(example), f"  {effect}"))
-    lines.append(
-        line("In a thread, write @Pullbrief 10566. In a DM to me, just 10566.", kind="note")
+    for topic in topics:
+        if topic.main:
+            lines.append(line(bold(topic.job), kind="entry"))
+            lines.append(line(joined([_typed(command, each) for each in topic.main], "  ")))
+    return page(
+        *lines,
+        _topics_line(topics, command),
+        line("In a thread, write @Pullbrief 10566. In a DM to me, just 10566.", kind="note"),
     )
-    return page(*lines)
+
+
+def topic_page(topic: Topic, topics: Sequence[Topic], command: str) -> Page:
+    """All that can be typed for one job."""
+    lines = [line(topic.job, kind="title")]
+    for typed, effect in topic.commands.items():
+        lines.append(line(_typed(command, typed), f"  {effect}"))
+    if topic.words:
+        lines.append(line(topic.words_heading, kind="heading"))
+    for word, effect in topic.words.items():
+        lines.append(line(code(word), f"  {effect}"))
+    others = [each for each in topics if each is not topic]
+    return page(*lines, _topics_line(others, command))
+
+
+def _typed(command: str, words: str) -> Span:
+    return code(f"{command} {words}".strip())
+
+
+def _topics_line(topics: Sequence[Topic], command: str) -> Line:
+    names = ", ".join(topic.name for topic in topics)
+    return line(_typed(command, "help TOPIC"), f" says more: {names}, or any command.", kind="note")
