@@ -49,7 +49,7 @@ def parse_time(text: str, now: Moment, zone: ZoneInfo) -> Moment:
     days_back = _named_days(datetime.fromtimestamp(now, zone).date())
     if typed in days_back:
         return on_day(now, zone, -days_back[typed], _MIDNIGHT)
-    length = _parse_length(typed)
+    length = parse_length(typed)
     if length is None:
         return cast(Moment, max(0, _parse_date(typed, zone, text)))
     return cast(Moment, max(0, now - length))
@@ -90,7 +90,7 @@ def _named_days(today: date) -> dict[str, int]:
     return days_back
 
 
-def _parse_length(typed: str) -> int | None:
+def parse_length(typed: str) -> int | None:
     """The seconds of a text such as "24h" or "6 months ago", if it is one."""
     if ago := _AGO.fullmatch(typed):
         count, unit = ago.groups()

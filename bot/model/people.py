@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, time
 from typing import Literal
 
 from bot.model.alerts import Reason
@@ -44,3 +44,8 @@ class Preferences:
     """No morning DM that was due before this is sent."""
     absence: Absence | None = None
     """It is kept until their catch-up is queued, and holds their alerts for as long."""
+
+    @property
+    def start_of_day(self) -> time:
+        """When a snooze or an absence ends: at their morning DM, or else at nine."""
+        return time.fromisoformat(self.morning or "09:00")

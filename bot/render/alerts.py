@@ -63,6 +63,8 @@ _CATCH_UP_SIZES = ((20, 999), (12, 999), (6, 999), (2, 999), (2, 100), (2, 30))
 
 Group = list[QuotedAlert]
 """Alerts that are one piece of news, such as a review and its inline comments. The first leads."""
+Told = tuple[Item, Sequence[QuotedAlert]]
+"""A thread with one person's alerts about it."""
 
 
 def alert_page(
@@ -97,19 +99,34 @@ def ping_page(item: Item, told: Sequence[QuotedAlert], user: str) -> Page:
     return replace(drawn, notification=_notification(item, group))
 
 
-def catch_up_page(
-    threads: Sequence[tuple[Item, Sequence[QuotedAlert]]], context: RenderContext
-) -> Page:
+def catch_up_page(threads: Sequence[Told], context: RenderContext) -> Page:
     """One message in place of many, with as much detail as fits."""
     context = replace(context, prefixes=prefixes({item.repo for item, _ in threads}))
-    ranked = [(item, _most_pressing(_grouped(told))) for item, told in threads]
-    ranked.sort(key=lambda pair: _rank(pair[1]))
+    ranked = by_urgency(threads)
     lines: list[Line] = []
     for described, linked in _CATCH_UP_SIZES:
         lines = _catch_up_lines(ranked, described, linked, context)
         if block_kit.fits(lines):
             break
     return page(*lines)
+
+
+def by_urgency(threads: Sequence[Told]) -> list[tuple[Item, Group]]:
+    """Each thread with its most pressing news, the most pressing thread first."""
+    ranked = [(item, _most_pressing(_grouped(told))) for item, told in threads]
+    return sorted(ranked, key=lambda pair: _rank(pair[1]))
+
+
+def news_entry(item: Item, group: Group, context: RenderContext) -> list[Line]:
+    """A thread's title, who did what in it, and their words."""
+    facts: list[Part] = [_action_line(item, group).spans]
+    if group[0].alert.reason != "closed":
+        facts.append(_fate(item))
+    return [
+        line(context.linked_title(item, SHORT_TITLE_WIDTH), kind="entry"),
+        phrases.detail_line(item, joined(facts)),
+        *_quote_lines(item, group),
+    ]
 
 
 def _notification(item: Item, group: Group) -> str:
@@ -174,9 +191,7 @@ def _catch_up_lines(
 ) -> list[Line]:
     lines = [line(f"{count(len(ranked), 'thread')} had news for you", kind="title")]
     for item, group in ranked[:described]:
-        lines.append(line(context.linked_title(item, SHORT_TITLE_WIDTH), kind="entry"))
-        lines.append(phrases.detail_line(item, _action_line(item, group).spans))
-        lines += _quote_lines(item, group)
+        lines += news_entry(item, group, context)
     if numbers := [context.number(item) for item, _ in ranked[described:linked]]:
         lines += phrases.fold("Also", numbers)
     lines.append(_catch_up_footer(len(ranked[linked:]), context.command))

@@ -1,11 +1,13 @@
 """One pull request or issue at a glance."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from bot.model.people import Away
 from bot.model.summaries import FileTalk, Quote
 from bot.model.threads import Item, Link, ThreadKind
 from bot.render import calls, phrases, relations
+from bot.render.absence import who_is_away
 from bot.render.checklist import checklist
 from bot.render.context import RenderContext
 from bot.render.document import (
@@ -48,6 +50,7 @@ class Card:
     """When it was last known to be current, if that is too long ago."""
     prose: str | None = None
     """A generated sentence about its discussion."""
+    away: Away = field(default_factory=dict)
 
 
 def full_card(card: Card, context: RenderContext, buttons: Sequence[Button] = ()) -> Page:
@@ -86,6 +89,7 @@ def _top(card: Card, context: RenderContext) -> list[Line]:
         line(phrases.gist_line(item.thread.id, item.summary.gist).spans),
         _origin_line(item),
         _state_line(item, context),
+        _away_line(card),
         *checklist(item),
         _connections_line(card),
     ]
@@ -114,6 +118,16 @@ def _state_line(item: Item, context: RenderContext) -> Line:
     if thread.state == "draft" and not calls.is_unfinished(item):
         parts.append("draft")
     return line(joined([*parts, relations.reverts(item)]))
+
+
+def _away_line(card: Card) -> Line:
+    """Who is away, of those whom an open thread waits on, asks for a review or is assigned to."""
+    item = card.item
+    if not item.thread.is_open:
+        return line()
+    awaited = [*calls.called(item), *item.summary.turn.logins]
+    named = [*awaited, *item.thread.requested, *item.thread.assignees]
+    return line(joined(who_is_away(named, card.away)))
 
 
 def _ending(item: Item) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from bot.model.alerts import REASONS
 from bot.model.people import Preferences, Source
+from bot.render.absence import away_notice
 from bot.render.document import Button, Line, Page, Part, Span, code, line, page
 from bot.render.phrases import count
 
@@ -18,6 +19,7 @@ def settings_page(logins: Mapping[str, Source], chosen: Preferences, command: st
     """A person's logins and choices, with a button to change them."""
     return page(
         line("Your settings", kind="heading"),
+        away_notice(chosen.absence, command),
         line("GitHub login: ", _logins(logins, command)),
         line("Alerts: ", _alerts(chosen)),
         line("Quiet hours: ", _quiet_hours(chosen)),

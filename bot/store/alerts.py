@@ -31,17 +31,27 @@ def held(store: Store) -> dict[str, list[Alert]]:
     return dict(by_user)
 
 
+def between(store: Store, user: str, since: GitHubTime, until: GitHubTime) -> list[Alert]:
+    """A person's alerts of a window of time, sent or not, oldest first."""
+    return _select(store, "user = ? AND at >= ? AND at < ?", user, since, until)
+
+
 def in_message(store: Store, key: str) -> list[Alert]:
     """The alerts that a message tells of, oldest first."""
     return _select(store, "message = ?", key)
 
 
-def assign(store: Store, found: Iterable[Alert], key: str) -> None:
+def assign(store: Store, found: Iterable[Alert], key: str | None) -> None:
     """Make these alerts part of the message with this key."""
     store.run_many(
         "UPDATE alerts SET message = ? WHERE thread_id = ? AND user = ? AND cause = ?",
         [(key, alert.thread_id, alert.user, alert.cause) for alert in found],
     )
+
+
+def hold_again(store: Store, found: Iterable[Alert]) -> None:
+    """Take alerts out of a message that was not sent, for a later one."""
+    assign(store, found, None)
 
 
 def drop(store: Store, found: Iterable[Alert]) -> None:

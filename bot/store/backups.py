@@ -123,8 +123,11 @@ def _means_damage(error: sqlite3.DatabaseError) -> bool:
 
 
 def _skip_past_reminders(store: Store) -> None:
-    """See to it that no morning DM or reminder that was due by now is sent."""
+    """See to it that no morning DM, reminder or catch-up that was due by now is sent."""
     now = local_now()
     store.run("DELETE FROM watches WHERE until <= ?", now)
     for user, chosen in people.all_preferences(store).items():
-        people.save_preferences(store, user, replace(chosen, changed_at=now))
+        absence = chosen.absence
+        if absence and absence.is_over(now):
+            absence = None
+        people.save_preferences(store, user, replace(chosen, changed_at=now, absence=absence))

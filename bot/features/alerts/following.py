@@ -7,7 +7,6 @@ from bot.model.threads import Item
 from bot.store import alerts, outbox, people, subscriptions, watches
 from bot.times import LocalTime, on_day
 from config.errors import Problem
-from config.schedule import parse_clock
 
 
 def follow(bot: Bot, user: str, item: Item) -> None:
@@ -48,8 +47,8 @@ def unmute(bot: Bot, user: str, item: Item) -> None:
 
 def snooze(bot: Bot, user: str, item: Item) -> LocalTime:
     """Hold a thread's alerts until the person's next morning, which it returns."""
-    morning = people.preferences(bot.store, user).morning or "09:00"
-    until = LocalTime(on_day(local_now(), bot.zone_of(user), 1, parse_clock(morning)))
+    morning = people.preferences(bot.store, user).start_of_day
+    until = LocalTime(on_day(local_now(), bot.zone_of(user), 1, morning))
     watches.add(bot.store, user, item.thread.id, "snooze", until)
     return until
 

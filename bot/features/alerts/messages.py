@@ -116,9 +116,15 @@ def _would_only_repeat(message: Message) -> bool:
 
 
 def _standing(bot: Bot, message: Message, item: Item, own: list[Alert]) -> list[Alert]:
-    """The alerts to tell of. Before a message is posted, those that were overtaken are dropped."""
+    """The alerts to tell of. Before a message is posted, those that were overtaken are dropped.
+
+    If its reader has gone away since it was queued, all wait for their return.
+    """
     if message.ts:
         return own
+    if people.preferences(bot.store, message.destination).absence:
+        alerts.hold_again(bot.store, own)
+        return []
     lapsed = [alert for alert in own if not still_stands(alert, item)]
     alerts.lapse(bot.store, lapsed)
     return [alert for alert in own if alert not in lapsed]

@@ -13,7 +13,7 @@ from bot.model.audiences import Person
 from bot.model.people import Preferences
 from bot.privacy import is_in_doubt, may_see
 from bot.routing.bundling import PINGS_AGAIN, is_backlog, is_quiet
-from bot.store import alerts, outbox, people, threads, watches
+from bot.store import absences, alerts, outbox, people, threads, watches
 from bot.store.database import Store
 from bot.store.encoding import json_list
 from bot.times import GitHubTime, LocalTime
@@ -21,14 +21,17 @@ from config.errors import Problem
 
 
 def release_alerts(bot: Bot) -> None:
-    """Queue DMs for the held alerts, except in quiet hours or while a person's DMs are failing."""
+    """Queue DMs for the held alerts, unless their reader is away, quiet or out of reach."""
     store = bot.store
     now = local_now()
     _end_snoozes(store, now)
     failing = outbox.failing_destinations(store)
+    absent = absences.every(store)  # first, since a return takes the held alerts for its own DM
     for user, held in alerts.held(store).items():
+        if user in absent:
+            continue
         chosen = people.preferences(store, user)
-        zone = _zone_to_go_by(bot, user, chosen)
+        zone = zone_to_go_by(bot, user, chosen)
         if zone is None:
             continue
         if is_quiet(chosen, now, zone):
@@ -37,7 +40,7 @@ def release_alerts(bot: Bot) -> None:
             _release(bot, user, decided, day=f"{datetime.fromtimestamp(now, zone):%F}")
 
 
-def _zone_to_go_by(bot: Bot, user: str, chosen: Preferences) -> ZoneInfo | None:
+def zone_to_go_by(bot: Bot, user: str, chosen: Preferences) -> ZoneInfo | None:
     """A person's zone. None where Slack cannot say, and a guess could break their quiet hours."""
     try:
         return bot.zone_of(user)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot.core import Bot
+from bot.features.absence import away_logins
 from bot.features.freshness import stale_since
 from bot.features.holds import with_hold_reason
 from bot.model.audiences import Audience, Operator
@@ -21,7 +22,7 @@ def card_for(bot: Bot, item: Item, audience: Audience) -> Card:
     sentence = None
     if bot.settings.prose:
         sentence = prose.current(bot.store, [item.thread.id]).get(item.thread.id)
-    return Card(item, links, stale_since=stale_since(bot, item), prose=sentence)
+    return Card(item, links, stale_since(bot, item), sentence, away_logins(bot))
 
 
 def _links(bot: Bot, item: Item) -> tuple[Link, ...]:
