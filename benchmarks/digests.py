@@ -8,8 +8,8 @@ from benchmarks.polling import fleet_stage
 from benchmarks.stage import Figure, Stage
 from bot.clock import local_now
 from bot.core import Bot
-from bot.features.digest.scheduling import queue_digests
 from bot.features.polling import sync_subscriptions
+from bot.features.schedules import queue_scheduled
 from bot.store import outbox, subscriptions
 from bot.times import DAY, LocalTime
 from handlers.service.lifecycle import prepare
@@ -58,7 +58,7 @@ def _queue_digests(bot: Bot) -> float:
     sync_subscriptions(bot, subscribed, lambda done, total: None)
     subscriptions.mark_handled(bot.store, ids, LocalTime(local_now() - DAY))
     started = time.process_time()
-    queue_digests(bot, ids)
+    queue_scheduled(bot, ids)
     seconds = time.process_time() - started
     for channel in outbox.due_destinations(bot.store):
         while message := outbox.next_due(bot.store, channel, time.time()):

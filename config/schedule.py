@@ -1,15 +1,25 @@
-"""When a digest is due: "weekdays 09:00" and its other spellings."""
+"""When something is due: "weekdays 09:00" and its other spellings."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
+from typing import Literal
 from zoneinfo import ZoneInfo, available_timezones
 
 from config.errors import Mistake, did_you_mean
 from config.typed import bare
 
+ScheduleKind = Literal["digest", "board", "shipped"]
+
 DEFAULT = "weekdays 09:00"
+USUAL_SCHEDULES: dict[ScheduleKind, str] = {
+    "digest": DEFAULT,
+    "board": "weekdays 10:00",
+    "shipped": "fri 16:00",
+}
+"""What a channel can have on a schedule, and when it comes if it is asked for without a time."""
+OFF = "off"
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 """The days' names, in the order of `date.weekday`."""
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from config.errors import Mistake, did_you_mean
+from config.schedule import USUAL_SCHEDULES
 from config.typed import QUOTES, bare, key_and_value
 from config.workflow_filters import is_workflow_filter, parse_workflow_filter
 
@@ -102,5 +103,5 @@ def _not_a_filter(text: str, hint: str = "") -> Mistake:
 def _not_relayed(typed: str, word: str) -> Mistake:
     if word in UNSUPPORTED_KINDS:
         return Mistake(f"Pullbrief does not relay {word}. {UNSUPPORTED_KINDS[word]} Leave it out.")
-    hint = did_you_mean(word, ("live", "digest", *ALL_KINDS))
+    hint = did_you_mean(word, ("live", "ping", *USUAL_SCHEDULES, *ALL_KINDS))
     return Mistake(f'"{typed}" is not something to relay.{hint} {_LIVE_CHOICES}')

@@ -1,14 +1,14 @@
 """What `pullbrief.toml` may say."""
 
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from config import values
 from config.errors import Mistake, did_you_mean
-from config.schedule import DEFAULT, WEEKDAYS
+from config.schedule import DEFAULT, OFF, WEEKDAYS
 from config.zones import find_zone, machine_zone
 
 _SECONDS_IN_A_DAY = 24 * 60 * 60
@@ -45,11 +45,20 @@ class SubscriptionSettings(Table):
 
     channel: values.Channel
     repos: Annotated[values.Repos, Field(min_length=1)]
-    digest: values.ScheduleText = DEFAULT
+    digest: values.DigestSchedule = DEFAULT
+    board: values.BoardSchedule = OFF
+    ping: bool = False
+    shipped: values.ShippedSchedule = OFF
     timezone: values.Zone | None = None
     live: values.LiveKinds = ()
     external: bool = False
     filters: values.Filters = ()
+
+    @model_validator(mode="after")
+    def _check_ping(self) -> Self:
+        if self.ping and "board" not in self.model_fields_set:
+            raise Mistake('ping is for the scheduled board. Add board = "weekdays 10:00".')
+        return self
 
 
 class ProseSettings(Table):

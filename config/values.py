@@ -1,5 +1,6 @@
 """The types of the config's values. Each accepts what people write, and gives one spelling."""
 
+from functools import partial
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 
@@ -7,7 +8,14 @@ from pydantic import AfterValidator, BeforeValidator
 
 from config import names
 from config.errors import Mistake
-from config.schedule import DEFAULT, parse_schedule, parse_workdays, parse_zone
+from config.schedule import (
+    OFF,
+    USUAL_SCHEDULES,
+    ScheduleKind,
+    parse_schedule,
+    parse_workdays,
+    parse_zone,
+)
 from config.selection import parse_filter, parse_live
 from config.typed import QUOTES
 from config.workflow_filters import is_workflow_filter, split_at_workflow_filters
@@ -57,13 +65,12 @@ def _list_lone_table(value: Any) -> Any:
     return value
 
 
-def _schedule(value: Any) -> str:
+def _schedule(kind: ScheduleKind, value: Any) -> str:
     if value is True:
-        return DEFAULT
+        return USUAL_SCHEDULES[kind]
     if value is False:
-        return "off"
-    schedule = parse_schedule(str(value))
-    return str(schedule or "off")
+        return OFF
+    return str(parse_schedule(str(value)) or OFF)
 
 
 def _workdays(value: Any) -> frozenset[int]:
@@ -142,13 +149,16 @@ KeyPrefix = Annotated[str, AfterValidator(_key_prefix)]
 Login = Annotated[str, AfterValidator(names.login)]
 Person = Annotated[str, AfterValidator(names.person)]
 RepoPattern = Annotated[str, AfterValidator(names.repo_pattern)]
-ScheduleText = Annotated[str, BeforeValidator(_schedule)]
 Team = Annotated[str, AfterValidator(names.team)]
 TrackerUrl = Annotated[str, AfterValidator(_tracker_url)]
 Url = Annotated[str, AfterValidator(_url)]
 UserGroup = Annotated[str, AfterValidator(names.user_group)]
 Workdays = Annotated[frozenset[int], BeforeValidator(_workdays)]
 Zone = Annotated[str, AfterValidator(parse_zone)]
+
+BoardSchedule = Annotated[str, BeforeValidator(partial(_schedule, "board"))]
+DigestSchedule = Annotated[str, BeforeValidator(partial(_schedule, "digest"))]
+ShippedSchedule = Annotated[str, BeforeValidator(partial(_schedule, "shipped"))]
 
 Filters = Annotated[tuple[FilterText, ...], BeforeValidator(_list_lone_text)]
 Labels = Annotated[tuple[str, ...], BeforeValidator(_split_at_commas)]

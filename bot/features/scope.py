@@ -10,6 +10,7 @@ from bot.model.threads import Repo, Thread
 from bot.privacy import carries, lacks_external, visible_among
 from bot.routing.filters import Teams, passes
 from bot.store import subscriptions
+from config.schedule import ScheduleKind
 from config.selection import Filter
 
 FilterSets = Sequence[Sequence[Filter]]
@@ -26,6 +27,8 @@ class Scope:
     audience: Audience = field(default_factory=Operator)
     filters: Mapping[str, FilterSets] | None = None
     """By repository id."""
+    channel: str | None = None
+    """The one whose subscriptions it follows."""
 
     def is_filtered(self, repo_id: str) -> bool:
         """Whether any filter applies to a repository."""
@@ -39,21 +42,29 @@ class Scope:
 
 
 def channel_scope(
-    bot: Bot, channel: str, chosen: Sequence[Subscription], audience: Audience
+    bot: Bot,
+    channel: str,
+    chosen: Sequence[Subscription],
+    audience: Audience,
+    moving: ScheduleKind | None = None,
 ) -> Scope:
-    """The repositories of these subscriptions, as filtered in their channel."""
+    """The repositories of these subscriptions, as filtered in their channel.
+
+    What is `moving` the channel's bookmarks must hold what its other schedules would have.
+    """
     repos = visible_among(bot, subscriptions.repos_of(bot.store, chosen), audience)
     covering = subscriptions.covering(bot.store, [repo.id for repo in repos], channel)
     chosen_ids = {each.id for each in chosen}
     filters = {}
     for repo in repos:
-        # A digest moves the channel's bookmark, so it must hold what other schedules would have.
-        counted = [each for each in covering[repo.id] if each.id in chosen_ids or each.schedule]
+        counted = [
+            each for each in covering[repo.id] if each.id in chosen_ids or moving in each.schedules
+        ]
         if isinstance(audience, Channel):
             counted = [each for each in counted if carries(bot, each, repo)]
         filters[repo.id] = [each.filters for each in counted]
     repos = [repo for repo in repos if filters[repo.id]]
-    return Scope(repos, _nameable_patterns(bot, chosen), audience, filters)
+    return Scope(repos, _nameable_patterns(bot, chosen), audience, filters, channel)
 
 
 def _nameable_patterns(bot: Bot, chosen: Sequence[Subscription]) -> list[str]:

@@ -1,15 +1,21 @@
 """What a channel has asked to hear."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
 from bot.times import GitHubTime, LocalTime
-from config.schedule import Schedule, parse_schedule
+from config.schedule import OFF, USUAL_SCHEDULES, Schedule, ScheduleKind, parse_schedule
 from config.selection import Filter, parse_filter
 from config.workflow_filters import WorkflowFilter, is_workflow_filter, parse_workflow_filter
 
 NEVER = LocalTime(0)
+HANDLED_FIELDS: dict[ScheduleKind, str] = {
+    "digest": "handled",
+    "board": "board_handled",
+    "shipped": "shipped_handled",
+}
+"""The field that says how far each schedule is dealt with. Its text is in that of its name."""
 
 Pause = Literal["private", "shared"]
 """Why a subscription is held up: its repository has turned private, or its channel is shared."""
@@ -40,6 +46,14 @@ class Subscription:
     """Its private repositories may reach people from other organisations."""
     made_by: str = ""
     """Who typed it in Slack, and hears of its troubles."""
+    board: str = OFF
+    board_handled: LocalTime = NEVER
+    ping: bool = False
+    """Its scheduled board mentions whoever is waited on."""
+    shipped: str = OFF
+    shipped_handled: LocalTime = NEVER
+    shipped_began: LocalTime = NEVER
+    """When its shipped reports were turned on."""
     id: int | None = None
 
     @property
@@ -69,6 +83,19 @@ class Subscription:
         return tuple(map(parse_filter, self.filter_words))
 
     @cached_property
-    def schedule(self) -> Schedule | None:
-        """When its digests are due; None where they are off."""
-        return parse_schedule(self.digest)
+    def schedules(self) -> dict[ScheduleKind, Schedule]:
+        """Those of its schedules that are on, parsed."""
+        parsed = {kind: parse_schedule(self.text_of(kind)) for kind in USUAL_SCHEDULES}
+        return {kind: schedule for kind, schedule in parsed.items() if schedule}
+
+    def text_of(self, kind: ScheduleKind) -> str:
+        """One of its schedules as it is written, or `off`."""
+        return str(getattr(self, kind))
+
+    def handled_of(self, kind: ScheduleKind) -> LocalTime:
+        """The moment up to which one of its schedules is dealt with."""
+        return LocalTime(getattr(self, HANDLED_FIELDS[kind]))
+
+    def counting_from(self, now: LocalTime) -> "Subscription":
+        """The same with nothing due. Saving keeps the past of each schedule that is unchanged."""
+        return replace(self, handled=now, board_handled=now, shipped_handled=now, shipped_began=now)

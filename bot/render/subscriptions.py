@@ -14,7 +14,7 @@ def subscription_line(subscription: Subscription, pause: Pause | None = None) ->
     """What a subscription sends, and when."""
     facts: list[Part] = [
         bold(subscription.pattern),
-        _digest(subscription),
+        *_schedules(subscription),
         _live(subscription),
         " ".join(word for word in subscription.live if not _is_part_of_live(word)),
         " ".join(subscription.filter_words),
@@ -28,10 +28,19 @@ def subscription_line(subscription: Subscription, pause: Pause | None = None) ->
     return line(joined(facts))
 
 
-def _digest(subscription: Subscription) -> str:
-    if subscription.digest == "off":
-        return "no digest"
-    return f"digest {subscription.digest} ({subscription.timezone})"
+def _schedules(subscription: Subscription) -> list[str]:
+    """One fact for each. They share a zone, which is named once."""
+    facts: list[str] = []
+    for kind, schedule in subscription.schedules.items():
+        fact = f"{kind} {schedule}"
+        if not facts:
+            fact += f" ({subscription.timezone})"
+        if kind == "board" and subscription.ping:
+            fact += " with ping"
+        facts.append(fact)
+    if "digest" not in subscription.schedules:
+        facts.insert(0, "no digest")
+    return facts
 
 
 def _live(subscription: Subscription) -> str:

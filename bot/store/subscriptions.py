@@ -6,12 +6,13 @@ from dataclasses import asdict, fields
 from functools import lru_cache
 from typing import Any
 
-from bot.model.subscriptions import Subscription
+from bot.model.subscriptions import HANDLED_FIELDS, Subscription
 from bot.model.threads import Repo
 from bot.store import bookmarks, repos
 from bot.store.database import Store
 from bot.store.encoding import AMONG, json_list
 from bot.times import MINUTE, GitHubTime, LocalTime
+from config.schedule import OFF, ScheduleKind
 
 _NAMES = [field.name for field in fields(Subscription)]
 _COLUMNS = ", ".join(_NAMES)
@@ -98,7 +99,7 @@ def earliest_beginning(store: Store) -> GitHubTime | None:
 
 
 def save(store: Store, new: Subscription) -> None:
-    """Add or change a subscription. Its beginning stays; a new schedule counts from `handled`."""
+    """Add or change a subscription. Its beginning stays, as does an unchanged schedule's past."""
     row = asdict(new)
     del row["id"]
     for name in _LISTS:
@@ -109,11 +110,7 @@ def save(store: Store, new: Subscription) -> None:
         if not found:
             store.insert("subscriptions", row)
             return
-        stored = found[0]
-        row["began"] = stored.began
-        if (stored.digest, stored.timezone) == (new.digest, new.timezone):
-            row["handled"] = stored.handled
-        store.update("subscriptions", row, id=stored.id)
+        store.update("subscriptions", row | _lasting(found[0], new), id=found[0].id)
 
 
 def remove(store: Store, gone: Iterable[Subscription]) -> None:
@@ -141,15 +138,30 @@ def begin(store: Store, now: GitHubTime) -> None:
         store.run("UPDATE subscriptions SET began = ? WHERE began IS NULL", now)
 
 
-def mark_handled(store: Store, ids: Iterable[int | None], now: LocalTime) -> None:
-    """Record that these subscriptions' digests are dealt with up to now."""
-    store.run(f"UPDATE subscriptions SET handled = ? WHERE id {AMONG}", now, json_list(ids))
+def mark_handled(
+    store: Store, ids: Iterable[int | None], now: LocalTime, kind: ScheduleKind = "digest"
+) -> None:
+    """Record that one schedule of these subscriptions is dealt with up to now."""
+    sql = f"UPDATE subscriptions SET {HANDLED_FIELDS[kind]} = ? WHERE id {AMONG}"
+    store.run(sql, now, json_list(ids))
 
 
 def forget_the_future(store: Store, now: LocalTime) -> None:
     """Take back what a clock that was ahead has recorded as dealt with."""
-    if store.row("SELECT 1 FROM subscriptions WHERE handled > ?", now + MINUTE):
-        store.run("UPDATE subscriptions SET handled = ?1 WHERE handled > ?1", now)
+    for column in (*HANDLED_FIELDS.values(), "shipped_began"):
+        if store.row(f"SELECT 1 FROM subscriptions WHERE {column} > ?", now + MINUTE):
+            store.run(f"UPDATE subscriptions SET {column} = ?1 WHERE {column} > ?1", now)
+
+
+def _lasting(stored: Subscription, new: Subscription) -> dict[str, object]:
+    """The columns that a change leaves as they are."""
+    lasting: dict[str, object] = {"began": stored.began}
+    for kind, column in HANDLED_FIELDS.items():
+        if (stored.text_of(kind), stored.timezone) == (new.text_of(kind), new.timezone):
+            lasting[column] = stored.handled_of(kind)
+    if stored.shipped != OFF:
+        lasting["shipped_began"] = stored.shipped_began
+    return lasting
 
 
 def _select(store: Store, where: str, *values: object) -> list[Subscription]:

@@ -15,7 +15,7 @@ def subscribe(request: Request, text: str) -> Answer:
     made = subscribing.subscribe(request.bot, request.user, request.channel, parse_wording(text))
     request.shared.poll_soon()
     notes = []
-    if any(each.schedule and each.handled == NEVER for each in made):
+    if any("digest" in each.schedules and each.handled == NEVER for each in made):
         notes.append(
             "A digest of the last 24 hours follows once the sync is done, if there is news."
         )

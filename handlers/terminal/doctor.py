@@ -1,8 +1,6 @@
 """`pullbrief doctor`."""
 
-from dataclasses import dataclass
 from functools import partial
-from zoneinfo import ZoneInfo
 
 import typer
 
@@ -13,18 +11,9 @@ from bot.render.phrases import count
 from bot.store import backups, subscriptions, threads
 from config.errors import Problem
 from config.names import by_owner
+from config.settings import SubscriptionSettings
 from handlers.terminal import github_checks, session, slack_checks, sync_checks
 from handlers.terminal.findings import Report
-
-
-@dataclass(frozen=True)
-class _Digest:
-    """A subscription, be it in the config or made in Slack."""
-
-    channel: str
-    repos: str
-    schedule: str
-    zone: ZoneInfo
 
 
 def examine() -> None:
@@ -102,25 +91,22 @@ def _slack(bot: Bot, report: Report, stored: list[Subscription]) -> None:
 
 
 def _channels(bot: Bot, report: Report, stored: list[Subscription]) -> None:
-    digests = _digests(bot, stored)
+    subscribed = [_as_subscription(bot, entry) for entry in bot.settings.subscriptions]
+    subscribed += [each for each in stored if not each.is_configured]
     resolved = {each.channel_name: each.channel for each in stored}
-    for channel in dict.fromkeys(digest.channel for digest in digests):
+    for channel in dict.fromkeys(each.channel for each in subscribed):
         report.check(partial(slack_checks.channel, bot, resolved.get(channel, channel)))
-    for digest in digests:
-        when = slack_checks.next_digest(digest.schedule, digest.zone)
-        report.say("ok", f"{digest.repos} in {digest.channel}: {when}.")
+    for each in subscribed:
+        report.say("ok", f"{each.pattern} in {each.channel}: {slack_checks.next_times(bot, each)}.")
 
 
-def _digests(bot: Bot, stored: list[Subscription]) -> list[_Digest]:
-    digests = []
-    for entry in bot.settings.subscriptions:
-        zone = ZoneInfo(entry.timezone) if entry.timezone else bot.settings.zone
-        digests.append(_Digest(entry.channel, ", ".join(entry.repos), entry.digest, zone))
-    for each in stored:
-        if not each.is_configured:
-            digests.append(
-                _Digest(
-                    each.channel, each.pattern, each.digest, bot.settings.zone_named(each.timezone)
-                )
-            )
-    return digests
+def _as_subscription(bot: Bot, entry: SubscriptionSettings) -> Subscription:
+    """An entry's schedules, with its channel and repositories as the config names them."""
+    return Subscription(
+        channel=entry.channel,
+        pattern=", ".join(entry.repos),
+        digest=entry.digest,
+        board=entry.board,
+        shipped=entry.shipped,
+        timezone=entry.timezone or str(bot.settings.zone),
+    )

@@ -2,14 +2,13 @@
 
 import math
 from datetime import datetime
-from zoneinfo import ZoneInfo
 
 from bot.clock import local_now
 from bot.core import Bot
+from bot.model.subscriptions import Subscription
 from bot.store import outbox
 from config.errors import Problem
 from config.manifest import LATER_EVENTS, SCOPES
-from config.schedule import parse_schedule
 
 
 def bot_token(bot: Bot) -> str:
@@ -72,13 +71,16 @@ def user_group(bot: Bot, team: str, group_id: str) -> str:
     return f"{team} has {len(members)} members in Slack."
 
 
-def next_digest(digest: str, zone: ZoneInfo) -> str:
-    """When a schedule is next due, in words."""
-    schedule = parse_schedule(digest)
-    if schedule is None:
+def next_times(bot: Bot, subscription: Subscription) -> str:
+    """When each of a subscription's schedules is next due, in words."""
+    zone = bot.settings.zone_named(subscription.timezone)
+    times = []
+    for kind, schedule in subscription.schedules.items():
+        due = datetime.fromtimestamp(schedule.next(local_now(), zone), zone)
+        times.append(f"{kind} {due:%a %Y-%m-%d %H:%M}")
+    if not times:
         return "no digest"
-    due = datetime.fromtimestamp(schedule.next(local_now(), zone), zone)
-    return f"next digest {due:%a %Y-%m-%d %H:%M} ({zone})"
+    return f"next {', '.join(times)} ({zone})"
 
 
 def _missing_scopes(header: str | None) -> list[str]:

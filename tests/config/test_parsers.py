@@ -171,7 +171,10 @@ def test_formatting_is_undone_and_wildcards_stay(typed, meant):
         ("acme/api commits: main and External", {"live": ["commits:main"], "external": True}),
         ("acme/api —Label: “on\u00a0hold”", {"filters": ['-label:"on hold"']}),
         ("acme/api ＋label：类型：缺陷 +label:p?", {"filters": ["+label:类型：缺陷", "+label:p?"]}),
-        ("acme/api digest: Daily 9 a.m. tz: utc", {"digest": "daily 09:00", "timezone": "UTC"}),
+        (
+            "acme/api digest: Daily 9 a.m. tz: utc",
+            {"schedules": {"digest": "daily 09:00"}, "timezone": "UTC"},
+        ),
     ],
 )
 def test_subscriptions_as_people_type_them(typed, meant):
@@ -194,7 +197,7 @@ def test_half_a_subscription_is_refused(rest):
     ],
 )
 def test_searches_as_people_type_them(typed, meant):
-    assert parse_search(typed, []) == (meant, [])
+    assert parse_search(typed) == meant
 
 
 @seeded

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.features.search import find_hits
-from bot.model.audiences import Operator
+from bot.features.scope import Scope
+from bot.features.search import find
 from bot.model.summaries import Policy
 from bot.store import (
     alerts,
@@ -51,7 +51,7 @@ def test_every_event_and_choice_is_kept(path, make_bot):
     lines = list(export.json_lines(store, [repo.id for repo in synced]))
 
     assert all(f'"url":"{url}"' in line for (url,), line in zip(stored, lines, strict=True))
-    assert [hit.item.thread.kind for hit in find_hits(bot, "walrus", synced, Operator())] == [
+    assert [hit.item.thread.kind for hit in find(bot, "walrus", Scope(synced, ())).hits] == [
         "issue"
     ]
     assert [each.pattern for each in subscriptions.of_channel(store, SECRET)] == ["acme/vault"]

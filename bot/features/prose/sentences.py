@@ -40,7 +40,7 @@ def write_prose(bot: Bot, settings: ProseSettings) -> None:
 
 
 def _budget(bot: Bot, settings: ProseSettings) -> int:
-    if any(each.schedule for each in subscriptions.every(bot.store)):
+    if any("digest" in each.schedules for each in subscriptions.every(bot.store)):
         return settings.daily_budget - int(settings.daily_budget * KEPT_FOR_DIGESTS)
     return settings.daily_budget
 

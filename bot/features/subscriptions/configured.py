@@ -27,6 +27,9 @@ def adopt_subscriptions(bot: Bot, only: str | None = None) -> None:
                 channel=channel,
                 pattern=pattern,
                 digest=entry.digest,
+                board=entry.board,
+                ping=entry.ping,
+                shipped=entry.shipped,
                 timezone=entry.timezone or str(settings.zone),
                 live=entry.live,
                 filter_words=entry.filters,
@@ -34,9 +37,8 @@ def adopt_subscriptions(bot: Bot, only: str | None = None) -> None:
                 external=entry.external,
                 slot=slots[channel, pattern],
                 channel_name=entry.channel,
-                handled=local_now(),
             )
-            configured.append(subscription)
+            configured.append(subscription.counting_from(local_now()))
     subscriptions.replace_configured(bot.store, configured, only)
 
 

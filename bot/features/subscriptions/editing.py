@@ -5,18 +5,21 @@ from dataclasses import astuple, replace
 from bot.features.subscriptions.wording import Wording
 from bot.model.subscriptions import Subscription
 from config.errors import Mistake, did_you_mean
-from config.schedule import DEFAULT
+from config.schedule import OFF, USUAL_SCHEDULES, ScheduleKind
 from config.selection import LIVE_KINDS
 from config.workflow_filters import WorkflowFilter, is_workflow_filter, parse_workflow_filter
 
 
 def extended(base: Subscription, wording: Wording, typists_zone: str) -> Subscription:
-    """A subscription with the wording's parts. A new schedule is in the typist's zone."""
-    timezone = typists_zone if wording.digest else base.timezone
+    """A subscription with the wording's parts."""
+    board = _schedule_after(base, wording, "board")
     return replace(
         base,
-        digest=_digest_after(base, wording),
-        timezone=wording.timezone or timezone,
+        digest=_schedule_after(base, wording, "digest"),
+        board=board,
+        ping=_ping_after(base, wording, board),
+        shipped=_schedule_after(base, wording, "shipped"),
+        timezone=_zone_after(base, wording, typists_zone),
         live=_live_with(base, wording),
         filter_words=tuple(dict.fromkeys([*_other_filters(base, wording), *wording.filters])),
         external=base.external or wording.external,
@@ -37,22 +40,47 @@ def reduced(subscription: Subscription, wording: Wording) -> Subscription:
         )
     _require_filters(subscription, wording)
     _require_workflow_filters(subscription, wording)
-    digest = subscription.digest if wording.digest is None else "off"
+    turned_off = replace(wording, schedules=dict.fromkeys(wording.schedules, OFF))
+    board = _schedule_after(subscription, turned_off, "board")
     return replace(
         subscription,
         live=_live_after(subscription, wording),
         filter_words=_other_filters(subscription, wording),
-        digest=digest,
+        digest=_schedule_after(subscription, turned_off, "digest"),
+        board=board,
+        ping=subscription.ping and wording.ping is None and board != OFF,
+        shipped=_schedule_after(subscription, turned_off, "shipped"),
         external=subscription.external and not wording.external,
     )
 
 
-def _digest_after(base: Subscription, wording: Wording) -> str:
-    if wording.digest:
-        return wording.digest
-    if wording.digest == "" and base.schedule is None:
-        return DEFAULT
-    return base.digest
+def _schedule_after(base: Subscription, wording: Wording, kind: ScheduleKind) -> str:
+    typed = wording.schedules.get(kind)
+    if typed == "" and kind not in base.schedules:
+        return USUAL_SCHEDULES[kind]
+    return typed or base.text_of(kind)
+
+
+def _ping_after(base: Subscription, wording: Wording, board: str) -> bool:
+    if wording.ping is None:
+        return base.ping and board != OFF
+    if wording.ping and board == OFF:
+        raise Mistake(
+            f"ping is for the scheduled board, and {base.pattern} has none, so nothing was "
+            f'changed. Add board:"{USUAL_SCHEDULES["board"]}".'
+        )
+    return wording.ping
+
+
+def _zone_after(base: Subscription, wording: Wording, typists_zone: str) -> str:
+    """A new schedule is in the typist's zone, unless that would move one which stays."""
+    if wording.timezone:
+        return wording.timezone
+    rewritten = {kind for kind, text in wording.schedules.items() if text}
+    has_new_time = any(wording.schedules[kind] != OFF for kind in rewritten)
+    if has_new_time and base.schedules.keys() <= rewritten:
+        return typists_zone
+    return base.timezone
 
 
 def _live_after(subscription: Subscription, wording: Wording) -> tuple[str, ...]:

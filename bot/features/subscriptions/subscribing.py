@@ -8,7 +8,7 @@ from bot.features.lookup.fetching import fetch_owned, fetch_repo
 from bot.features.subscriptions.editing import asks_for_a_part, extended, reduced
 from bot.features.subscriptions.wording import Wording
 from bot.model.audiences import Channel
-from bot.model.subscriptions import Pause, Subscription
+from bot.model.subscriptions import NEVER, Pause, Subscription
 from bot.model.threads import Repo
 from bot.privacy import is_restricted, lacks_external, may_see
 from bot.store import bookmarks, outbox, repos, subscriptions
@@ -131,9 +131,10 @@ def _subscription(
     zone = str(bot.zone_of(user))
     if existing := _existing(bot, channel, pattern):
         _require_right_to_change(bot, user, existing)
-        base = replace(existing, handled=local_now())
-    else:  # it has never been handled, so a first digest is due at once
-        base = Subscription(channel, pattern, DEFAULT, zone, began=bot.now())
+        base = existing.counting_from(local_now())
+    else:
+        new = Subscription(channel, pattern, DEFAULT, zone, began=bot.now())
+        base = replace(new.counting_from(local_now()), handled=NEVER)  # a first digest is due
     made = replace(extended(base, wording, zone), made_by=user)
     if owner := names.wildcard_owner(pattern):
         sample = _require_public_repo(bot, owner)
