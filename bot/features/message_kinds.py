@@ -3,6 +3,7 @@
 from bot.features import queue
 from bot.features.alerts import messages as alerts
 from bot.features.backfill.messages import BACKFILL, draw_progress
+from bot.features.catchup.messages import WELCOME_BACK, draw_welcome_back
 from bot.features.digest.messages import DIGEST, draw_digest
 from bot.features.live import messages as live
 from bot.features.lookup.unfurls import UNFURL, draw_unfurl, edit_unfurl
@@ -14,6 +15,7 @@ MESSAGE_KINDS: Kinds = {
     alerts.DM: MessageKind(alerts.draw_dm, IfUneditable.POST_AGAIN),
     alerts.PING: MessageKind(alerts.draw_ping),
     alerts.CATCH_UP: MessageKind(alerts.draw_catch_up),
+    WELCOME_BACK: MessageKind(draw_welcome_back, follows_github=False),
     live.CARD: MessageKind(live.draw_card, IfUneditable.POST_WITH_NEXT_NEWS),
     live.REPLY: MessageKind(live.draw_reply),
     live.REPO_EVENTS: MessageKind(live.draw_repo_events),
