@@ -75,4 +75,4 @@ def _start(request: Request, repos: list[Repo], since: GitHubTime) -> str:
     asking.start(bot, request.user, new, since)
     request.shared.send_soon()
     request.shared.poll_soon()
-    return f"Reading {repo_names(new)} back to {date}. It alerts nobody. I will DM you progress."
+    return f"Reading {repo_names(new)} back to {date}. It alerts nobody. A DM shows progress."

@@ -43,7 +43,7 @@ class Backfilling:
     def _try(self, backfill: Backfill) -> bool:
         repo = repos.get(self._store, backfill.repo_id)
         if repo is None or not subscriptions.of_repo(self._store, repo.id):
-            self._end(backfill, "given_up", "It is no longer subscribed.")
+            self._give_up(backfill, "It is no longer subscribed.")
             return True
         client = self._bot.github.client(repo.owner)
         if not has_spare_quota(client.meter):
@@ -55,7 +55,7 @@ class Backfilling:
             self._readings[backfill.key, backfill.repo_id] = reading
             self._note(backfill, advance)
         else:
-            self._end(backfill, "done")
+            self._finish(backfill)
         return True
 
     def _take_reading(self, backfill: Backfill) -> Iterator[Advance] | None:
@@ -68,23 +68,36 @@ class Backfilling:
         self._set_state(backfill, "reading")
         if advance.stored and backfill.problem:
             backfills.update(self._store, backfill, problem="", failures=0)
+        if advance.stored:
+            self._redraw_if_due(backfill.key)
+
+    def _finish(self, backfill: Backfill) -> None:
+        others = [each for each in backfills.unfinished(self._store) if each != backfill]
+        if all(each.key != backfill.key for each in others):
+            self._show(backfill, state="done", problem="")
+            return
+        backfills.update(self._store, backfill, state="done", problem="")
+        self._redraw_if_due(backfill.key)
+
+    def _redraw_if_due(self, key: str) -> None:
+        """Mere progress is shown seldom, since alerts need Slack's few edits too."""
         now = self._bot.now()
-        if advance.stored and now >= self._drawn_at.get(backfill.key, 0) + REDRAW_SECONDS:
-            self._drawn_at[backfill.key] = now
-            outbox.redraw_keys(self._store, [backfill.key])
+        if now >= self._drawn_at.get(key, 0) + REDRAW_SECONDS:
+            self._drawn_at[key] = now
+            outbox.redraw_keys(self._store, [key])
 
     def _fail(self, backfill: Backfill, problem: Problem) -> None:
         log.warning("A backfill has failed. %s", problem)
         failures = backfill.failures + 1
         if failures >= MOST_FAILURES:
-            self._end(backfill, "given_up", str(problem))
+            self._give_up(backfill, str(problem))
             return
         not_before = self._bot.now() + MINUTE * 2**backfill.failures
         self._show(backfill, problem=str(problem), failures=failures, not_before=not_before)
 
-    def _end(self, backfill: Backfill, state: BackfillState, problem: str = "") -> None:
+    def _give_up(self, backfill: Backfill, problem: str) -> None:
         self._take_reading(backfill)
-        self._show(backfill, state=state, problem=problem)
+        self._show(backfill, state="given_up", problem=problem)
 
     def _set_state(self, backfill: Backfill, state: BackfillState) -> None:
         if backfill.state != state:
