@@ -9,6 +9,7 @@ from functools import partial
 from bot.core import Bot
 from bot.features.alerts.queueing import release_alerts
 from bot.features.backfill.reading import Backfilling
+from bot.features.catchup.leaving import end_absences
 from bot.features.dispatch import route_changes
 from bot.features.people.suggestions import suggest_links
 from bot.features.polling import sync_subscriptions, watch_checks
@@ -66,6 +67,7 @@ class Jobs:
         """Queue the DMs and digests that are due. It runs after every poll, and on every minute."""
         with self._queueing:
             release_alerts(self._bot)
+            end_absences(self._bot, self._polled)
             queue_mornings(self._bot)
             self._wake_sender()
             queue_scheduled(self._bot, self._polled)
