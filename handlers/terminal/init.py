@@ -24,7 +24,7 @@ from handlers import logs
 from handlers.terminal import env_file, github_checks, session, slack_checks
 from handlers.terminal.post_digest import post_digest
 
-PERMISSIONS = ("contents", "issues", "pull_requests", "statuses")
+PERMISSIONS = ("contents", "discussions", "issues", "pull_requests", "statuses")
 """Filled in by the link. Members can be chosen only once an organization is."""
 TOKEN_DAYS = 365
 """GitHub would give 30. Unless told otherwise, organizations take none that lasts over 366."""
@@ -81,7 +81,8 @@ def _github_steps(environment: Environment) -> str:
         asked |= {"target_name": organization, "members": "read"}
     return (
         "Create a read-only GitHub token. Check its resource owner and choose the repositories.\n"
-        "It reads Contents, Issues, Pull requests, Commit statuses and, for teams, Members:\n\n"
+        "It reads Contents, Discussions, Issues, Pull requests, Commit statuses and, for teams,\n"
+        "Members:\n\n"
         f"  {site}/personal-access-tokens/new?{urlencode(asked)}\n\n"
         "That kind cannot read checks. docs/setup.md has two kinds that can."
     )
