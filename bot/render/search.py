@@ -90,14 +90,18 @@ def _headline(found: Findings) -> Line:
 
 def _hit_lines(hit: Hit, context: RenderContext) -> list[Line]:
     item, event = hit.item, hit.event
-    at = item.thread.updated_at
-    if event and hit.words:
-        at = event.at
-    headline = line(joined([context.headline(item), item.state, f"{context.age(at)} ago"]))
+    headline = line(joined([context.linked_title(item), _state(item, context)]))
     if event is None or not hit.words:
         return [headline]
     speaker = Span(event.actor, event.url, source=sources.body(item.thread.id, event.url))
-    return [headline, line(speaker, ": ", hit.words, kind="quote")]
+    return [headline, line(speaker, f": “{hit.words}”", kind="quote")]
+
+
+def _state(item: Item, context: RenderContext) -> str:
+    thread = item.thread
+    if thread.closed_at and not thread.is_open:
+        return f"{item.state} {context.age(thread.closed_at)} ago"
+    return f"{item.state}, active {context.age(thread.updated_at)} ago"
 
 
 def _reach_line(found: Findings, context: RenderContext) -> Line:
