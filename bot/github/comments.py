@@ -126,20 +126,13 @@ class CommentReader:
 
     def _find_edits_and_deletions(self, stored: list[Event]) -> Task[None]:
         found = yield from stamps.read(stored)
-        changed = [event.id for event in stored if self._may_differ(event, found[event.id])]
+        since = self._last_fetch
+        changed = [each.id for each in stored if stamps.may_differ(each, found[each.id], since)]
         texts = yield from ask_each("Texts", changed)
         self._add(payloads.talk, filter(None, texts.values()))
         for event_id, node in (found | texts).items():
             if node is None:
                 self._gone.add(event_id)
-
-    def _may_differ(self, event: Event, stamp: Json | None) -> bool:
-        if not stamp:
-            return False
-        edited_at = payloads.seconds_or_none(stamp["lastEditedAt"])
-        if edited_at is not None and edited_at >= self._last_fetch - 1:
-            return True  # two edits within one second leave the same stamp
-        return stamps.differs(event, stamp)
 
     def _pages(self, operation: str, path: str, first_page: Json) -> Pages:
         return Pages(operation, path, {"id": self._thread_id}).starting_with(first_page)

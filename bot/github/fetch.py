@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from bot.github import base_merges, cuts, landings, payloads, vitals
+from bot.github import base_merges, cuts, discussions, landings, payloads, vitals
 from bot.github.comments import CommentReader
 from bot.github.meter import Meter
 from bot.github.tasks import PAGE, Json, Pages, Task, ask, dig, together
 from bot.github.thread_kinds import QUERIES
 from bot.model.events import TALK, Event
 from bot.model.syncing import EPOCH, OVERLAP, Known, Snapshot
-from bot.model.threads import Repo, Thread, ThreadKind
+from bot.model.threads import Thread, ThreadKind
 from bot.times import GitHubTime
 
 RECENT = 30
@@ -29,6 +29,14 @@ def fetch(
     thread_id: str, kind: ThreadKind, known: Known | None, meter: Meter
 ) -> Task[Snapshot | None]:
     """A thread as it stands, or None where it was deleted or transferred."""
+    if kind == "discussion":
+        return discussions.fetch(thread_id, known, meter)
+    return _fetch_with_timeline(thread_id, kind, known, meter)
+
+
+def _fetch_with_timeline(
+    thread_id: str, kind: ThreadKind, known: Known | None, meter: Meter
+) -> Task[Snapshot | None]:
     recent = RECENT if known else PAGE
     node = yield from ask(QUERIES[kind].thread, thread_id, first=PAGE, recent=recent)
     if node is None:
@@ -42,12 +50,13 @@ def fetch(
         thread, conversations=comments.conversations, teams_asked=_teams_asked(known, happened)
     )
     repo = payloads.repo(node["repository"])
+    said = payloads.said_in(repo, [payloads.opened(node), *comments.events.values()])
     return Snapshot(
         repo=repo,
         thread=thread,
         fetched_at=fetched_at,
         based_on=known.revision if known else 0,
-        events=(*_said(repo, node, comments), *happened),
+        events=(*said, *happened),
         deleted=comments.deleted,
         emails=_commit_emails(items),
         undecided=vitals.is_undecided(thread, node),
@@ -59,13 +68,6 @@ def with_gaps(known: Known) -> Known:
     said = {key: event for key, event in known.events.items() if event.kind in TALK}
     thread = replace(known.thread, conversations=())
     return replace(known, thread=thread, fetched_at=EPOCH, events=said)
-
-
-def _said(repo: Repo, node: Json, comments: CommentReader) -> list[Event]:
-    events = [payloads.opened(node), *comments.events.values()]
-    if repo.private:
-        return list(map(payloads.in_private_repo, events))
-    return events
 
 
 def _read_news(

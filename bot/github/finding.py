@@ -1,7 +1,7 @@
 """Single questions: does this repository or thread exist, and who is in this team."""
 
 from bot.github import payloads
-from bot.github.tasks import Pages, Task, ask
+from bot.github.tasks import Pages, Task, ask, dig, together
 from bot.github.thread_kinds import KIND_OF_TYPENAME
 from bot.model.syncing import EPOCH, Sighting
 from bot.model.threads import Repo
@@ -19,10 +19,15 @@ def find_repo(name: str) -> Task[Repo | None]:
 def find_thread(name: str, number: int) -> Task[tuple[Repo | None, Sighting | None]]:
     """A repository and its thread of this number, each None where there is no such thing."""
     owner, _, short_name = name.partition("/")
-    node = yield from ask("FindThread", owner=owner, name=short_name, number=number)
+    node, other = yield from together(
+        ask("FindThread", owner=owner, name=short_name, number=number),
+        ask("FindDiscussion", owner=owner, name=short_name, number=number),
+    )
     if node is None:
         return None, None
     repo = payloads.repo(node)
+    if discussion_id := dig(other, "discussion.id"):
+        return repo, Sighting(discussion_id, "discussion", EPOCH)
     found = node["issueOrPullRequest"]
     if not found:
         return repo, None

@@ -12,6 +12,7 @@ from bot.model.threads import GHOST, Conversation, Link, Repo, State, Thread, Th
 from bot.times import GitHubTime
 
 _STATES: dict[str, State] = {"OPEN": "open", "MERGED": "merged", "CLOSED": "closed"}
+_STATE_IF_CLOSED: dict[bool, State] = {True: "closed", False: "open"}
 _REASONS_TO_DROP = ("spam", "abuse")
 """The other reasons for hiding, such as "outdated", only fold away what was fairly said."""
 
@@ -58,7 +59,7 @@ def thread(node: Json, kind: ThreadKind, lists: dict[str, list[Json]]) -> Thread
         updated_at=seconds(node["updatedAt"]),
         closed_at=_closed_at(node),
         labels=tuple(label["name"] for label in lists["labels"]),
-        assignees=tuple(map(who, lists["assignees"])),
+        assignees=tuple(map(who, lists.get("assignees", ()))),
         requested=_reviewers(lists.get("reviewRequests", [])),
         base=node.get("baseRefName", ""),
         head=node.get("headRefName", ""),
@@ -72,6 +73,8 @@ def thread(node: Json, kind: ThreadKind, lists: dict[str, list[Json]]) -> Thread
 
 
 def _state(node: Json) -> State:
+    if "closed" in node:  # a discussion has no `state`
+        return _STATE_IF_CLOSED[node["closed"]]
     state = _STATES[node["state"]]
     if state == "open" and node.get("isDraft"):
         return "draft"
@@ -79,7 +82,7 @@ def _state(node: Json) -> State:
 
 
 def _closed_at(node: Json) -> GitHubTime | None:
-    if node["state"] == "OPEN":
+    if _state(node) in ("open", "draft"):
         return None
     return seconds_or_none(node["closedAt"])
 
@@ -108,6 +111,11 @@ def comment(node: Json) -> Event:
     return _words(node, "comment", node["createdAt"])
 
 
+def post(node: Json) -> Event:
+    """A comment on a discussion, or a reply to one."""
+    return _words(node, "comment", node["createdAt"], root=dig(node, "replyTo.id") or "")
+
+
 def review(node: Json) -> Event:
     """A submitted review, without its inline comments."""
     sha = dig(node, "commit.oid") or ""
@@ -118,15 +126,26 @@ def review(node: Json) -> Event:
     return event
 
 
-def in_private_repo(event: Event) -> Event:
-    """An event of a private repository, in which nobody can write who has not been let in."""
+def said_in(place: Repo, events: list[Event]) -> list[Event]:
+    """A repository's texts. Nobody can write in a private one who has not been let in."""
+    if place.private:
+        return list(map(_with_a_tie, events))
+    return events
+
+
+def _with_a_tie(event: Event) -> Event:
     if event.association in NO_TIE:
         return replace(event, association="CONTRIBUTOR")
     return event
 
 
 def is_hidden(node: Json) -> bool:
-    """Whether a text, or the review that carries it, is hidden as spam or abuse."""
+    """Whether a text, or the review that carries it, is hidden as spam or abuse.
+
+    So too a discussion's comment that was deleted, and is kept as a blank for its replies' sake.
+    """
+    if node.get("deletedAt"):
+        return True
     carrier = node.get("pullRequestReview")
     if carrier and is_hidden(carrier):
         return True

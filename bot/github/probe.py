@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from bot.github import payloads
+from bot.github.discussion_listing import DiscussionListing, with_discussions
 from bot.github.meter import Meter
 from bot.github.repo_events import ReleasesOf, read_repo_events
 from bot.github.tasks import PAGE, Json, Pages, Task, ask, together
@@ -23,22 +24,28 @@ def probe(
     since: GitHubTime | None,
     page: int,
     branches: Collection[str],
+    has_discussions: bool = False,
 ) -> Task[Probe | None]:
     """What has changed in a repository, or None where GitHub knows no such repository."""
     owner, _, short_name = name.partition("/")
-    node = yield from ask("Probe", owner=owner, name=short_name, first=page)
+    discussions = DiscussionListing(name, page)
+    node, _ = yield from together(
+        ask("Probe", owner=owner, name=short_name, first=page), discussions.begin(has_discussions)
+    )
     if node is None:
         return None
     now = meter.asked_at
     known = position_of(node["id"])
     floor = _floor(known, since, now)
-    sightings, (position, events, withdrawn) = yield from together(
+    sightings, discussed, (position, events, withdrawn) = yield from together(
         _read_sightings(node, known, floor),
+        discussions.read(node, known, floor),
         read_repo_events(node, known, Position(floor, now), branches, releases_of),
     )
     if known and known.cursor > now:
         position = replace(position, cursor=known.cursor)  # a cursor never moves back
-    return Probe(payloads.repo(node), position, sightings, events, withdrawn)
+    position = with_discussions(position, node, known)
+    return Probe(payloads.repo(node), position, sightings + discussed, events, withdrawn)
 
 
 def list_owned(owner: str) -> Task[list[Repo] | None]:

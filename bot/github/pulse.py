@@ -3,8 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import assert_never
 
-from bot.github import payloads, vitals
+from bot.github import discussions, payloads, stamps, vitals
 from bot.github.tasks import PAGE, Json, Pages, Task, ask, dig, together
+from bot.model.syncing import Known
 from bot.model.threads import Conversation, Thread
 
 
@@ -28,8 +29,22 @@ def pulse(thread: Thread) -> Task[Pulse]:
             return _pull_pulse(thread)
         case "issue":
             return _issue_pulse(thread)
+        case "discussion":
+            return _discussion_pulse(thread)
         case _:
             assert_never(thread.kind)
+
+
+def audit(known: Known) -> Task[bool]:
+    """Whether a thread still exists, with its description and its comments as they are stored."""
+    if known.thread.kind == "discussion":
+        return discussions.stands(known.thread, known.events)
+    return stamps.all_stand(known)
+
+
+def _discussion_pulse(thread: Thread) -> Task[Pulse]:
+    stands = yield from discussions.stands(thread)
+    return Pulse(thread, needs_fetch=not stands)
 
 
 def _issue_pulse(thread: Thread) -> Task[Pulse]:

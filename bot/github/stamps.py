@@ -6,6 +6,7 @@ from bot.github import payloads
 from bot.github.tasks import Json, Task, ask_each
 from bot.model.events import TALK, Event
 from bot.model.syncing import Known
+from bot.times import GitHubTime
 
 
 def read(stored: Sequence[Event]) -> Task[dict[str, Json | None]]:
@@ -22,8 +23,18 @@ def differs(event: Event, stamp: Json | None) -> bool:
     return payloads.seconds_or_none(stamp["lastEditedAt"]) != event.edited_at
 
 
-def audit(known: Known) -> Task[bool]:
-    """Whether a thread still exists, with its description and its comments as they are stored."""
+def may_differ(event: Event, stamp: Json | None, fetched_at: GitHubTime) -> bool:
+    """Whether an event that still exists must be read again, having been fetched then."""
+    if not stamp:
+        return False
+    edited_at = payloads.seconds_or_none(stamp["lastEditedAt"])
+    if edited_at is not None and edited_at >= fetched_at - 1:
+        return True  # two edits within one second leave the same stamp
+    return differs(event, stamp)
+
+
+def all_stand(known: Known) -> Task[bool]:
+    """Whether GitHub, asked by id, has a thread and each of its texts as they are stored."""
     texts = [event for event in known.events.values() if _has_a_stamp(event)]
     found = yield from read(texts)
     if not found.get(known.thread.id):

@@ -1,4 +1,4 @@
-"""What each kind of thread is called on GitHub, and which of our queries read it."""
+"""What the kinds of thread with a timeline are called on GitHub, and which queries read them."""
 
 from dataclasses import dataclass
 

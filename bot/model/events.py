@@ -11,9 +11,11 @@ EventKind = Literal[
     "review_requested", "review_request_removed", "commit", "force_push",
     "labeled", "unlabeled", "assigned", "unassigned", "renamed",
     "ready_for_review", "convert_to_draft", "merged", "closed", "reopened",
-    "enqueued", "dequeued",
+    "enqueued", "dequeued", "answered", "unanswered",
 ]  # fmt: skip
 
+NOBODY = ""
+"""The actor where GitHub does not say who it was, as for the closing of a discussion."""
 TALK: frozenset[EventKind] = frozenset({"comment", "review", "review_comment"})
 PUSHES: frozenset[EventKind] = frozenset({"commit", "force_push"})
 NO_TIE = frozenset({"NONE", "FIRST_TIMER", "FIRST_TIME_CONTRIBUTOR", "MANNEQUIN"})
@@ -34,7 +36,10 @@ class Event:
     url: str
     body: str = ""
     subject: str = ""
-    """A reviewer, assignee, label or title; a dismissed review's id; why it left the queue."""
+    """A reviewer, assignee, label or title; a dismissed review's id; why it left the queue.
+
+    The id of the comment that became a discussion's answer, or ceased to be.
+    """
     state: str = ""
     """A review's APPROVED, CHANGES_REQUESTED, COMMENTED or DISMISSED; why an issue was closed.
 
@@ -50,7 +55,10 @@ class Event:
     review: str = ""
     """The review that an inline comment belongs to."""
     root: str = ""
-    """The first comment of an inline comment's review thread; its own id if it is that one."""
+    """The first comment of an inline comment's review thread; its own id if it is that one.
+
+    For a reply in a discussion, the comment that it stands under.
+    """
     edited_at: GitHubTime | None = None
     has_text: bool = False
     """Whether there is a body, which is not loaded with every event."""

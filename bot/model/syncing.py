@@ -67,6 +67,16 @@ class Position:
     """When its releases and branches were last read."""
     heads: dict[str, str] = field(default_factory=dict)
     """The commit that each branch has been read up to."""
+    has_discussions: bool = False
+    discussions_since: GitHubTime | None = None
+    """Since when every probe has read its discussions; None if the last one did not."""
+
+    @property
+    def discussion_news_from(self) -> GitHubTime:
+        """What happened in its discussions before this was only taken up afterwards."""
+        if self.discussions_since is None:
+            return self.cursor
+        return self.discussions_since
 
 
 @dataclass(frozen=True)

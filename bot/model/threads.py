@@ -1,4 +1,4 @@
-"""Repositories, and their pull requests and issues."""
+"""Repositories, and their pull requests, issues and discussions."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -9,7 +9,7 @@ from bot.times import GitHubTime
 GHOST = "ghost"
 """GitHub's own name for a deleted account."""
 
-ThreadKind = Literal["pull", "issue"]
+ThreadKind = Literal["pull", "issue", "discussion"]
 State = Literal["open", "draft", "merged", "closed"]
 Checks = Literal["passing", "failing", "pending"]
 """GitHub's one word for all checks. It counts optional and cancelled ones as failing."""
@@ -73,8 +73,9 @@ class Check:
 
 @dataclass(frozen=True, slots=True)
 class Thread:
-    """A pull request or an issue as it stands. Its description is the body of its `opened` event.
+    """A pull request, an issue or a discussion as it stands.
 
+    Its description is the body of its `opened` event.
     An app's login ends in `[bot]`, and a team is written `org/slug`.
     """
 
@@ -132,6 +133,10 @@ class Thread:
     closes: tuple[Link, ...] = ()
     comment_count: int = 0
     """GitHub's own count. A change in it shows a deletion that moved no timestamp."""
+    category: str = ""
+    """Where a discussion is filed."""
+    answer: str = ""
+    """The id of the comment that is chosen as a discussion's answer."""
 
     @property
     def is_open(self) -> bool:

@@ -16,7 +16,11 @@ from config.selection import LiveKind
 
 _MILESTONES: tuple[EventKind, ...] = ("merged", "closed", "reopened", "ready_for_review")
 
-_THREAD_WORDS: dict[ThreadKind, LiveKind] = {"pull": "pulls", "issue": "issues"}
+_THREAD_WORDS: dict[ThreadKind, LiveKind] = {
+    "pull": "pulls",
+    "issue": "issues",
+    "discussion": "discussions",
+}
 """The live word that asks for each kind of thread."""
 
 _TALK_WORDS: dict[EventKind, tuple[LiveKind, ...]] = {

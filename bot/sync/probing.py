@@ -7,7 +7,7 @@ from bot.github.probe import list_owned, probe
 from bot.github.tasks import PAGE
 from bot.model.syncing import OVERLAP, Probe
 from bot.model.threads import Repo
-from bot.store import fetch_queue, repo_events, repos
+from bot.store import discussions, fetch_queue, repo_events, repos
 from bot.sync.steps import Step, Work
 from bot.sync.targets import Target, expand
 from bot.times import GitHubTime
@@ -49,10 +49,12 @@ class Probing:
         position_of = partial(repos.position, self._store)
         releases_of = partial(repo_events.release_times, self._store)
         meter = self._work.client.meter
+        with_discussions = discussions.repo_names(self._store)
         steps: list[Step] = []
         for name in due:
             wanted = sorted(branches[name])
-            task = probe(name, position_of, releases_of, meter, self._since, page, wanted)
+            has_any = name.lower() in with_discussions
+            task = probe(name, position_of, releases_of, meter, self._since, page, wanted, has_any)
             steps.append((partial(self._probed, name), task))
         return steps
 

@@ -5,8 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from itertools import chain
 
-from bot.github.pulse import Pulse, pulse
-from bot.github.stamps import audit
+from bot.github.pulse import Pulse, audit, pulse
 from bot.model.syncing import Known
 from bot.store import events, fetch_queue, pulses, saving, threads
 from bot.sync.steps import Enough, Step, Work

@@ -81,8 +81,9 @@ def test_every_query_is_valid_with_and_without_its_optional_parts(left_out):
     assert errors == []
 
 
-def test_every_kind_of_thread_has_its_queries():
-    assert set(QUERIES) == set(KIND_OF_TYPENAME.values()) == set(get_args(ThreadKind))
+def test_every_kind_of_thread_with_a_timeline_has_its_queries():
+    kinds = set(get_args(ThreadKind)) - {"discussion"}
+    assert set(QUERIES) == set(KIND_OF_TYPENAME.values()) == kinds
     for queries in QUERIES.values():
         assert set(vars(queries).values()) <= library().operations.keys()
 

@@ -3,6 +3,7 @@
 from math import inf
 
 from tests.fakes.github.checks import Rules
+from tests.fakes.github.discussions import Discussion
 from tests.fakes.github.nodes import Node, actor, existing, iso, ordered
 from tests.fakes.github.schema import not_found
 from tests.fakes.github.threads import Commit, Issue, Pull
@@ -99,6 +100,9 @@ class Repo(Node):
     def issue(self, title="It crashes", author="dave", body="", number=None, **more):
         return self._open(Issue, number, title, author, body, **more)
 
+    def discussion(self, title="How do I rotate keys?", author="dave", body="", **more):
+        return self._open(Discussion, None, title, author, body, **more)
+
     def _open(self, kind, number, *basics, **more):
         number = number or max((thread.number for thread in self.threads), default=0) + 1
         self.threads.append(kind(self, number, *basics, **more))
@@ -157,9 +161,9 @@ class Repo(Node):
 
         return listing
 
-    def _numbered(self, number):
+    def _numbered(self, number, kinds=(Issue, Pull)):
         for thread in existing(self.threads):
-            if thread.number == number:
+            if thread.number == number and type(thread) in kinds:
                 return thread
         raise not_found(f"an issue or pull request with the number of {number}")
 
@@ -181,6 +185,8 @@ class Repo(Node):
             "refs": lambda refPrefix: [self._ref(name) for name in sorted(self.branches)],
             "releases": lambda orderBy: ordered(existing(self.releases), orderBy),
             "issueOrPullRequest": self._numbered,
+            "discussion": lambda number: self._numbered(number, [Discussion]),
+            "discussions": self._listing(Discussion),
             "issues": self._listing(Issue),
             "pullRequests": self._listing(Pull),
         }

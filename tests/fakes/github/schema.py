@@ -30,7 +30,7 @@ def _schema(without):
     for typename in filter(lambda name: name.endswith("Event"), without):
         text = re.sub(rf"type {typename} .*|\| {typename}\b|{item_type(typename)}", "", text)
     for field in without:
-        text = re.sub(rf"\b{field}(\(PAGING\))?: \w+!?", "", text)
+        text = re.sub(rf"\b{field}(\([^)]*\))?: \w+!?", "", text)
     text = re.sub(r"\bPAGING\b", "first: Int, after: String, last: Int, before: String", text)
     text = re.sub(r"\bEVENT\b", "id: ID!, createdAt: DateTime!, actor: Actor", text)
     text = re.sub(
@@ -150,6 +150,8 @@ def _page(items, **paging):
     """One page of a list. Cursors are keys, as on GitHub, so removing an item shifts no page."""
     if not isinstance(items, dict):
         items = {getattr(each, "serial", index): each for index, each in enumerate(items)}
+    if not paging:
+        return {"totalCount": len(items)}  # all that GitHub gives without `first` or `last`
     keys = sorted(items)
     shown = _take(_between(keys, paging.get("after"), paging.get("before")), paging)
     return {
