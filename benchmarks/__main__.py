@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from benchmarks import answering, digests, parsing, peers, polling
+from benchmarks import answering, digests, parsing, peers, polling, team_board
 from benchmarks.stage import Figure
 
 BENCHMARKS = {
@@ -18,6 +18,7 @@ BENCHMARKS = {
     "digests": digests.thirty_digests,
     "markdown": parsing.worst_markdown,
     "scaling": answering.scaling,
+    "board": team_board.measure,
 }
 
 

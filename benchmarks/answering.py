@@ -16,6 +16,7 @@ from bot.times import iso
 TRIES = 60
 WITHOUT_LINKS = ("help", "list", "settings")
 SEARCHES = ("test", "wallet descriptor", "the", "fee estimation is:open", "race author:sipa", "c++")
+QUALIFIERS_ALONE = ("is:merged", "label:wallet", "base:master is:open", "author:sipa")
 TIMED_COMMANDS = ("sync", "digest --offline --since 7d", "search --offline the", "export", "doctor")
 RECENT_EVENTS = 1500
 """A thread counts as active if it has an event among this many at a history's end."""
@@ -28,7 +29,7 @@ def million(shared: Path) -> Iterator[Figure]:
     """The waits with a million events in the store."""
     history = read_history(shared, "bitcoin")
     with staged(shared, history.path, "--live", "--latency-ms", 100) as stage:
-        _first_sync(stage, history)
+        first_sync(stage, history)
         total = grow(stage.database, 1_000_000, spread_days=30)
         gigabytes = stage.database.stat().st_size / 1e9
         yield Figure("The large store", f"{total:,} events, {gigabytes:.1f} GB")
@@ -64,7 +65,7 @@ def scaling(shared: Path) -> Iterator[Figure]:
 
 
 def _tenfold(stage: Stage, history: History, name: str) -> Iterator[Figure]:
-    sync_seconds = _first_sync(stage, history)
+    sync_seconds = first_sync(stage, history)
     events = count_events(Store(stage.database))
     yield Figure(f"{name}: first `sync`, {events:,} events", f"{sync_seconds:.1f} s")
     usual = dict(_time_features(stage, history, "usual.db"))
@@ -74,7 +75,7 @@ def _tenfold(stage: Stage, history: History, name: str) -> Iterator[Figure]:
         yield Figure(f"{name}: {work}", measured, "at most tenfold", seconds <= 10 * usual[work])
 
 
-def _first_sync(stage: Stage, history: History) -> float:
+def first_sync(stage: Stage, history: History) -> float:
     """Subscribe to a history and sync four weeks of it, and give the seconds that this took."""
     people = f'[people]\n"{_busiest_reviewer(history)}" = "U0ALICE"\n'
     stage.configure(f"poll_seconds = 1\n{people}{subscription(history.repo)}")
@@ -113,6 +114,8 @@ def _in_slack(stage: Stage, history: History) -> Iterator[Figure]:
     yield _over_help("Home", homes, floor, 50)
     searches = _time_commands(stage, [f"search {words}" for words in SEARCHES])
     yield _over_help("Search", searches, floor, 200)
+    listings = _time_commands(stage, [f"search {words}" for words in QUALIFIERS_ALONE])
+    yield _over_help("Search by qualifiers alone", listings, floor, 200)
 
 
 def _over_help(work: str, times: Sequence[float], floor: float, target: int) -> Figure:

@@ -28,6 +28,17 @@ _INDEX_COPIES = """
     SELECT seq, indexed(subject), indexed(body) FROM events
     WHERE seq > ? AND kind IN ('opened', 'comment', 'review', 'review_comment')
 """
+_REOPEN_COPIES = """
+    UPDATE threads SET is_open = 1, updated_at = copies.updated_at,
+        thread = json_set(thread, '$.state', copies.state)
+    FROM (
+        SELECT copy.id, original.updated_at, json_extract(original.thread, '$.state') AS state
+        FROM threads copy
+            JOIN threads original ON original.id = substr(copy.id, 1, instr(copy.id, '~') - 1)
+        WHERE NOT copy.is_open AND original.is_open AND original.kind = 'pull' LIMIT ?
+    ) AS copies
+    WHERE threads.id = copies.id
+"""
 
 
 def grow(database: Path, events: int, *, spread_days: int) -> int:
@@ -51,6 +62,14 @@ def grow(database: Path, events: int, *, spread_days: int) -> int:
     total = count_events(store)
     store.close()
     return total
+
+
+def reopen_copies(store: Store, open_pulls: int) -> None:
+    """Make copies of open pull requests as open and as active as those, until so many are open."""
+    count = "SELECT count(*) FROM threads WHERE is_open AND kind = 'pull'"
+    store.run(_REOPEN_COPIES, max(0, open_pulls - store.value(count)))
+    if store.value(count) != open_pulls:
+        raise RuntimeError(f"The store cannot have exactly {open_pulls} open pull requests.")
 
 
 def count_events(store: Store) -> int:

@@ -36,11 +36,8 @@ class Narrowing:
     filters: Sequence[Filter] = ()
     repos: Sequence[Repo] = ()
     """Empty for all."""
-
-    @property
-    def words(self) -> list[str]:
-        """Its repositories and filters, as they would be typed."""
-        return [*(repo.name for repo in self.repos), *map(str, self.filters)]
+    repo_words: Sequence[str] = ()
+    """Those as they were typed."""
 
 
 _WHOLE = Narrowing()
@@ -51,7 +48,7 @@ def board_of(bot: Bot, scope: Scope, narrowing: Narrowing = _WHOLE) -> Board:
     if narrowing.repos:
         scope = replace(scope, repos=narrowing.repos, patterns=())
     now = bot.now()
-    workdays = workdays_by_repo(bot, scope.repos)
+    workdays = workdays_by_repo(bot, scope.repos, scope.channel)
     due = deadlines(bot, workdays)
     repos = {repo.id: repo for repo in scope.repos}
     pulls = sorted(_open_pulls(bot, scope, narrowing.filters), key=_by_wait)
@@ -60,7 +57,7 @@ def board_of(bot: Bot, scope: Scope, narrowing: Narrowing = _WHOLE) -> Board:
         repos=scope.repos,
         places=[place for place in places if all(flag in place.flags for flag in narrowing.only)],
         only=narrowing.only,
-        narrowing=narrowing.words,
+        repo_words=narrowing.repo_words,
         filters=list(map(str, narrowing.filters)),
         workdays=workdays,
         gaps=gaps(bot, scope.repos, scope.patterns, now, now),
@@ -81,9 +78,9 @@ def slack_board(bot: Bot, board: Board, context: RenderContext) -> list[Page]:
 
 
 def scheduled_board(bot: Bot, scope: Scope, context: RenderContext, *, ping: bool) -> list[Page]:
-    """A channel's board, with the rest in its thread. No pages where nothing is open."""
+    """A channel's board, with the rest in its thread. No pages if surely nothing is open."""
     board = board_of(bot, scope)
-    if not board.places:
+    if not (board.places or board.gaps):
         return []
     if ping:
         board = replace(board, pinged=waited_on(bot, board))
@@ -132,7 +129,8 @@ def _is_unanswered(pull: OpenPull) -> bool:
     """Whether a person offers it for review, and no other has written a word on it."""
     if pull.owner is None or calls.is_being_written(pull.turn):
         return False
-    if pull.turn.role in ("merge", "queue"):
+    is_with_an_agents_owner = pull.owner != pull.author and pull.turn.role == "author"
+    if is_with_an_agents_owner or pull.turn.role in ("merge", "queue"):
         return False
     own = (pull.author.lower(), pull.owner.lower())
     return all(login.lower() in own for login in pull.participants)

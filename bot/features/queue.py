@@ -1,29 +1,32 @@
 """What waits on one person: on request, and as a morning DM."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence, Set
+from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import filterfalse
 
 from bot.clock import local_now
 from bot.core import Bot
+from bot.features.waits import workdays_by_repo
 from bot.model.alerts import Ask
 from bot.model.audiences import Person
+from bot.model.board import IDLE_SECONDS
 from bot.model.people import Preferences
 from bot.model.threads import Item
 from bot.privacy import is_filtered_for, visible_repos, visible_threads
 from bot.render.document import Page
 from bot.render.queue import Queue, QueuePart, queue_page
+from bot.routing.people import is_team
 from bot.routing.questions import Questions
 from bot.store import events, outbox, people, queues, teams, threads, watches
 from bot.store.database import Store
 from bot.store.outbox import Message
-from bot.times import DAY, HOUR, MINUTE, GitHubTime
+from bot.times import HOUR, MINUTE, GitHubTime
 from config.errors import Problem
 from config.schedule import Schedule, parse_clock
 
 MORNING = "queue"
 """The outbox's name for a morning DM."""
-IDLE_SECONDS = 14 * DAY
-"""After this long a pull request is folded, and a mention or a question is no longer listed."""
 MOST_LOADED = 60
 LATEST_MORNING = 6 * HOUR
 """A morning DM that is later than this is left out."""
@@ -41,21 +44,48 @@ def queue_of(bot: Bot, user: str, left_at: GitHubTime | None = None) -> Queue:
     logins = list(people.logins(bot.store, user))
     if not logins:
         return Queue()
-    return _Gathering(bot, user, logins, left_at or bot.now()).queue()
+    watched = _Watched(
+        followed=watches.thread_ids(bot.store, user, "follow"),
+        muted=watches.thread_ids(bot.store, user, "mute"),
+        snoozed=watches.thread_ids(bot.store, user, "snooze"),
+    )
+    return _Gathering(bot, user, logins, watched, left_at or bot.now()).queue()
+
+
+def queue_of_another(bot: Bot, asker: str, names: list[str]) -> Queue:
+    """The queue of someone's logins, or of one team, as far as the asker may see it.
+
+    It is what GitHub shows: what its owner follows, mutes or snoozes is their own affair.
+    """
+    queue = _Gathering(bot, asker, names, _Watched(), bot.now()).queue()
+    return replace(queue, whose=", ".join(names))
+
+
+@dataclass(frozen=True)
+class _Watched:
+    """The ids of the threads about which a person has made a choice."""
+
+    followed: Set[str] = frozenset()
+    muted: Set[str] = frozenset()
+    snoozed: Set[str] = frozenset()
 
 
 class _Gathering:
-    """Finds the parts of one person's queue, among the threads that they may see."""
+    """Finds the parts of one queue, among the threads that its reader may see."""
 
-    def __init__(self, bot: Bot, user: str, logins: list[str], looked_at: GitHubTime) -> None:
+    def __init__(
+        self, bot: Bot, user: str, logins: list[str], watched: _Watched, looked_at: GitHubTime
+    ) -> None:
         self._bot = bot
         self._store = bot.store
         self._user = user
         self._logins = logins
         self._repos = visible_repos(bot, Person(user))
         self._repo_ids = {repo.id for repo in self._repos}
-        self._snoozed = watches.thread_ids(bot.store, user, "snooze")
-        self._hidden = self._snoozed | watches.thread_ids(bot.store, user, "mute")
+        self._rosters = teams.with_linked_logins(bot.store)
+        self._followed = watched.followed
+        self._snoozed = watched.snoozed
+        self._hidden = watched.snoozed | watched.muted
         self._active_since = GitHubTime(looked_at - IDLE_SECONDS)
 
     def queue(self) -> Queue:
@@ -72,6 +102,7 @@ class _Gathering:
             following=QueuePart(following[:MOST_LOADED], len(following)),
             idle=_part(self._store, idle),
             snoozed=len(self._snoozed),
+            workdays=workdays_by_repo(self._bot, self._repos),
         )
 
     def _pull_requests(self) -> tuple[Activity, Activity, Activity]:
@@ -84,19 +115,20 @@ class _Gathering:
         return (
             reviews,
             _without(also_asked, self._hidden | barred),
-            _without(owned, self._snoozed.union(barred, reviews)),
+            _without(owned, {*self._snoozed, *barred, *reviews}),
         )
 
     def _awaiting_in_person(self) -> Activity:
         waits = []
         for login in self._logins:
-            waits += threads.awaiting(self._store, login, self._repo_ids)
+            teammates = self._rosters.get(login, ())
+            waits += threads.awaiting(self._store, login, self._repo_ids, teammates)
         return _longest_first(waits)
 
     def _awaiting_teams(self) -> Activity:
         waits = []
-        for team, roster in teams.with_linked_logins(self._store).items():
-            if not {self._user, *self._logins}.isdisjoint(roster):
+        for team, roster in self._rosters.items():
+            if not set(self._logins).isdisjoint(roster):
                 waits += threads.awaiting(self._store, team, self._repo_ids, roster)
         return _longest_first(waits)
 
@@ -110,7 +142,7 @@ class _Gathering:
         """Each thread's latest mention or question that they have let lie, latest first."""
         store = self._store
         thread_ids: set[str] = set()
-        for login in self._logins:
+        for login in filterfalse(is_team, self._logins):
             thread_ids.update(queues.maybe_asking(store, login, self._repo_ids, self._active_since))
         asks = []
         for item in self._visible(thread_ids - self._hidden):
@@ -120,8 +152,7 @@ class _Gathering:
         return sorted(asks, key=lambda ask: ask.event.at, reverse=True)
 
     def _following(self, listed: set[str]) -> list[Item]:
-        followed = watches.thread_ids(self._store, self._user, "follow") - self._hidden - listed
-        items = self._visible(followed)
+        items = self._visible(self._followed - self._hidden - listed)
         return [item for item in items if item.thread.is_open and item.repo.id in self._repo_ids]
 
     def _barred(self, thread_ids: list[str]) -> set[str]:

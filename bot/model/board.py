@@ -61,10 +61,10 @@ class Board:
     """The flags that it is narrowed to."""
     gaps: Sequence[Gap] = ()
     away: Away = field(default_factory=dict)
-    narrowing: Sequence[str] = ()
-    """The repositories and filters that were typed, as words of a command."""
+    repo_words: Sequence[str] = ()
+    """The repositories that it is narrowed to, as they were typed."""
     filters: Sequence[str] = ()
-    """The filters among those."""
+    """The filters that were typed."""
     workdays: Mapping[str, Workdays] = field(default_factory=dict)
     """By repository id."""
     pinged: Sequence[str] = ()

@@ -93,5 +93,9 @@ def verb(item: Item) -> str:
 
 def marked(item: Item, words: str) -> list[Span]:
     """Words in bold, after the mark for its turn."""
-    mark = MARKS.get(item.summary.turn.role, IDLE_MARK)
-    return [Span(f"{mark} "), bold(words)]
+    return [Span(f"{mark(item)} "), bold(words)]
+
+
+def mark(item: Item) -> str:
+    """The mark for its turn."""
+    return MARKS.get(item.summary.turn.role, IDLE_MARK)

@@ -1,15 +1,17 @@
 """A person's queue: what waits on them, and where their own pull requests stand."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import filterfalse
+from typing import NamedTuple
 
 from bot.model import sources
 from bot.model.alerts import Ask
+from bot.model.board import IDLE_DAYS
 from bot.model.events import Event
 from bot.model.summaries import Quote
-from bot.model.threads import Item, Repo
+from bot.model.threads import Item
 from bot.render import block_kit, calls, phrases, relations, turns, yours
 from bot.render.context import SHORT_TITLE_WIDTH, RenderContext, prefixes
 from bot.render.document import (
@@ -26,6 +28,7 @@ from bot.render.document import (
     page,
 )
 from bot.render.phrases import count
+from bot.workdays import Workdays
 
 ASK_MARK = "💬"
 MOST_FACTS = 2
@@ -35,6 +38,14 @@ _SIZES = ((8, 6, 60), (5, 3, 60), (4, 1, 60), (2, 1, 60), (2, 0, 20), (1, 0, 5))
 
 _Draw = Callable[[Item], list[Line]]
 """Gives a thread's entry."""
+
+
+class _Words(NamedTuple):
+    """What stands for a queue's owner."""
+
+    you: str
+    your: str
+    yours: str
 
 
 @dataclass(frozen=True)
@@ -60,6 +71,27 @@ class Queue:
     following: QueuePart = field(default_factory=QueuePart)
     idle: QueuePart = field(default_factory=QueuePart)
     snoozed: int = 0
+    whose: str = ""
+    """The name of its owner, unless that is its reader."""
+    notes: Sequence[str] = ()
+    """What there is to say of that owner."""
+    workdays: Mapping[str, Workdays] = field(default_factory=dict)
+    """By repository id."""
+
+    @property
+    def items(self) -> list[Item]:
+        """All the threads that are loaded."""
+        found = [ask.item for ask in self.unanswered]
+        for part in (self.waiting, self.also_asked, self.own, self.following, self.idle):
+            found += part.items
+        return found
+
+    @property
+    def words(self) -> _Words:
+        """How it speaks of its owner."""
+        if self.whose:
+            return _Words(self.whose, "their", "theirs")
+        return _Words("you", "your", "yours")
 
     @property
     def is_empty(self) -> bool:
@@ -73,7 +105,7 @@ def queue_page(queue: Queue, context: RenderContext) -> Page:
     """A person's queue, or how to get one if they have linked no login."""
     if not queue.logins:
         return _unlinked_page(context.command)
-    context = replace(context, prefixes=prefixes(_repos(queue)))
+    context = replace(context, prefixes=prefixes({item.repo for item in queue.items}))
     lines: list[Line] = []
     for size in _SIZES:
         lines = _Layout(queue, context, *size).lines()
@@ -109,13 +141,14 @@ class _Layout:
     def lines(self) -> list[Line]:
         """What needs the reader, and then what only concerns them."""
         queue = self.queue
+        you, your, _ = queue.words
         _, resting = _split_own(queue.own)
         lines = [
             *self.pressing_lines("title"),
-            *self._section("Your other pull requests", resting),
-            *self._section("Also asked of you, but not your turn", queue.also_asked),
+            *self._section(f"{your.capitalize()} other pull requests", resting),
+            *self._section(f"Also asked of {you}, but not {your} turn", queue.also_asked),
             *self._section("Following", queue.following),
-            *self._folded(f"{queue.idle.total:,} idle for 14 days", queue.idle, start=0),
+            *self._folded(f"{queue.idle.total:,} idle for {IDLE_DAYS} days", queue.idle, start=0),
         ]
         if queue.snoozed:
             lines.append(line(f"{queue.snoozed} snoozed", kind="note"))
@@ -127,7 +160,8 @@ class _Layout:
         pressing, _ = _split_own(queue.own)
         return [
             line(_headline(queue, pressing), kind=top),
-            *self._entries(pressing, self._own_entry, "more of yours"),
+            *map(line, queue.notes),
+            *self._entries(pressing, self._own_entry, f"more of {queue.words.yours}"),
             *self._entries(queue.waiting, self._review_entry, "more to review"),
             *self._entries(self._asking(pressing), self._ask_entry, "more to answer"),
         ]
@@ -200,7 +234,7 @@ class _Layout:
     def _entry(self, item: Item, call: Part, facts: list[Part]) -> list[Line]:
         """What to do and where; and below that why, and how long it has waited."""
         said = [fact for fact in facts if fact][:MOST_FACTS]
-        if waited := self.context.waited(item):
+        if waited := replace(self.context, workdays_by_repo=self.queue.workdays).waited(item):
             said.append(f"{waited} so far")
         first = line(joined([call, self._title(item)]), kind="entry")
         return [first, phrases.detail_line(item, joined(said))]
@@ -229,8 +263,12 @@ class _Layout:
         if self._has_telling_quote(event):
             quoted = phrases.quote_line(Quote(asker, event.reading.quote, event.url, event.at))
             return [line(joined([quoted.spans, when]), kind="quote")]
-        verb = "asked you" if _is_question(event) else "wrote to you"
-        link = Span(verb, event.url, source=sources.body(item.thread.id, event.url))
+        verb = "asked" if _is_question(event) else "wrote to"
+        link = Span(
+            f"{verb} {self.queue.words.you}",
+            event.url,
+            source=sources.body(item.thread.id, event.url),
+        )
         return [line(asker, " ", link, DOT, when, kind="detail")]
 
     def _has_telling_quote(self, event: Event) -> bool:
@@ -252,13 +290,6 @@ def _unlinked_page(command: str) -> Page:
     )
 
 
-def _repos(queue: Queue) -> set[Repo]:
-    repos: set[Repo] = {ask.item.repo for ask in queue.unanswered}
-    for part in (queue.waiting, queue.also_asked, queue.own, queue.following, queue.idle):
-        repos.update(item.repo for item in part.items)
-    return repos
-
-
 def _headline(queue: Queue, pressing: QueuePart) -> str:
     """Such as "Waiting on you: 1 pull request, 2 reviews". A thread counts once."""
     counted = {item.thread.id for item in (*pressing.items, *queue.waiting.items)}
@@ -270,8 +301,8 @@ def _headline(queue: Queue, pressing: QueuePart) -> str:
     }
     due = [count(amount, noun) for noun, amount in amounts.items() if amount]
     if not due:
-        return "Nothing waits on you"
-    return f"Waiting on you: {', '.join(due)}"
+        return f"Nothing waits on {queue.words.you}"
+    return f"Waiting on {queue.words.you}: {', '.join(due)}"
 
 
 def _split_own(own: QueuePart) -> tuple[QueuePart, QueuePart]:

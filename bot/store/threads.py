@@ -133,10 +133,15 @@ def awaited_teams(store: Store) -> list[str]:
 
 def busiest_logins(store: Store, repo_ids: Iterable[str]) -> list[str]:
     """Owners of open pull requests and awaited reviewers, in lower case, busiest first."""
+    return [name for name in busiest_names(store, repo_ids) if "/" not in name]
+
+
+def busiest_names(store: Store, repo_ids: Iterable[str]) -> list[str]:
+    """The same, with the awaited teams."""
     return store.column(
         "SELECT lower(name) FROM (SELECT owner AS name, repo_id FROM threads"
         " WHERE is_open AND kind = 'pull' AND owner != ''"
         " UNION ALL SELECT name, repo_id FROM waits)"
-        f" WHERE repo_id {AMONG} AND name NOT LIKE '%/%' GROUP BY 1 ORDER BY count(*) DESC",
+        f" WHERE repo_id {AMONG} GROUP BY 1 ORDER BY count(*) DESC",
         json_list(repo_ids),
     )

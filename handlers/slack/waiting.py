@@ -1,16 +1,26 @@
 """Commands that show what waits on whom."""
 
-from bot.features.queue import queue_of
+from bot.features.board import board_of, slack_board
+from bot.features.board_wording import parse_narrowing
+from bot.features.whose_queue import named_queue
 from bot.render.queue import queue_page
-from handlers.slack.request import Answer, Request
+from handlers.slack.request import Answer, Request, with_share_button
 
 
-def queue(request: Request, _: str = "") -> Answer:
-    """`/pr` alone."""
+def queue(request: Request, text: str = "") -> Answer:
+    """`/pr` alone, and `/pr queue WHO`."""
     bot = request.bot
-    return Answer([queue_page(queue_of(bot, request.user), bot.context())])
+    found = named_queue(bot, request.user, text)
+    repos = {item.repo for item in found.items}
+    return Answer([queue_page(found, bot.context())], list(repos))
 
 
 def board(request: Request, text: str) -> Answer:
     """`/pr board`."""
-    raise NotImplementedError
+    bot = request.bot
+    scope = request.scope()
+    found = board_of(bot, scope, parse_narrowing(text, scope.repos))
+    first, *rest = slack_board(bot, found, bot.context())
+    if not request.public:
+        first = with_share_button(first, f"board {text}")
+    return Answer([first, *rest], found.repos)

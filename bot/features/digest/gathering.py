@@ -9,13 +9,13 @@ from bot.features.digest.condensing import condense
 from bot.features.digest.edits import edited
 from bot.features.freshness import gaps
 from bot.features.holds import with_hold_reason
+from bot.features.in_scope import in_scope
 from bot.features.scope import Scope
 from bot.features.waits import Deadline, deadlines, workdays_by_repo
 from bot.model.events import Event
 from bot.model.news import News, Story, is_chased
 from bot.model.repo_events import Release, RepoEvent
 from bot.model.threads import Item, Repo
-from bot.privacy import visible_threads
 from bot.routing.filters import Teams
 from bot.routing.relay import before
 from bot.store import events, repo_events, teams, threads
@@ -70,11 +70,11 @@ def _news(
     bot: Bot, scope: Scope, happened: _Happened, since: GitHubTime, until: GitHubTime
 ) -> News:
     rosters = teams.with_linked_logins(bot.store)
-    included = _included(bot, scope, happened, rosters)
+    included = _included(bot, scope, happened)
     condensed = condense(included, bot.policy, _newcomers(scope, included, rosters))
-    workdays = workdays_by_repo(bot, scope.repos)
+    workdays = workdays_by_repo(bot, scope.repos, scope.channel)
     due = deadlines(bot, workdays)
-    overdue = _in_scope(bot, scope, _overdue(bot, due, until), rosters)
+    overdue = in_scope(bot, scope, _overdue(bot, due, until))
     news = News(
         repos=scope.repos,
         since=since,
@@ -97,19 +97,12 @@ def _with_hold_reason(bot: Bot, story: Story) -> Story:
     return replace(story, item=with_hold_reason(bot.store, story.item, story.quote))
 
 
-def _included(
-    bot: Bot, scope: Scope, happened: _Happened, rosters: Teams
-) -> list[tuple[Item, list[Event]]]:
+def _included(bot: Bot, scope: Scope, happened: _Happened) -> list[tuple[Item, list[Event]]]:
     """The threads that pass the filters, with their events."""
     items = threads.get_many(bot.store, happened.by_thread)
     in_order = [items[thread_id] for thread_id in happened.by_thread if thread_id in items]
-    shown = _in_scope(bot, scope, in_order, rosters)
+    shown = in_scope(bot, scope, in_order)
     return [(item, happened.by_thread[item.thread.id]) for item in shown]
-
-
-def _in_scope(bot: Bot, scope: Scope, items: Sequence[Item], rosters: Teams) -> list[Item]:
-    passing = [item for item in items if scope.includes(item.thread, rosters)]
-    return visible_threads(bot, passing, scope.audience)
 
 
 def _newcomers(scope: Scope, included: list[tuple[Item, list[Event]]], rosters: Teams) -> set[str]:

@@ -20,24 +20,22 @@ _REMARKS: dict[Flag, str] = {
 def entry(place: Place, item: Item, group: Group, away: Away, context: RenderContext) -> list[Line]:
     """What is to be done and since when; and below that whose it is, and why it waits."""
     title = context.linked_title(item, SHORT_TITLE_WIDTH)
-    first = line(joined([_call(place, item, context), title]), kind="entry")
     if calls.is_unfinished(item):
-        return [first]
+        return [line(f"{calls.IDLE_MARK} ", joined(["Draft", title]), kind="entry")]
+    first = line(f"{calls.mark(item)} ", joined([_call(place, item, context), title]), kind="entry")
     facts = [_whose(item, group), _others(place, group, away), *_why(place, item)]
     said = [fact for fact in facts if fact][:MOST_FACTS]
     return [each for each in (first, phrases.detail_line(item, joined(said))) if each.spans]
 
 
-def _call(place: Place, item: Item, context: RenderContext) -> Part:
-    """Such as "🔵 Review, 4 days, overdue"."""
-    if calls.is_unfinished(item):
-        return calls.standing(item)
-    parts: list[Part] = [calls.standing(item), context.waited(item)]
-    if place.called or item.summary.turn.role in ("merge", "reviewers"):
-        parts[0] = calls.marked(item, phrases.capital(calls.verb(item)))
+def _call(place: Place, item: Item, context: RenderContext) -> str:
+    """Such as "Review, 4 days, overdue". It is not in bold, which leaves that to the names."""
+    words = [context.waited(item)]
+    if place.called:
+        words.insert(0, phrases.capital(calls.verb(item)))
     if "overdue" in place.flags:
-        parts.append("overdue")
-    return joined(parts, ", ")
+        words.append("overdue")
+    return ", ".join(filter(None, words))
 
 
 def _whose(item: Item, group: Group) -> Part:
@@ -45,6 +43,8 @@ def _whose(item: Item, group: Group) -> Part:
         return f"by {relations.byline(item)}, {phrases.lines_changed(item.thread)}"
     if item.thread.author == group.name:
         return None
+    if item.summary.owner == group.name:
+        return f"by {phrases.names([item.thread.author])}"
     return f"by {relations.byline(item)}"
 
 

@@ -41,7 +41,7 @@ def buttons(board: Board) -> list[Button]:
     """One for each flag that the board can be narrowed to."""
     found = []
     for flag in _flagged(board):
-        command = " ".join(["board", *board.only, flag, *board.narrowing])
+        command = " ".join(["board", *board.only, flag, *board.repo_words, *board.filters])
         found.append(Button(_LABELS[flag], "pick", command))
     return found
 

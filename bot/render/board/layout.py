@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice, zip_longest
+from itertools import chain, islice, zip_longest
 
 from bot.model.board import IDLE_DAYS, Board, Place
 from bot.model.threads import Item
@@ -18,6 +18,10 @@ MOST_DESCRIBED = 24
 """No message has room for more entries."""
 _SIZES = ((MOST_DESCRIBED, 150), (16, 40), (12, 30), (8, 20), (5, 10), (2, 0))
 """For each message: how many have an entry, and how many more a link. The first that fits wins."""
+_KEPT_TOGETHER = 4
+"""A section of up to so many entries is not split between messages."""
+_ROOM_FOR_NOTES = [line("…" * 80, kind="note")] * 2
+"""Holds the first message's room for its own last line, and for the name of whoever shares it."""
 
 
 def board_pages(
@@ -28,10 +32,11 @@ def board_pages(
     pages: list[list[Line]] = []
     for described, linked in _SIZES:
         runs = layout.runs(described * most_pages, linked * most_pages)
-        pages = list(islice(block_kit.paginate(runs), most_pages + 1))
+        pages = list(islice(block_kit.paginate(chain([_ROOM_FOR_NOTES], runs)), most_pages + 1))
         if len(pages) <= most_pages:
             break
     first, *rest = pages
+    del first[: len(_ROOM_FOR_NOTES)]
     if rest:
         first.append(line(f"Continued in {phrases.count(len(rest), 'more message')}", kind="note"))
     return [page(*first, buttons=buttons(board)), *(page(*lines) for lines in rest)]
@@ -65,7 +70,7 @@ class _Layout:
         self._described = self._items.keys() & self._active[:described]
         others = [each for each in self._active + self._idle if each not in self._described]
         self._linked = set(others[:linked])
-        yield front_lines(self._board, self._context)
+        yield from ([each] for each in front_lines(self._board, self._context))
         unheaded = []
         for group in self._groups:
             if any(place.pull.id in self._described for place in group.places):
@@ -79,11 +84,11 @@ class _Layout:
             yield [self._left_out_line(left_out)]
 
     def _section(self, group: Group) -> Iterator[Sequence[Line]]:
-        first, *others = [place for place in group.places if place.pull.id in self._described]
+        described = [place for place in group.places if place.pull.id in self._described]
+        entries = [self._entry(place, group) for place in described]
         heading = joined([group.name, f"{len(group.places):,}", self._away(group)])
-        yield [line(heading, kind="heading"), *self._entry(first, group)]
-        for place in others:
-            yield self._entry(place, group)
+        yield [line(heading, kind="heading"), *chain(*entries[:_KEPT_TOGETHER])]
+        yield from entries[_KEPT_TOGETHER:]
         rest = [place for place in group.places if place.pull.id not in self._described]
         if rest:
             yield phrases.fold(f"and {len(rest):,} more", self._links(rest))

@@ -1,0 +1,63 @@
+"""Reads what follows `board`."""
+
+from collections.abc import Sequence
+
+from bot.features.board import Narrowing
+from bot.features.subscriptions.wording import pop_with_value, typed_words
+from bot.model.board import Flag
+from bot.model.threads import Repo
+from bot.text import clip
+from config import names
+from config.errors import Mistake, did_you_mean
+from config.selection import parse_filter
+from config.typed import bare, key_and_value
+
+LONGEST = 1000
+"""With more characters, the words would not fit into the board's buttons."""
+_FLAGS: dict[str, Flag] = {
+    "overdue": "overdue",
+    "unanswered": "unanswered",
+    "first-time": "first-time",
+    "first-timers": "first-time",
+    "idle": "idle",
+    "stale": "idle",
+}
+
+
+def parse_narrowing(text: str, repos: Sequence[Repo]) -> Narrowing:
+    """What a text asks to see of these repositories, or a Mistake that names the word at fault."""
+    if len(text) > LONGEST:
+        raise Mistake(f"A board takes at most {LONGEST:,} characters of filters.")
+    only, filters, repo_words = [], [], []
+    words = typed_words(text)
+    while words:
+        word = pop_with_value(words)
+        if flag := _FLAGS.get(bare(word).lower().removeprefix("--")):
+            only.append(flag)
+        elif _is_filter(word):
+            filters.append(parse_filter(word))
+        else:
+            repo_words.append(bare(word))
+    chosen = {repo: None for word in repo_words for repo in _repos_named(word, repos)}
+    return Narrowing(tuple(dict.fromkeys(only)), filters, list(chosen), repo_words)
+
+
+def _is_filter(word: str) -> bool:
+    key, value = key_and_value(word)
+    is_address = value.startswith("//")
+    return key.startswith(("+", "-")) or (bool(value) and not is_address)
+
+
+def _repos_named(word: str, repos: Sequence[Repo]) -> list[Repo]:
+    """Those that a word names. The error is the same for one that is private and for none."""
+    found = [repo for repo in repos if repo.short_name.lower() == word.lower()]
+    if "/" in word:
+        pattern = names.repo_pattern(word)
+        found = [repo for repo in repos if names.names_repo(pattern, repo.name)]
+    if found:
+        return found
+    known = [*_FLAGS, *(repo.name for repo in repos), *(repo.short_name for repo in repos)]
+    raise Mistake(
+        f'"{clip(word, 60)}" is none of this board\'s repositories.{did_you_mean(word, known)} '
+        "A board also takes overdue, unanswered, first-time, idle, and filters such as +label:bug."
+    )
