@@ -52,6 +52,7 @@ class Course:
     """The moments of one pull request that a wait begins or ends with."""
 
     id: str
+    repo_id: str
     author: str
     owner: str
     """Empty where no person answers for it."""
@@ -80,6 +81,8 @@ class Figures:
     until: GitHubTime
     opened: int
     merged: int
+    left_open: int
+    """How many were open at its end."""
     first_review: Waits
     merge: Waits
     reviews: Mapping[str, int]

@@ -10,8 +10,9 @@ from bot.text import clip
 from config.errors import Mistake
 from config.typed import tidy
 
-_DOTS = re.compile(r"\.{2,}|…|．{2,}|。{2,}")
+_DOTS = re.compile(r" ?(?:[.．。]{2,}|…) ?")
 """Git takes two or three, and phones make one character of three. No tag holds two."""
+_LEAD_IN = re.compile(r"^(?:since|from) ", re.IGNORECASE)
 _WRAPPING = "\"'` "
 
 
@@ -33,9 +34,15 @@ def has_dots(text: str) -> bool:
     return bool(_DOTS.search(text))
 
 
+def tidy_span(text: str) -> str:
+    """A span as it is written here: with two dots, and without "since" or quotes."""
+    typed = " ".join(tidy(text).split())
+    return _DOTS.sub("..", _LEAD_IN.sub("", typed)).strip(_WRAPPING)
+
+
 def parse_span(text: str) -> TagSpan:
     """The span in `A..B`, `A..` or a bare `A`."""
-    tags = [each.strip(_WRAPPING) for each in _DOTS.split(tidy(text))]
+    tags = [each.strip(_WRAPPING) for each in tidy_span(text).split("..")]
     if len(tags) > 2 or not tags[0] or any(" " in tag for tag in tags):
         raise Mistake(f'"{clip(text, 80)}" is not a span of tags. Write v1.0..v1.1, or v1.1..')
     return TagSpan(*tags)

@@ -4,10 +4,10 @@ from collections.abc import Collection
 from typing import Any
 
 from bot.model.repo_events import Release
-from bot.model.reports import Coverage, Figures, Shipped, Stats, Waits
+from bot.model.reports import Figures, Shipped, Stats, Waits
 from bot.model.tags import tag_of
 from bot.model.threads import Item, Repo
-from bot.render.json_format import item_data
+from bot.render.json_format import gaps_data, item_data
 from bot.render.shipped.groups import grouped
 from bot.times import HOUR, iso
 
@@ -22,7 +22,7 @@ def shipped_data(shipped: Shipped, projects: Collection[str]) -> dict[str, Any]:
         "until": iso(shipped.coverage.until),
         "items": [_merge_data(item, headings[item.thread.id]) for item in shipped.merges],
         "releases": [_release_data(*each) for each in shipped.releases],
-        "gaps": _gaps_data(shipped.coverage),
+        "gaps": gaps_data(shipped.coverage.gaps),
     }
 
 
@@ -33,7 +33,7 @@ def stats_data(stats: Stats) -> dict[str, Any]:
         "before": stats.before and _figures_data(stats.before),
         "weeks": [_pace_data(week) for week in stats.weeks],
         "slowest": [_slow_data(*each) for each in stats.slowest],
-        "gaps": _gaps_data(stats.coverage),
+        "gaps": gaps_data(stats.coverage.gaps),
     }
 
 
@@ -52,10 +52,6 @@ def _release_data(repo: Repo, release: Release) -> dict[str, Any]:
     }
 
 
-def _gaps_data(covered: Coverage) -> list[dict[str, str]]:
-    return [{"repo": gap.name, "problem": gap.problem} for gap in covered.gaps]
-
-
 def _figures_data(figures: Figures) -> dict[str, Any]:
     reviewers = [{"login": login, "reviews": number} for login, number in figures.reviews.items()]
     return _pace_data(figures) | {"reviewers": reviewers}
@@ -67,6 +63,7 @@ def _pace_data(figures: Figures) -> dict[str, Any]:
         "until": iso(figures.until),
         "opened": figures.opened,
         "merged": figures.merged,
+        "left_open": figures.left_open,
         "first_review_hours": _waits_data(figures.first_review),
         "merge_hours": _waits_data(figures.merge),
     }

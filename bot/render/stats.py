@@ -1,15 +1,16 @@
 """How long reviews and merges take, and how reviewing is shared out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import islice
+from operator import attrgetter
 
 from bot.model.reports import Figures, Stats, Waits
 from bot.render import calls, charts
 from bot.render.context import SHORT_TITLE_WIDTH, RenderContext, prefixes
-from bot.render.document import Line, Page, Part, bold, code, joined, line, page
+from bot.render.document import Line, Page, bold, joined, line, page
 from bot.render.headings import gap_lines, period, repo_names
-from bot.render.phrases import count, duration, names
+from bot.render.phrases import count, duration
 from bot.render.reach import backfill_offer
 from bot.times import DAY, HOUR, MINUTE, WEEK
 
@@ -26,8 +27,8 @@ def stats_page(stats: Stats, context: RenderContext, *, offers_backfill: bool = 
         line(joined(["Review stats", repo_names(covered.repos), days]), kind="title"),
         *gap_lines(covered.gaps, context),
         *_pace_lines(stats),
-        *_wait_lines("First review", "first_review", stats),
-        *_wait_lines("Merge", "merge", stats),
+        *_wait_lines("Time to first review", attrgetter("first_review"), stats),
+        *_wait_lines("Time to merge", attrgetter("merge"), stats),
         *_slowest_lines(stats, context),
         *_reviewer_lines(stats),
         line(_small_print(stats, context), kind="note"),
@@ -38,18 +39,17 @@ def stats_page(stats: Stats, context: RenderContext, *, offers_backfill: bool = 
 
 
 def _pace_lines(stats: Stats) -> list[Line]:
-    """Such as "12 merged, 9 opened · 3 merges a week", and under it the window before."""
-    now: list[Part] = [bold(_tally(stats.figures)), _rate(stats.merges_a_week, stats.figures)]
-    earlier: Part = None
+    """How much was merged and opened, and under it the same of the window before."""
+    rate = _rate(stats.merges_a_week, stats.figures)
+    lines = [line(joined([bold(_tally(stats.figures)), rate]), kind="entry")]
     if before := stats.before:
-        a_week = before.merged * WEEK / (before.until - before.since)
-        earlier = ["before: ", joined([_tally(before), _rate(a_week, before)])]
-    weekly = _by_week("merges", [week.merged for week in stats.weeks])
-    return [line(joined(now), kind="entry"), line(joined([earlier, weekly]), kind="detail")]
+        rate = _rate(before.merged * WEEK / (before.until - before.since), before)
+        lines.append(line("before: ", joined([_tally(before), rate]), kind="detail"))
+    return [*lines, _by_week("merges", [week.merged for week in stats.weeks])]
 
 
 def _tally(figures: Figures) -> str:
-    return f"{figures.merged:,} merged, {figures.opened:,} opened"
+    return f"{figures.merged:,} merged, {figures.opened:,} opened, {figures.left_open:,} left open"
 
 
 def _rate(merges_a_week: float | None, figures: Figures) -> str:
@@ -59,23 +59,19 @@ def _rate(merges_a_week: float | None, figures: Figures) -> str:
     return f"{_amount(merges_a_week, 'merge')} a week"
 
 
-def _wait_lines(label: str, name: str, stats: Stats) -> list[Line]:
-    """The waits of this name in `Figures`, and under them the window before."""
-    waits: Waits = getattr(stats.figures, name)
-    earlier = None
+def _wait_lines(label: str, waits_of: Callable[[Figures], Waits], stats: Stats) -> list[Line]:
+    """One kind of wait, and under it the same of the window before."""
+    lines = [line(bold(label), ": ", _spread(waits_of(stats.figures)), kind="entry")]
     if stats.before:
-        earlier = f"before: {_spread(getattr(stats.before, name))}"
-    weekly = _by_week("median", [getattr(week, name).median for week in stats.weeks])
-    return [
-        line(bold(f"Time to {label.lower()}"), ": ", _spread(waits), kind="entry"),
-        line(joined([earlier, weekly]), kind="detail"),
-    ]
+        lines.append(line("before: ", _spread(waits_of(stats.before)), kind="detail"))
+    return [*lines, _by_week("median", [waits_of(week).median for week in stats.weeks])]
 
 
 def _spread(waits: Waits) -> str:
     if waits.median is None or waits.p90 is None:
         return "none"
-    return f"median {_time(waits.median)}, p90 {_time(waits.p90)}, of {waits.count:,}"
+    measured = count(waits.count, "pull request")
+    return f"median {_time(waits.median)}, p90 {_time(waits.p90)} · {measured}"
 
 
 def _time(seconds: float) -> str:
@@ -94,10 +90,10 @@ def _amount(number: float, noun: str) -> str:
     return f"{number:.1f} {noun}s"
 
 
-def _by_week(what: str, values: Sequence[float | None]) -> Part:
+def _by_week(what: str, values: Sequence[float | None]) -> Line:
     if len(values) < 2 or not any(values):
-        return None
-    return [f"{what} by week ", code(charts.sparkline(values))]
+        return line()
+    return line(f"{what} by week: {charts.sparkline(values)}", kind="detail")
 
 
 def _slowest_lines(stats: Stats, context: RenderContext) -> list[Line]:
@@ -106,7 +102,9 @@ def _slowest_lines(stats: Stats, context: RenderContext) -> list[Line]:
     lines = [line("Open the longest", kind="heading")]
     for item, seconds in stats.slowest:
         title = context.linked_title(item, SHORT_TITLE_WIDTH)
-        lines.append(line(joined([calls.call(item), title, duration(seconds)]), kind="bullet"))
+        lines.append(
+            line(joined([calls.call(item), title, f"open {duration(seconds)}"]), kind="bullet")
+        )
     return lines
 
 
@@ -114,21 +112,23 @@ def _reviewer_lines(stats: Stats) -> list[Line]:
     reviews = stats.figures.reviews
     if not reviews:
         return []
-    lines = [line("How reviewing is shared", kind="heading")]
+    lines = [line("Pull requests reviewed or commented on", kind="heading")]
     lines += [_reviewer_line(login, stats) for login in islice(reviews, MOST_REVIEWERS)]
     if others := list(reviews.values())[MOST_REVIEWERS:]:
-        share = sum(others) / sum(reviews.values())
-        lines.append(
-            line(f"{count(len(others), 'other')} {sum(others):,} ({share:.0%})", kind="bullet")
-        )
+        share = _share(sum(others), stats.figures)
+        lines.append(line(f"{count(len(others), 'other')}: {share}", kind="bullet"))
     return lines
+
+
+def _share(reviews: int, figures: Figures) -> str:
+    return f"{reviews:,} ({reviews / sum(figures.reviews.values()):.0%})"
 
 
 def _reviewer_line(login: str, stats: Stats) -> Line:
     reviews = stats.figures.reviews
     own = reviews[login]
-    bar = code(charts.bar(own, max(reviews.values())))
-    facts = [f"{names([login])} {own:,} ({own / sum(reviews.values()):.0%})"]
+    bar = charts.bar(own, max(reviews.values()))
+    facts = [f"{login}: {_share(own, stats.figures)}"]
     if stats.before:
         facts.append(f"before: {stats.before.reviews.get(login, 0):,}")
     return line(bar, " ", joined(facts), kind="bullet")
@@ -138,7 +138,6 @@ def _small_print(stats: Stats, context: RenderContext) -> str:
     sentences = ["Waits run from ready for review."]
     if len(context.days) < _EVERY_DAY:
         sentences = ["Waits run from ready for review, on workdays only."]
-    sentences.append("A review is a pull request that someone reviewed or commented on.")
     sentences.append("Bots' pull requests are left out.")
     sentences.append(_window_before(stats, context))
     return " ".join(sentences)

@@ -13,7 +13,14 @@ from bot.store.database import Store
 from bot.store.encoding import AMONG, json_list, load
 from bot.times import GitHubTime
 
+_OPENED_AT = "json_extract(t.thread, '$.created_at')"
 _CLOSED_AT = "json_extract(t.thread, '$.closed_at')"
+_IS_MERGED = """(
+    json_extract(t.thread, '$.state') = 'merged' OR json_extract(t.summary, '$.landed') IS 1
+)"""
+_IS_DRAFT = """(
+    json_extract(t.thread, '$.state') = 'draft' OR json_extract(t.thread, '$.closed_as_draft') IS 1
+)"""
 _ENDED = """t.id IN (
     SELECT thread_id FROM events INDEXED BY events_by_repo
     WHERE kind = ? AND repo_id = ? AND seq > ? AND seq <= ? AND at >= ? AND NOT deleted
@@ -22,18 +29,20 @@ _REVIEWING = (
     "e.kind IN ('comment', 'review', 'review_comment', 'ready_for_review', 'convert_to_draft')"
 )
 """The condition of the index `events_of_reviewing`, which a query has to repeat to use it."""
+_READY_AT = f"""coalesce((
+    SELECT iif(e.kind = 'ready_for_review', e.at, {_OPENED_AT})
+    FROM events e INDEXED BY events_of_reviewing
+    WHERE e.thread_id = t.id AND {_REVIEWING} AND NOT e.deleted
+        AND e.kind IN ('ready_for_review', 'convert_to_draft')
+    ORDER BY e.at LIMIT 1
+), iif({_IS_DRAFT}, NULL, {_OPENED_AT}))"""
+"""Its first change to or from a draft tells how it was opened. Without one, it is as it was."""
 _COURSES = f"""
-    SELECT t.id, t.author, t.owner, json_extract(t.thread, '$.created_at'), {_CLOSED_AT},
-        json_extract(t.thread, '$.state'), json_extract(t.summary, '$.landed'), (
-            SELECT iif(e.kind = 'ready_for_review', e.at, json_extract(t.thread, '$.created_at'))
-            FROM events e INDEXED BY events_of_reviewing
-            WHERE e.thread_id = t.id AND {_REVIEWING} AND NOT e.deleted
-                AND e.kind IN ('ready_for_review', 'convert_to_draft')
-            ORDER BY e.at LIMIT 1
-        )
+    SELECT t.id, t.repo_id, t.author, t.owner,
+        {_OPENED_AT}, {_READY_AT}, {_CLOSED_AT}, {_IS_MERGED}, {_IS_DRAFT}
     FROM threads t INDEXED BY threads_by_repo
     WHERE t.repo_id {AMONG} AND t.is_open IN (0, 1) AND t.kind = 'pull'
-        AND (t.is_open OR t.updated_at >= ?) AND json_extract(t.thread, '$.created_at') < ?
+        AND (t.is_open OR t.updated_at >= ?) AND {_OPENED_AT} < ?
 """
 _TALK = f"""
     SELECT e.thread_id, e.actor, e.at FROM events e INDEXED BY events_of_reviewing
@@ -50,15 +59,14 @@ def merged_between(
     store: Store, repo_ids: Iterable[str], since: GitHubTime, until: GitHubTime
 ) -> list[Item]:
     """The pull requests that were merged or landed in a window."""
-    closed = threads.select(
+    return threads.select(
         store,
         f"NOT t.is_open AND t.kind = 'pull' AND t.repo_id {AMONG}"
-        f" AND {_CLOSED_AT} >= ? AND {_CLOSED_AT} < ?",
+        f" AND {_CLOSED_AT} >= ? AND {_CLOSED_AT} < ? AND {_IS_MERGED}",
         json_list(repo_ids),
         since,
         until,
     )
-    return [item for item in closed if item.state == "merged"]
 
 
 def merged_after(store: Store, repo_id: str, start: Bookmark, last_seq: int) -> list[Item]:
@@ -79,17 +87,7 @@ def courses(
     store: Store, repo_ids: Iterable[str], since: GitHubTime, until: GitHubTime
 ) -> list[Course]:
     """The pull requests that are open, or in which anything may have happened in a window."""
-    found = []
-    rows = store.run(_COURSES, json_list(repo_ids), since, until)
-    for thread_id, author, owner, opened_at, closed_at, state, landed, ready_at in rows:
-        is_draft = state == "draft"
-        is_merged = state == "merged" or bool(landed)
-        if ready_at is None and not is_draft:
-            ready_at = opened_at
-        found.append(
-            Course(thread_id, author, owner, opened_at, ready_at, closed_at, is_merged, is_draft)
-        )
-    return found
+    return [Course(*row) for row in store.run(_COURSES, json_list(repo_ids), since, until)]
 
 
 def talk(store: Store, thread_ids: Iterable[str], until: GitHubTime) -> Iterator[tuple[str, Talk]]:

@@ -3,20 +3,20 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from zoneinfo import ZoneInfo
 
 from bot.features import shipped as shipping
 from bot.features.release_spans import UnstoredTag, shipped_in_span
 from bot.features.scope import Scope
+from bot.features.search_terms import repos_called
 from bot.features.stats import gathering
 from bot.model.reports import Shipped
-from bot.model.tags import has_dots, parse_span, tagged
+from bot.model.tags import has_dots, parse_span, tagged, tidy_span
 from bot.model.threads import Repo
 from bot.privacy import visible_repos
 from bot.render.context import RenderContext
 from bot.render.shipped.layout import shipped_pages
 from bot.render.stats import stats_page
-from bot.store import reports, subscriptions
+from bot.store import reports
 from bot.text import clip
 from bot.times import DAY, GitHubTime, parse_window
 from config.errors import Mistake
@@ -24,8 +24,8 @@ from config.names import names_repo, repo_pattern
 from config.typed import bare
 from handlers.slack.request import PRIVATE_REPLIES, Answer, Request, with_share_button
 
-_VERSION = re.compile(r"\S*(?:\d\.\d|(?<![a-z])v\d)\S*", re.IGNORECASE)
-"""A word that is rather a tag than a time."""
+_VERSION = re.compile(r"^(?:v\d|\d+\.\d)", re.IGNORECASE)
+"""The start of a word that is rather a tag than a time."""
 
 
 def shipped(request: Request, text: str) -> Answer:
@@ -51,7 +51,7 @@ def stats(request: Request, text: str) -> Answer:
     context = bot.context(bot.zone_of(request.user))
     scope, rest = _scope_and_rest(request, text)
     since, until = _window(rest, gathering.USUAL_WINDOW, context)
-    report = gathering.stats_between(bot, scope, since, until, _channels_zone(request))
+    report = gathering.stats_between(bot, scope, since, until, request.channel)
     page = stats_page(report, context)
     if not request.public:
         page = with_share_button(page, f"stats {text}")
@@ -62,26 +62,17 @@ def _window(text: str, usual: int, context: RenderContext) -> tuple[GitHubTime, 
     return parse_window(text or f"{usual // DAY}d", context.now, context.zone)
 
 
-def _channels_zone(request: Request) -> ZoneInfo:
-    """The zone of the channel's first subscription, or else the config's."""
-    settings = request.bot.settings
-    for subscription in subscriptions.of_channel(request.bot.store, request.channel):
-        return settings.zone_named(subscription.timezone)
-    return settings.zone
-
-
 def _scope_and_rest(request: Request, text: str) -> tuple[Scope, str]:
     """The channel's scope, or that of the repository which a text begins with; and the rest."""
     scope = request.scope()
     word, _, rest = " ".join(text.split()).partition(" ")
-    if not word or has_dots(word):
+    if not word or _is_span(text):
         return scope, text
     if own := _named(word, scope.repos):
         return replace(scope, repos=own, patterns=()), rest
     if elsewhere := _named(word, visible_repos(request.bot, request.audience)):
         return Scope(elsewhere, (), request.audience), rest
-    is_meant_as_one = "/" in word or (has_dots(rest) and not has_dots(rest[:2]))
-    if is_meant_as_one and (rest or not _names_tags(request, scope, word)):
+    if _is_span(rest) or ("/" in word and not _names_tags(request, scope, text)):
         # The same words for one that is private, so that they do not tell of it.
         raise Mistake(f"{clip(bare(word), 80)} is not among the subscribed repositories here.")
     return scope, text
@@ -92,17 +83,24 @@ def _named(word: str, repos: Sequence[Repo]) -> list[Repo]:
     try:
         pattern = repo_pattern(bare(word))
     except Mistake:
-        return [repo for repo in repos if repo.short_name.lower() == bare(word).lower()]
+        return repos_called(repos, [word])
     return [repo for repo in repos if names_repo(pattern, repo.name)]
 
 
+def _is_span(text: str) -> bool:
+    """Whether a text has the form of a span of tags. A command loses the dots that end it."""
+    typed = tidy_span(text)
+    return " " not in typed and (has_dots(typed) or bool(_VERSION.search(typed)))
+
+
 def _names_tags(request: Request, scope: Scope, text: str) -> bool:
-    """Whether a text is a span of tags. The dots that end a command are gone, as a full stop is."""
-    if has_dots(text) or _VERSION.fullmatch(text):
+    """Whether a text is meant as tags, by its form or because a release has it as its tag."""
+    if _is_span(text) or has_dots(text):
         return True
     if not text or len(scope.repos) != 1:
         return False
-    return tagged(reports.releases(request.bot.store, scope.repos[0].id), bare(text)) is not None
+    stored = reports.releases(request.bot.store, scope.repos[0].id)
+    return tagged(stored, tidy_span(text)) is not None
 
 
 def _between_tags(request: Request, scope: Scope, text: str) -> Shipped:

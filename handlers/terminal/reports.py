@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Sequence
-from zoneinfo import ZoneInfo
 
 import typer
 
@@ -19,7 +18,7 @@ from bot.render.shipped.lines import BY_DATE
 from bot.render.stats import stats_page
 from bot.times import GitHubTime, iso
 from config.errors import Mistake
-from config.names import names_repo, wildcard_owner
+from config.names import wildcard_owner
 from handlers.terminal import output, session
 from handlers.terminal.formats import Format
 
@@ -56,7 +55,7 @@ def stats(
     bot = session.start()
     start, end = session.window(bot, since, until, gathering.USUAL_WINDOW)
     scope, complete = _synced(bot, typed, start_before(start, end), offline=offline)
-    report = gathering.stats_between(bot, scope, start, end, _zone_of(bot, scope))
+    report = gathering.stats_between(bot, scope, start, end)
     for_slack = output_format is Format.slack
     output.show(
         output_format,
@@ -104,14 +103,6 @@ def _show_shipped(bot: Bot, report: Shipped, output_format: Format) -> None:
     )
     if report.tags:
         log.info(BY_DATE)
-
-
-def _zone_of(bot: Bot, scope: Scope) -> ZoneInfo:
-    """The zone of the config's first subscription to any of the repositories, or else its own."""
-    for entry in bot.settings.subscriptions:
-        if any(names_repo(pattern, repo.name) for pattern in entry.repos for repo in scope.repos):
-            return bot.settings.zone_named(entry.timezone or "")
-    return bot.settings.zone
 
 
 def _finish(covered: Coverage, needed: GitHubTime, *, complete: bool) -> None:

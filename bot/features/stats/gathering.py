@@ -1,14 +1,14 @@
 """Gathers the stats of a window from the store."""
 
 from collections import Counter
-from collections.abc import Sequence
-from heapq import nsmallest
-from zoneinfo import ZoneInfo
+from collections.abc import Mapping, Sequence
+from heapq import nlargest
 
 from bot.core import Bot
 from bot.features.coverage import coverage
 from bot.features.scope import Scope
 from bot.features.stats.measuring import Reviewing, Timeline, timeline
+from bot.features.waits import workdays_by_repo
 from bot.model.reports import Course, Coverage, Figures, Stats
 from bot.model.threads import Item
 from bot.privacy import is_filtered_for, visible_threads
@@ -23,11 +23,11 @@ MOST_SLOWEST = 5
 
 
 def stats_between(
-    bot: Bot, scope: Scope, since: GitHubTime, until: GitHubTime, zone: ZoneInfo
+    bot: Bot, scope: Scope, since: GitHubTime, until: GitHubTime, channel: str | None = None
 ) -> Stats:
-    """The stats of a window. Its workdays fall in this zone."""
+    """The stats of a window. The channel's subscriptions give the workdays their zones."""
     covered = coverage(bot, scope, since, until)
-    workdays = bot.context(zone).workdays
+    workdays = workdays_by_repo(bot, scope.repos, channel)
     courses = _courses(bot, scope, covered)
     reviewing = _reviewing(bot, courses, covered)
     moments = timeline(courses, reviewing, workdays)
@@ -85,12 +85,14 @@ def _merges_a_week(moments: Timeline, covered: Coverage) -> float | None:
     return merged * WEEK / stored_seconds
 
 
-def _slowest(bot: Bot, courses: Sequence[Course], workdays: Workdays) -> list[tuple[Item, int]]:
-    ready = []
+def _slowest(
+    bot: Bot, courses: Sequence[Course], workdays: Mapping[str, Workdays]
+) -> list[tuple[Item, int]]:
+    now = bot.now()
+    waits = []
     for course in courses:
         if course.ready_at and course.closed_at is None and not course.is_draft:
-            ready.append((course.ready_at, course.id))
-    oldest = {thread_id: at for at, thread_id in nsmallest(MOST_SLOWEST, ready)}
-    items = threads.get_many(bot.store, oldest)
-    now = bot.now()
-    return [(items[each], workdays.seconds(oldest[each], now)) for each in oldest if each in items]
+            waits.append((workdays[course.repo_id].seconds(course.ready_at, now), course.id))
+    longest = nlargest(MOST_SLOWEST, waits)
+    items = threads.get_many(bot.store, [thread_id for _, thread_id in longest])
+    return [(items[thread_id], seconds) for seconds, thread_id in longest if thread_id in items]

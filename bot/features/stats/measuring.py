@@ -3,7 +3,7 @@
 import statistics
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 from operator import attrgetter
@@ -30,11 +30,13 @@ class _Moment(NamedTuple):
 
 @dataclass(frozen=True)
 class Timeline:
-    """When pull requests were opened, first reviewed and merged, each in time order."""
+    """When pull requests were opened, first reviewed, merged and closed, each in time order."""
 
     openings: Sequence[_Moment]
     first_reviews: Sequence[_Moment]
     merges: Sequence[_Moment]
+    closings: Sequence[_Moment]
+    """Merges too."""
 
     def figures(self, since: GitHubTime, until: GitHubTime, reviews: Counter[str]) -> Figures:
         """The figures of a window, in which people gave these reviews."""
@@ -44,6 +46,7 @@ class Timeline:
             until=until,
             opened=len(_within(self.openings, since, until)),
             merged=len(merges),
+            left_open=_count_before(self.openings, until) - _count_before(self.closings, until),
             first_review=_waits(_within(self.first_reviews, since, until)),
             merge=_waits(merges),
             reviews=dict(sorted(reviews.items(), key=lambda pair: (-pair[1], pair[0].lower()))),
@@ -71,15 +74,19 @@ class Reviewing:
         named = [(who, at) for who, at in by_others if who != GHOST and at >= self.earlier_since]
         self.reviews.update({who for who, at in named if at >= self.since})
         self.earlier_reviews.update({who for who, at in named if at < self.since})
-        if first_at := next((at for _, at in by_others if _is_waiting(course, at)), None):
+        if course.ready_at is None:
+            return  # nobody waits for a review of a draft
+        if first_at := next((at for _, at in by_others if at >= course.ready_at), None):
             self.first_at[course.id] = first_at
 
     def _is_reviewer(self, login: str, course: Course) -> bool:
         return login != course.owner and not self._is_bot(login)
 
 
-def timeline(courses: Sequence[Course], reviewing: Reviewing, workdays: Workdays) -> Timeline:
-    """The moments of these pull requests."""
+def timeline(
+    courses: Sequence[Course], reviewing: Reviewing, workdays: Mapping[str, Workdays]
+) -> Timeline:
+    """The moments of these pull requests. The workdays are by repository id."""
     first_reviews = []
     merges = []
     for course in courses:
@@ -88,24 +95,23 @@ def timeline(courses: Sequence[Course], reviewing: Reviewing, workdays: Workdays
         if course.is_merged and course.closed_at:
             merges.append(_end_of_wait(course, course.closed_at, workdays))
     openings = [_Moment(course.opened_at) for course in courses]
-    return Timeline(*(sorted(each, key=_AT) for each in (openings, first_reviews, merges)))
+    closings = [_Moment(course.closed_at) for course in courses if course.closed_at]
+    in_order = [sorted(each, key=_AT) for each in (openings, first_reviews, merges, closings)]
+    return Timeline(*in_order)
 
 
-def _is_waiting(course: Course, at: GitHubTime) -> bool:
-    """Whether it could be waiting for a review then: a first draft or a closed one is not."""
-    if course.ready_at is None or at < course.ready_at:
-        return False
-    return course.closed_at is None or at <= course.closed_at
-
-
-def _end_of_wait(course: Course, at: GitHubTime, workdays: Workdays) -> _Moment:
+def _end_of_wait(course: Course, at: GitHubTime, workdays: Mapping[str, Workdays]) -> _Moment:
     if course.ready_at is None:
         return _Moment(at)
-    return _Moment(at, workdays.seconds(course.ready_at, at))
+    return _Moment(at, workdays[course.repo_id].seconds(course.ready_at, at))
 
 
 def _within(moments: Sequence[_Moment], since: GitHubTime, until: GitHubTime) -> Sequence[_Moment]:
-    return moments[bisect_left(moments, since, key=_AT) : bisect_left(moments, until, key=_AT)]
+    return moments[_count_before(moments, since) : _count_before(moments, until)]
+
+
+def _count_before(moments: Sequence[_Moment], at: GitHubTime) -> int:
+    return bisect_left(moments, at, key=_AT)
 
 
 def _waits(moments: Iterable[_Moment]) -> Waits:

@@ -48,7 +48,7 @@ _PROCESS_LABEL = re.compile(
 
 @dataclass(frozen=True)
 class Group:
-    """The merges under one heading, oldest first."""
+    """The merges under one heading. Those of one repository stand oldest first."""
 
     heading: str
     merges: Sequence[Item]
@@ -67,6 +67,8 @@ def grouped(merges: Sequence[Item], projects: Collection[str]) -> list[Group]:
             by_kind[LONE_TICKETS].append(item)
         else:
             by_kind[_heading(item)].append(item)
+    for alike in by_kind.values():
+        alike.sort(key=lambda item: item.repo.name.lower())
     labels = sorted(by_kind.keys() - {*_FIRST, *_LAST})
     kinds = [Group(each, by_kind[each]) for each in (*_FIRST, *labels, *_LAST) if each in by_kind]
     return [Group(*pair) for pair in by_ticket.items()] + kinds

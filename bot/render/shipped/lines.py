@@ -81,7 +81,7 @@ def _tally(shipped: Shipped) -> str:
 
 
 def _nothing(shipped: Shipped) -> str:
-    if shipped.coverage.gaps:
+    if shipped.coverage.gaps or not shipped.coverage.repos:
         return "No merge or release is stored for this time."
     return "Nothing was merged or released."
 
