@@ -12,6 +12,7 @@ from bot.summary.comment.sentences import Sentence, own_sentences
 from bot.summary.thread.talk import human_talk
 from bot.summary.worth.standing import is_withdrawn, still_holds
 
+ANSWER_SENTENCES = 3
 _SETTLES = re.compile(
     r"""\b(?: decision(?:\ is|\ was|:) | settled\ on | agreed\ (?:on|to|that) | consensus\ is
     | conclusion(?:\ is|:) | we(?:['’]ll|\ will)\ (?:go|use|keep|stay|stick) | went\ with
@@ -32,7 +33,13 @@ _UNSETTLED: frozenset[Cue] = frozenset(
 
 
 def decisions(item: Item, events: Sequence[Event], policy: Policy) -> Iterator[tuple[Event, str]]:
-    """The comments whose decision stands, latest first, each with the words that state it."""
+    """The comments whose decision stands, latest first, each with the words that state it.
+
+    A discussion's chosen answer comes before all others.
+    """
+    for event in events:
+        if event.id == item.thread.answer and (said := _sentences(event)):
+            yield event, _passage(said[:ANSWER_SENTENCES])
     for comment in reversed(human_talk(events, policy)):
         words = _decision_in(comment)
         if words and not is_withdrawn(comment, events) and still_holds(comment, item, events):
@@ -54,11 +61,19 @@ def _decision_in(comment: Event) -> str:
     """Its writer's sentence that states a decision, and the next, which may say which or why."""
     if "decision" not in comment.reading.cues and not _SETTLES.search(comment.body):
         return ""  # most are not worth parsing
-    said = own_sentences(body_of(comment.body, comment.reading.stock).remarks)
+    said = _sentences(comment)
     for place, sentence in enumerate(said):
         if _settles(sentence):
-            return " ".join(each.text for each in said[place : place + 2])
+            return _passage(said[place : place + 2])
     return ""
+
+
+def _sentences(comment: Event) -> list[Sentence]:
+    return own_sentences(body_of(comment.body, comment.reading.stock).remarks)
+
+
+def _passage(said: Sequence[Sentence]) -> str:
+    return " ".join(each.text for each in said)
 
 
 def _settles(sentence: Sentence) -> bool:

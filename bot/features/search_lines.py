@@ -32,7 +32,8 @@ def _decision_over(bot: Bot, item: Item, matched: Event | None, query: Query) ->
     for decision, words in decisions(item, its_events, bot.policy):
         if query.author and decision.actor.lower() != query.author:
             continue
-        if overtakes(decision, matched) or _has_all(decision, query.terms):
+        is_answer = decision.id == item.thread.answer
+        if is_answer or overtakes(decision, matched) or _has_all(decision, query.terms):
             return Hit(item, decision, clip(words, LINE_WIDTH))
     return None
 

@@ -92,6 +92,20 @@ def test_a_decision_stands_in_place_of_the_proposal(service, repo, last_word, is
     assert proposal.url in service.command("search floats author:bob").links
 
 
+def test_an_old_discussion_is_backfilled_and_shown_by_its_answer(service, repo):
+    talk = repo.discussion("Should we drop Adyen?")
+    talk.comment("bob", "Brazil only works through Adyen.")
+    talk.choose(talk.comment("alice", "Stripe only from March."))
+    service.wait(30 * DAY)
+    repo.issue("Adyen times out")
+    service.start(f'admins = ["{ALICE}"]', subscription())
+    service.command("backfill 6mo")
+    service.poll()
+    for typed in ("brazil", "adyen is:discussion", "is:discussion"):
+        found = service.command(f"search {typed}")
+        assert "Stripe only from March." in found.text and "times out" not in found.text
+
+
 def test_the_button_under_nothing_starts_a_backfill(service, slack, repo):
     old = repo.issue("Zebra")
     service.wait(30 * DAY)
