@@ -4,17 +4,14 @@ from dataclasses import replace
 
 from bot.model.summaries import Quote
 from bot.model.threads import Item
-from bot.store import events
 from bot.store.database import Store
 
 
-def with_hold_reason(store: Store, item: Item, quoted: Quote | None = None) -> Item:
+def with_hold_reason(_store: Store, item: Item, quoted: Quote | None = None) -> Item:
     """The item with the reason in its hold's `detail`, unless that comment is quoted anyway."""
     hold = item.summary.blocker("hold")
-    if hold is None or not hold.url or (quoted and quoted.url == hold.url):
+    if hold is None or not quoted or quoted.url != hold.url:
         return item
-    said = events.of_thread(store, item.thread.id)
-    reason = next((event.reading.quote for event in said if event.url == hold.url), "")
     blockers = list(item.summary.blockers)
-    blockers[blockers.index(hold)] = replace(hold, detail=reason)
+    blockers[blockers.index(hold)] = replace(hold, detail="")
     return replace(item, summary=replace(item.summary, blockers=tuple(blockers)))

@@ -14,9 +14,12 @@ Signal = Literal[
     "revoke",  # bors's "r-", which takes back anyone's approval
     "refusal",  # "Not an ACK from me": feedback, however short
     "before_merge",  # something is to be done before merging
+    "condition",  # it approves once the author has done something
+    "optional",  # the author may pass over it
     "unreadable",  # a remark in a language that the rules cannot read
     "done",  # it says no more than "Done" or "Thanks"
     "image",  # it is only a picture or a video
+    "retry",  # it tells a merge bot to take it on again
     "queued",  # a merge bot has taken it on
     "dequeued",  # a merge bot has thrown it out, for the reason in `finding`
     "landed",  # a merge bot has pushed it

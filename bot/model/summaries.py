@@ -6,7 +6,7 @@ from typing import Literal
 from bot.model.readings import Stance
 from bot.times import GitHubTime
 
-VERSION = 7
+VERSION = 8
 """Raise this when a reading or a summary would come out differently: stored ones are redone."""
 
 Role = Literal["author", "reviewers", "checks", "queue", "blocked", "merge", "nobody"]
@@ -34,7 +34,7 @@ TurnReasonKind = Literal[
     "objection_stands", "replied_to_objection", "pushed_after_objection", "asked_after_objection",
     "replied_to_comments", "pushed_after_comments", "asked_after_comments",
     "partly_approved", "stale_approval", "outside_approval", "no_approval", "no_review",
-    "review_dismissed",
+    "review_dismissed", "usually_two", "asked_after_approval",
 ]  # fmt: skip
 """`render.turns` has the words for each."""
 
@@ -45,7 +45,8 @@ class Policy:
 
     bots: frozenset[str] = frozenset()
     not_bots: frozenset[str] = frozenset()
-    approvals: int = 1
+    approvals: int | None = 1
+    """How many a pull request needs. Where that is not said, its repository's habit decides."""
     hold_labels: tuple[str, ...] = ()
     """Patterns for the labels that forbid a merge, besides the usual ones."""
 
@@ -103,7 +104,7 @@ class Blocker:
     url: str = ""
     """Where to read of it: the first check, the comment that holds it, or the parent."""
     detail: str = ""
-    """The first failed check's title, or why it left the queue."""
+    """The first failed check's title, why it left the queue, or the words of whoever holds it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,6 +127,8 @@ class Surroundings:
     children: tuple[Related, ...] = ()
     reverts: tuple[Related, ...] = ()
     reverted_by: Related | None = None
+    usual_approvals: int | None = None
+    """How many its repository's latest merges had, 1 or 2. None if they are few, or differ."""
 
 
 @dataclass(frozen=True, slots=True)

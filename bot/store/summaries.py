@@ -64,7 +64,8 @@ def _change_policy(store: Store, policy: Policy) -> None:
 def _summarize_all(store: Store, *, reread: bool) -> None:
     from bot.store import saving, saving_events  # Markdown is slow to import, and seldom needed
 
-    thread_ids = store.column("SELECT id FROM threads")
+    # The closed ones first: open pull requests go by the habit that those show.
+    thread_ids = store.column("SELECT id FROM threads ORDER BY is_open")
     for start in range(0, len(thread_ids), THREADS_PER_TRANSACTION):
         with store.transaction():
             policy = stored_policy(store)

@@ -1,11 +1,11 @@
-"""What a summary needs from outside its thread: the repository, a stack, and reverts."""
+"""What a summary needs from outside its thread: the repository, its habits, a stack and reverts."""
 
 from collections.abc import Iterable, Sequence
 
 from bot.model.events import Event
 from bot.model.summaries import Related, Surroundings
 from bot.model.threads import Item, Thread
-from bot.store import threads
+from bot.store import habits, threads
 from bot.store.database import Store
 from bot.store.encoding import AMONG, json_list
 from bot.summary.thread import kin
@@ -24,6 +24,7 @@ def of(store: Store, thread: Thread) -> Surroundings:
         children=tuple(map(_related, _children(store, thread))),
         reverts=tuple(map(_related, _reverted(store, thread))),
         reverted_by=next(map(_related, _reverters(store, thread)), None),
+        usual_approvals=habits.bearing_on(store, thread),
     )
 
 

@@ -144,8 +144,10 @@ def test_the_number_of_approvals_is_configurable():
 
 def test_a_lone_ack_waits_for_the_others_who_were_reviewing():
     ack = comment("bob", 10, "ACK f00d123")
-    assert summary(ack).turn.role == "merge"
-    result = summary(comment("eve", 2, "ACK 01d1234"), push(5), ack, requested=("joe",))
+    one = Policy(approvals=1)
+    assert summary(ack, policy=one).turn.role == "merge"
+    earlier = comment("eve", 2, "ACK 01d1234")
+    result = summary(earlier, push(5), ack, requested=("joe",), policy=one)
     assert worded(result) == ("reviewers", ("eve",), 5, "approved by bob so far")
 
 

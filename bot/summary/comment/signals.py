@@ -1,10 +1,11 @@
 """What a person or a coding agent announces in a comment."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from bot.model.readings import Signal
 from bot.summary.comment.blocks import prose
+from bot.summary.comment.conditions import sets_condition
 from bot.summary.comment.holds import hold_signals
 from bot.summary.comment.languages import is_unreadable
 from bot.summary.comment.patterns import any_of, lowered, vocabulary
@@ -37,13 +38,21 @@ _STUCK = any_of(
 )
 _ASKS_FOR_REVIEW = any_of(
     r"\bready for (?:your |a |another |re-?)?(?:review|look)\b|\bptal\b",
-    r"\b(?:please|(?:can|could) you) (?:(?:re-?)?review|take (?:a|another) look)\b",
+    r"\b(?:please|(?:can|could) you) (?:(?:re-?)?review|(?:take|have) (?:a|another) look)\b",
+    r"\bmind (?:(?:re-?)?reviewing|(?:taking|having) (?:a|another) look)\b",
 )
+_OPTIONAL = any_of(
+    r"\bfeel free to (?:ignore|skip|leave)|\btake it or leave it|\bup to you\b",
+    r"\b(?:if|in case|unless) you (?:need to |have to )?(?:re-?touch|touch (?:\w+ )?again)",
+    r"\b(?:no|don't have an?) strong (?:opinion|preference|feeling)|\bdon't feel strongly",
+    r"\bdon't have to take\b|\bnot (?:so|that|very) important\b|^\W*optional(?: nit)?[:)\]]",
+)
+_RETRY = re.compile(r"@?(?:bors|homu)[\w-]*:? retry\b(?!.*\btry\b)")
+"""bors takes it back without a word, and speaks again only when its turn to be tested has come."""
 _NOT_NOW = re.compile(r"\b(?:not|once|when|if|until|will|no longer)\b|n't|'ll")
 _COURTESIES = vocabulary(
-    """a addressed again agreed all also and applied both catch changed cheers done fixed good great
-    in it lot much nice now ok okay point removed renamed resolved review reviewing right so sure
-    thank thanks the them thx too ty updated very yep yes you for
+    """addressed agreed applied catch changed cheers done fixed good great nice ok okay removed
+    renamed resolved right sure thank thanks thx ty updated yep yes
     danke dank vielen erledigt merci beaucoup fait corrigé gracias muchas hecho listo obrigado
     obrigada feito grazie fatto bedankt dzięki teşekkürler спасибо большое готово исправил исправила
     исправлено сделано поправил дякую 감사합니다 고맙습니다 수정했습니다 반영했습니다 확인했습니다
@@ -51,6 +60,11 @@ _COURTESIES = vocabulary(
     ありがとうございます 修正しました 対応しました"""
 )
 """The words of a comment that says no more than "Done" or "Thanks"."""
+_FILLERS = vocabulary(
+    """a again all also and both for in it lot much now point review reviewing so the them too very
+    you"""
+)
+"""The words that may go with those. By themselves, as in "For @bob and @alice", they say more."""
 _WORD = re.compile(r"[^\W_]+")
 _REFERENCE = re.compile(r"https?://\S+|@[\w/-]+|\b[0-9a-f]{7,40}\b")
 _MOST_WORDS_OF_COURTESY = 8
@@ -60,12 +74,9 @@ def signals_in(lines: Sequence[str], said: Sequence[Sentence]) -> Iterator[Signa
     """What a writer's own lines announce. `said` are the sentences among them that are remarks."""
     sentences = _spoken(lines)
     yield from hold_signals(sentences)
-    if any(map(_refuses, sentences)):
-        yield "refusal"
-    if any(map(_STUCK.search, sentences)):
-        yield "stuck"
-    if any(map(_asks_for_review, sentences)):
-        yield "review_wanted"
+    for signal, is_announced in _ANNOUNCED_BY.items():
+        if any(map(is_announced, sentences)):
+            yield signal
     remarks = [sentence for sentence in said if not _is_courtesy(sentence)]
     if any(map(is_unreadable, remarks)):
         yield "unreadable"
@@ -93,4 +104,18 @@ def _asks_for_review(text: str) -> bool:
 def _is_courtesy(sentence: Sentence) -> bool:
     if sentence.words > _MOST_WORDS_OF_COURTESY or "question" in sentence.cues:
         return False
-    return _COURTESIES.issuperset(_WORD.findall(_REFERENCE.sub(" ", sentence.prose.lower())))
+    words = set(_WORD.findall(_REFERENCE.sub(" ", sentence.prose.lower())))
+    if words and words <= _FILLERS:
+        return False
+    return words <= _COURTESIES | _FILLERS
+
+
+_ANNOUNCED_BY: dict[Signal, Callable[[str], object]] = {
+    "refusal": _refuses,
+    "condition": sets_condition,
+    "optional": _OPTIONAL.search,
+    "retry": _RETRY.match,
+    "stuck": _STUCK.search,
+    "review_wanted": _asks_for_review,
+}
+"""The signals for which one sentence is enough, each with its test."""

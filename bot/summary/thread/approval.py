@@ -9,6 +9,9 @@ from bot.summary.thread.marks import is_reviewers_label
 from bot.summary.thread.obstacle import Pull
 from bot.summary.thread.talk import revokes
 
+_FEWEST_MERGES = 5
+_NEARLY_ALL = 0.9
+
 
 def is_approved(pull: Pull) -> bool:
     """Whether it has its approvals, by the branch's rules or else by ours, and nobody objects."""
@@ -25,14 +28,35 @@ def lacks_review(pull: Pull) -> bool:
 
 
 def has_enough_approvals(pull: Pull) -> bool:
-    """Whether it has the approvals that the config asks for.
+    """Whether it has the approvals that the config asks for, or else that are the habit.
 
     A label that still asks for a review wants a second one. After that, it was only left on.
     """
-    needed = max(pull.policy.approvals, 1)
-    if any(map(is_reviewers_label, pull.thread.labels)):
+    needed = pull.policy.approvals or 1
+    if usually_needs_two(pull) or any(map(is_reviewers_label, pull.thread.labels)):
         needed = max(needed, 2)
     return len(approvals(pull.verdicts)) >= needed
+
+
+def usually_needs_two(pull: Pull) -> bool:
+    """Whether only its repository's habit says how many approvals it needs, and says two."""
+    return pull.policy.approvals is None and pull.surroundings.usual_approvals == 2
+
+
+def habit_in(counts: Sequence[int]) -> int | None:
+    """How many approvals are usual, by those of some merges: two in nearly all, or one in most.
+
+    A merge without any says nothing of how many a review takes.
+    """
+    approved = sum(count >= 1 for count in counts)
+    twice = sum(count >= 2 for count in counts)
+    if approved < _FEWEST_MERGES:
+        return None
+    if twice >= _NEARLY_ALL * approved:
+        return 2
+    if 2 * twice < approved:
+        return 1
+    return None
 
 
 def approvals(verdicts: Sequence[Verdict]) -> list[Verdict]:
@@ -71,18 +95,25 @@ def _is_revoked(pull: Pull) -> bool:
 
 
 def _is_lone_ack(pull: Pull) -> bool:
-    """Whether the only approval names a commit ("ACK 1a2b3c4") while others are reviewing.
+    """Whether just one person has signed off on the commit ("ACK 1a2b3c4"), and more should.
 
-    Projects that sign off in this way wait for those others.
+    Projects that sign off in this way collect several, unless they are known to go by one.
     """
     given = approvals(pull.verdicts)
-    if len(given) != 1 or not given[0].commit:
+    signed = [verdict for verdict in pull.verdicts if verdict.current and verdict.commit]
+    if len(given) != 1 or given != signed:
         return False
     if pull.exchange.heard[given[0].login].reading.by_tool:
         return False  # "r+ 1a2b3c4" is an order to merge
+    goes_by_one = 1 in (pull.policy.approvals, pull.surroundings.usual_approvals)
+    return not goes_by_one or len(_reviewing(pull)) > 1
+
+
+def _reviewing(pull: Pull) -> set[str]:
+    """Those in the project who have given a verdict, or have spoken since the last push."""
     pushed_at = pull.pushed_at
     reviewing = {verdict.login for verdict in pull.verdicts if not verdict.outsider}
     for event in pull.exchange.heard.values():
         if event.at >= pushed_at and event.association not in NO_TIE:
             reviewing.add(event.actor)
-    return len(reviewing) > 1
+    return reviewing

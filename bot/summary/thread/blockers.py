@@ -2,10 +2,21 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from bot.model.summaries import Blocker, BlockerKind
-from bot.summary.thread import branch, checks, drafts, feedback, holds, merge_queue, review_turn
+from bot.summary.thread import (
+    branch,
+    checks,
+    drafts,
+    feedback,
+    holds,
+    merge_queue,
+    review_turn,
+    second_look,
+)
 from bot.summary.thread.obstacle import Obstacle, Pull
+from bot.times import GitHubTime
 
 _Rule = Callable[[Pull], Obstacle | None]
 
@@ -25,7 +36,12 @@ _TO_WAIT_OUT: tuple[_Rule, ...] = (
     holds.by_comment,
     branch.open_parent,
 )
-_TO_REVIEW: tuple[_Rule, ...] = (review_turn.objections, review_turn.missing_review)
+_TO_REVIEW: tuple[_Rule, ...] = (
+    review_turn.objections,
+    review_turn.missing_review,
+    second_look.asked_again,
+    second_look.doubted,
+)
 _TO_FINISH: tuple[_Rule, ...] = (
     feedback.unresolved,
     branch.left_by_parent,
@@ -34,14 +50,16 @@ _TO_FINISH: tuple[_Rule, ...] = (
     checks.unknown,
     checks.conflicts_unknown,
 )
-_IN_A_QUEUE: tuple[_Rule, ...] = (*_TO_MEND, *_TO_WAIT_OUT, checks.running)
-"""A merge queue has judged the reviews by itself, and keeps the branch up to date."""
 
 
-def obstacles_of(pull: Pull, *, is_queued: bool) -> list[Obstacle]:
-    """What is in the way. The first decides whose turn it is."""
-    if is_queued:
-        return _apply(pull, _IN_A_QUEUE)
+def obstacles_of(pull: Pull, queued_at: GitHubTime | None) -> list[Obstacle]:
+    """What is in the way. The first decides whose turn it is.
+
+    A merge queue has judged the reviews so far by itself, and keeps the branch up to date.
+    """
+    if queued_at is not None:
+        raised = partial(feedback.raised_since, since=queued_at)
+        return _apply(pull, [*_TO_MEND, raised, *_TO_WAIT_OUT, checks.running])
     waits = _apply(pull, _TO_WAIT_OUT + _TO_REVIEW)
     if pull.thread.requested:  # a review that was asked for need not wait for a hold to end
         waits.sort(key=lambda obstacle: not obstacle.turn.logins)

@@ -5,29 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
-from bot.model.events import MAINTAINERS, NO_TIE, PUSHES, TALK, Event
+from bot.model.events import NO_TIE, PUSHES, TALK, Event
 from bot.model.readings import AGAINST
 from bot.model.summaries import Policy
 from bot.model.threads import Thread
 from bot.summary.bots import is_agent, is_bot, same_account
+from bot.summary.thread import remarks
 from bot.summary.thread.talk import dismissed_reviews, is_own_work, is_reviewer, resolved_roots
 
-_PRESSING = frozenset({"question", "request", "objection", "failure"})
-"""Cues that call for an answer even on an approved pull request."""
-_INSISTING = frozenset({"refusal", "before_merge", "unreadable"})
-"""Signals that do the same. What cannot be read may be an objection."""
-_ASKING = _PRESSING | {"proposal", "advice"}
-"""Cues that make a reviewer's comment feedback."""
-_SETTLING = frozenset({"assent", "thanks", "withdrawal"})
-"""Cues by which a reviewer lets a point rest."""
-_IN_PASSING = _SETTLING | {"aside", "answer", "update", "solved", "tested", "decision", "promise"}
-"""Cues of a maintainer's short remark that asks nothing of the author."""
 _SPEAKS_FOR_ALL = frozenset({"update", "ready", "question", "hedge", "nit"})
 """Cues by which the author, in the main discussion, answers every review thread."""
-_SENTENCE = 4
-"""Words. Fewer, such as "Nice work!", ask for nothing."""
-_LONG_COMMENT = 25
-"""Words. Nobody writes this much to an author without expecting an answer."""
+_FULFILLING = frozenset({"update", "ready"})
+"""Cues by which the author says that what was asked for is done."""
 _UPDATING = re.compile(
     r"rebas|conflict|merge (?:in |with )?(?:the )?(?:latest )?(?:main|master|develop)"
     r"|update (?:the|your|this) branch|冲突|コンフリクト",
@@ -47,6 +36,8 @@ class Exchange:
     """The reviewers whose feedback was answered and who have not been back since."""
     promise: Event | None = None
     """The author's word that a change is coming."""
+    question: Event | None = None
+    """The author's latest word, if it is a question that no reviewer has spoken after."""
     answer: Event | None = None
     """The author's latest push or reply that answered feedback."""
     approvals: dict[str, Event] = field(default_factory=dict)
@@ -68,25 +59,42 @@ class Exchange:
     @property
     def pressing(self) -> list[Event]:
         """The feedback that calls for an answer even on an approved pull request."""
-        return [event for event in self.feedback if _presses(event) or self._is_second_look(event)]
+        return list(filter(self._is_pressing, self.feedback))
+
+    def _is_pressing(self, event: Event) -> bool:
+        return remarks.presses(event) or self._is_second_look(event)
 
     def _is_second_look(self, event: Event) -> bool:
         """Whether someone who has not approved found more than a nit after all who have."""
         if event.actor in self.approvals or "nit" in event.reading.cues:
             return False
         is_later = all(approval.at < event.at for approval in self.approvals.values())
-        return is_later and _opens_review_thread(event)
+        return is_later and remarks.opens_review_thread(event)
+
+    def _has_second_opinion(self, event: Event) -> bool:
+        """Whether it is an "LGTM if @carol agrees", and carol has approved since."""
+        if "condition" not in event.reading.signals:
+            return False
+        later = (each for each in self.approvals.values() if each.at > event.at)
+        return any(each.actor.lower() in event.reading.mentions for each in later)
 
     def _is_waived(self, event: Event) -> bool:
         """Whether its writer approved later, or approves and leaves this to the author."""
+        if self._has_second_opinion(event):
+            return True
         approval = self.approvals.get(event.actor)
         if not approval:
             return False
-        if event.at >= approval.at and "before_merge" in event.reading.signals:
+        if event.at >= approval.at and remarks.binds(event):
             return False
         is_optional = "nit" in approval.reading.cues and event.at <= approval.at
         is_minor = "nit" in event.reading.cues or not event.reading.words
-        return event.at < approval.at or is_optional or is_minor
+        return event.at < approval.at or is_optional or is_minor or self._is_passed_over(event)
+
+    def _is_passed_over(self, event: Event) -> bool:
+        """Whether an approver's remark only wonders, and another reviewer has approved since."""
+        is_later = any(approval.at > event.at for approval in self.approvals.values())
+        return is_later and not remarks.demands(event)
 
 
 def follow(thread: Thread, events: Sequence[Event], policy: Policy) -> Exchange:
@@ -106,12 +114,6 @@ def follow(thread: Thread, events: Sequence[Event], policy: Policy) -> Exchange:
     for root in resolved_roots(thread):
         exchange.inline.pop(root, None)
     return exchange
-
-
-def _presses(feedback: Event) -> bool:
-    """Whether its words ask for an answer, whoever has approved."""
-    reading = feedback.reading
-    return bool(_PRESSING.intersection(reading.cues) or _INSISTING.intersection(reading.signals))
 
 
 def _hands_back(event: Event, thread: Thread, policy: Policy) -> bool:
@@ -139,7 +141,7 @@ def _answer_calls_for_update(exchange: Exchange, push: Event) -> None:
 
 def _is_about_updating(event: Event) -> bool:
     reading = event.reading
-    return reading.words < _LONG_COMMENT and bool(_UPDATING.search(reading.quote))
+    return reading.words < remarks.LONG_COMMENT and bool(_UPDATING.search(reading.quote))
 
 
 def _answer(exchange: Exchange, answer: Event, topics: Sequence[str]) -> None:
@@ -160,25 +162,38 @@ def _hear(exchange: Exchange, event: Event, thread: Thread, policy: Policy) -> N
         if is_bot(event.actor, policy):
             exchange.promise = None  # an agent's "I will address comments" is a greeting
     elif is_reviewer(event, thread, policy):
-        _hear_reviewer(exchange, event, thread.author.lower())
+        _hear_reviewer(exchange, event, thread.author)
+        if event.is_remark:
+            exchange.question = None
 
 
 def _hear_author(exchange: Exchange, event: Event) -> None:
     if event.reading.by_tool or (event.kind == "review" and not event.reading.words):
         return
     _track_promise(exchange, event)
+    exchange.question = None
+    if "question" in event.reading.cues:
+        exchange.question = event
     if event.root:
         _answer(exchange, event, [event.root])
     elif _SPEAKS_FOR_ALL.intersection(event.reading.cues):
         _answer(exchange, event, list(exchange.inline))
     if not event.root or not exchange.inline:
-        _answer(exchange, event, list(exchange.general))
+        _answer(exchange, event, _reached_by(event, exchange))
+
+
+def _reached_by(reply: Event, exchange: Exchange) -> list[str]:
+    """The reviewers whom the author's reply answers. An approval's terms must be said to be met."""
+    general = exchange.general
+    if _FULFILLING.intersection(reply.reading.cues):
+        return list(general)
+    return [login for login in general if not any(map(remarks.sets_terms, general[login]))]
 
 
 def _track_promise(exchange: Exchange, event: Event) -> None:
     cues = event.reading.cues
     is_coming = "promise" in cues or "before_merge" in event.reading.signals
-    if is_coming and "update" not in cues:
+    if is_coming and "ready" not in cues:
         exchange.promise = event
     elif exchange.promise and _keeps_promise(event, exchange.promise):
         exchange.promise = None
@@ -211,15 +226,8 @@ def _hear_approval(exchange: Exchange, approval: Event) -> None:
     exchange.objectors.discard(approval.actor)
     if approval.association not in NO_TIE:
         exchange.promise = None
-    if _has_condition(approval):
+    if remarks.asks_too(approval):
         _add_feedback(exchange, approval)
-
-
-def _has_condition(approval: Event) -> bool:
-    """Whether an approval asks for something too, as "LGTM, but please add a test" does."""
-    reading = approval.reading
-    is_request = "request" in reading.cues and "nit" not in reading.cues and not reading.mentions
-    return is_request or "before_merge" in reading.signals
 
 
 def _track_objection(exchange: Exchange, event: Event) -> None:
@@ -232,10 +240,10 @@ def _track_objection(exchange: Exchange, event: Event) -> None:
 
 
 def _track_feedback(exchange: Exchange, event: Event, author: str) -> None:
-    insists = event.actor in exchange.objectors and not _settles(event)
-    if event.stance in AGAINST or insists or _asks(event, author):
+    insists = event.actor in exchange.objectors and not remarks.settles(event)
+    if event.stance in AGAINST or insists or _asks(exchange, event, author):
         _add_feedback(exchange, event)
-    elif _settles(event):
+    elif remarks.settles(event):
         _end_own_review_thread(exchange, event)
 
 
@@ -253,46 +261,20 @@ def _end_own_review_thread(exchange: Exchange, reply: Event) -> None:
         del exchange.inline[reply.root]
 
 
-def _asks(event: Event, author: str) -> bool:
+def _asks(exchange: Exchange, event: Event, author: str) -> bool:
     """Whether a reviewer's comment expects an answer from the author."""
-    reading = event.reading
-    if "hold" in reading.signals:
+    if "hold" in event.reading.signals:
         return False  # it stands until it is lifted, whatever the author answers
-    if not _INSISTING.isdisjoint(reading.signals):
+    if remarks.insists(event):
         return True
-    if "withdrawal" in reading.cues or _is_for_others(event, author) or _is_passing_nit(event):
+    if remarks.is_for_others(event, author, exchange.heard):
         return False
-    if _ASKING.intersection(reading.cues) or reading.suggests:
-        return True
-    if event.kind == "review_comment":
-        return _opens_review_thread(event) or not _settles(event)
-    if event.stance or "assent" in reading.cues:
+    by_approver = event.actor in exchange.approvals
+    return _says_how(event, exchange.question) or remarks.asks(event, by_approver=by_approver)
+
+
+def _says_how(event: Event, question: Event | None) -> bool:
+    """Whether it tells the author, in more than a word, what they had asked in order to go on."""
+    if question is None or question.root != event.root or event.stance:
         return False
-    return reading.words >= _LONG_COMMENT or _is_instruction(event)
-
-
-def _is_instruction(event: Event) -> bool:
-    """Whether it is a maintainer's sentence that is no aside, as "Eight is the limit" is."""
-    reading = event.reading
-    if event.association not in MAINTAINERS or "done" in reading.signals:
-        return False
-    return reading.words >= _SENTENCE and _IN_PASSING.isdisjoint(reading.cues)
-
-
-def _is_for_others(event: Event, author: str) -> bool:
-    mentions = event.reading.mentions
-    return bool(mentions) and author not in mentions
-
-
-def _is_passing_nit(event: Event) -> bool:
-    """Whether it is a nit that neither opens a review thread nor presses for an answer."""
-    cues = event.reading.cues
-    return "nit" in cues and not _opens_review_thread(event) and _PRESSING.isdisjoint(cues)
-
-
-def _opens_review_thread(event: Event) -> bool:
-    return event.kind == "review_comment" and event.root in ("", event.id)
-
-
-def _settles(event: Event) -> bool:
-    return not _SETTLING.isdisjoint(event.reading.cues)
+    return "answer" in event.reading.cues and event.reading.words >= remarks.LONG_COMMENT

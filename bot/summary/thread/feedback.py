@@ -9,6 +9,7 @@ from bot.summary.thread.approval import is_approved
 from bot.summary.thread.findings import serious_findings
 from bot.summary.thread.obstacle import Obstacle, Pull
 from bot.summary.thread.talk import actors
+from bot.times import GitHubTime
 
 
 def unanswered(pull: Pull) -> Obstacle | None:
@@ -16,6 +17,20 @@ def unanswered(pull: Pull) -> Obstacle | None:
     feedback = pull.exchange.feedback
     if is_approved(pull):
         feedback = pull.exchange.pressing
+    return _owed(pull, feedback)
+
+
+def raised_since(pull: Pull, since: GitHubTime) -> Obstacle | None:
+    """The requests and objections that have come up since some moment, and await an answer."""
+    later = [event for event in pull.exchange.feedback if event.at > since]
+    return _owed(pull, list(filter(_wants_a_change, later)))
+
+
+def _wants_a_change(event: Event) -> bool:
+    return event.stance in AGAINST or "request" in event.reading.cues
+
+
+def _owed(pull: Pull, feedback: Sequence[Event]) -> Obstacle | None:
     if not feedback:
         return None
     turn = pull.owners_turn(feedback[0].at, _reason(feedback))

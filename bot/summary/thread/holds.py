@@ -53,7 +53,7 @@ def by_comment(pull: Pull) -> Obstacle | None:
     if not holds:
         return None
     turn = Turn("blocked", (), holds[0].at, TurnReason("held", actors(holds)))
-    return Obstacle(Blocker("hold", actors(holds), holds[0].url), turn)
+    return Obstacle(Blocker("hold", actors(holds), holds[0].url, holds[0].reading.quote), turn)
 
 
 def labels_for_author(thread: Thread, events: Sequence[Event]) -> list[str]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from bot.model.events import PUSHES, Event
+from bot.model.events import MAINTAINERS, NO_TIE, PUSHES, Event
 from bot.model.readings import Signal
 from bot.model.summaries import Blocker, Policy, TurnReason
 from bot.model.threads import Thread
@@ -26,6 +26,7 @@ _CAUSES = {
     "protection": "the branch's rules forbid it",
 }
 """Our words for GitHub's other reasons, by a part of theirs. It has several spellings."""
+_WORTH_A_RETRY = (_CAUSES["time"], _CAUSES["fail"])
 
 
 def queued_at(pull: Pull) -> GitHubTime | None:
@@ -33,7 +34,7 @@ def queued_at(pull: Pull) -> GitHubTime | None:
     if pull.thread.in_merge_queue:
         return latest(pull.thread, pull.events, "enqueued")
     move = _last_move(pull)
-    if move and _is_taken_by_bot(pull, move):
+    if move and (_is_taken_by_bot(pull, move) or _is_retry(pull, move)):
         return move.at
     return None
 
@@ -67,8 +68,24 @@ def _tells_of_landing(thread: Thread, event: Event) -> bool:
 
 def _last_move(pull: Pull) -> Event | None:
     """The latest event that put it into a queue, or took it out as a push does."""
-    moves = [event for event in pull.events if _is_move(pull, event)]
-    return max(reversed(moves), key=_moved_at, default=None)
+    last = None
+    for move in sorted((each for each in pull.events if _is_move(pull, each)), key=_moved_at):
+        if not _is_retry(pull, move) or (last and _is_failed_test(pull, last)):
+            last = move
+    return last
+
+
+def _is_retry(pull: Pull, event: Event) -> bool:
+    """Whether it is an order to test it again, from someone whom the bot obeys."""
+    if event.kind != "comment" or "retry" not in event.reading.signals:
+        return False
+    has_approved = event.actor in pull.exchange.approvals and event.association not in NO_TIE
+    return (event.association in MAINTAINERS or has_approved) and not revokes(event, event.actor)
+
+
+def _is_failed_test(pull: Pull, move: Event) -> bool:
+    """Whether it is the kind of ejection that a retry undoes."""
+    return _bot_says(pull, move, "dequeued") and _cause(move) in _WORTH_A_RETRY
 
 
 def _moved_at(move: Event) -> GitHubTime:
@@ -81,7 +98,7 @@ def _moved_at(move: Event) -> GitHubTime:
 def _is_move(pull: Pull, event: Event) -> bool:
     if event.kind in PUSHES or event.kind in ("enqueued", "dequeued", "closed"):
         return True
-    if revokes(event, pull.thread.author):
+    if revokes(event, pull.thread.author) or _is_retry(pull, event):
         return True
     return _is_taken_by_bot(pull, event) or _is_ejection(pull, event)
 

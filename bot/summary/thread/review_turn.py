@@ -46,7 +46,7 @@ def _in_review(pull: Pull) -> Turn:
     if pull.exchange.answer:
         moments.append(pull.exchange.answer.at)
     since = max(moment for moment in moments if moment is not None)
-    return Turn("reviewers", logins, since, _reason(pull.verdicts, pull.exchange))
+    return Turn("reviewers", logins, since, _reason(pull))
 
 
 def _awaited(pull: Pull) -> tuple[str, ...]:
@@ -63,16 +63,23 @@ def _awaited(pull: Pull) -> tuple[str, ...]:
     return tuple(login for login in dict.fromkeys(returning) if login not in not_awaited)
 
 
-def _reason(verdicts: Sequence[Verdict], exchange: Exchange) -> TurnReason:
+def _reason(pull: Pull) -> TurnReason:
+    verdicts, exchange = pull.verdicts, pull.exchange
     if objectors := approval.objectors(verdicts):
         return _objection_reason(objectors, exchange)
     if approvals := approval.approvals(verdicts):
-        return TurnReason("partly_approved", approval.logins(approvals))
+        return _approved_reason(pull, approval.logins(approvals))
     if stale := approval.stale_approvers(verdicts):
         return TurnReason("stale_approval", stale)
     if exchange.answer and exchange.answered:
         return _answer_reason(exchange.answer, tuple(exchange.answered))
     return _unapproved_reason(verdicts, exchange)
+
+
+def _approved_reason(pull: Pull, approvers: tuple[str, ...]) -> TurnReason:
+    if approval.usually_needs_two(pull):
+        return TurnReason("usually_two", approvers)
+    return TurnReason("partly_approved", approvers)
 
 
 def _objection_reason(objectors: tuple[str, ...], exchange: Exchange) -> TurnReason:

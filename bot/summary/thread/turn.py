@@ -13,7 +13,7 @@ from bot.summary.thread.talk import latest
 def standing(pull: Pull) -> tuple[Turn, tuple[Blocker, ...]]:
     """An open pull request's turn and its blockers."""
     queued_at = merge_queue.queued_at(pull)
-    obstacles = obstacles_of(pull, is_queued=queued_at is not None)
+    obstacles = obstacles_of(pull, queued_at)
     blockers = blockers_of(obstacles)
     if queued_at is not None and (pull.thread.in_merge_queue or _only_checks_remain(obstacles)):
         return Turn("queue", (), queued_at, TurnReason("queued")), blockers
