@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from bot.model.news import News, Story
-from bot.model.threads import Repo
+from bot.model.threads import Item, Repo
 from bot.render import block_kit, headings, phrases
 from bot.render.alerts import Told, by_urgency, news_entry
 from bot.render.context import RenderContext, prefixes
@@ -81,7 +81,15 @@ def _own_lines(missed: CatchUp, context: RenderContext, size: _Size) -> list[Lin
     for item, group in ranked[: size.own_described]:
         lines += news_entry(item, group, context)
     rest = [context.number(item) for item, _ in ranked[size.own_described :]]
-    return lines + _more(rest, size.own_linked)
+    return lines + _more(rest, size.own_linked) + _other_requests(missed, context, size)
+
+
+def _other_requests(missed: CatchUp, context: RenderContext, size: _Size) -> list[Line]:
+    """Links to the open requests for their review that no line above tells of."""
+    above = {item.thread.id for item in _own_items(missed)}
+    items = [item for item in missed.queue.also_asked.items if item.thread.id not in above]
+    links = [context.number(item) for item in items]
+    return _folded("Also asked of you, but not your turn", links, size.own_linked)
 
 
 def _settled_parts(missed: CatchUp, context: RenderContext) -> dict[str, list[Entry]]:
@@ -118,12 +126,16 @@ def _settled_lines(parts: dict[str, list[Entry]], size: _Size) -> list[Line]:
 
 def _more(links: Sequence[Span], most: int) -> list[Line]:
     """How many more there are, with links to the first of them."""
+    return _folded(f"{len(links):,} more", links, most)
+
+
+def _folded(label: str, links: Sequence[Span], most: int) -> list[Line]:
     if not links:
         return []
     shown = list(links[:most])
     if len(links) > most:
         shown.append(Span("…"))
-    return phrases.fold(f"{len(links):,} more", shown)
+    return phrases.fold(label, shown)
 
 
 def _footer(missed: CatchUp, context: RenderContext) -> Line:
@@ -135,9 +147,13 @@ def _footer(missed: CatchUp, context: RenderContext) -> Line:
     return line(code(command), " shows your whole queue, and ", digest, " all news.", kind="note")
 
 
+def _own_items(missed: CatchUp) -> list[Item]:
+    """The threads that wait on the reader, or have other news for them."""
+    return pressing_items(missed.queue) + [item for item, _ in missed.told]
+
+
 def _repos(missed: CatchUp) -> set[Repo]:
     """The repositories that it tells of."""
-    items = pressing_items(missed.queue)
-    items += [item for item, _ in missed.told]
+    items = [*_own_items(missed), *missed.queue.also_asked.items]
     items += [story.item for story in missed.settled.stories]
     return {item.repo for item in items} | {repo for repo, _ in missed.settled.repo_events}

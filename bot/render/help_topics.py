@@ -53,7 +53,7 @@ TOPICS = (
         words={
             "author:ada repo:api": "by whom, and where",
             "label:bug base:main": "with that label, or into that branch",
-            "is:open is:closed is:merged": "in that state",
+            "is:open is:closed is:merged is:pr is:issue": "in that state, or of that kind",
         },
         also=("card", "lookup"),
     ),

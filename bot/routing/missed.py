@@ -1,18 +1,18 @@
 """What is still news to someone who was not looking."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from bot.model.alerts import Alert, Reason
 from bot.model.events import NO_TIE, PUSHES, Event
 from bot.model.news import Story
+from bot.model.summaries import Quote
 from bot.model.threads import Item
 from bot.routing.lapsing import still_stands
-from bot.summary.thread.quotes import quote_from
 from bot.summary.thread.ties import with_ties
+from bot.text import QUOTE_WIDTH, clip
 
-_ENDINGS = ("merged", "closed")
-_UNSURE = frozenset({"question", "hedge"})
+_ENDINGS = ("merged", "closed", "answered")
 _SAID_TO_THEM: tuple[Reason, ...] = ("mention", "reply", "reminder")
 """These are news however the thread has ended."""
 _FEEDBACK: tuple[Reason, ...] = ("verdict", "comment", "stale")
@@ -41,32 +41,39 @@ def is_overtaken_by_ending(alert: Alert, item: Item) -> bool:
     return alert.reason == "closed" or alert.at <= (thread.closed_at or thread.updated_at)
 
 
-def settled_without(story: Story, logins: Collection[str]) -> Story | None:
-    """The story, if it was merged, closed or decided, and these logins had no hand in that."""
-    decision = _decision(story)
-    settling = _ending(story) or decision
+def settled_without(
+    story: Story, decisions: Iterable[tuple[Event, str]], logins: Collection[str]
+) -> Story | None:
+    """The story, if it was merged, closed or decided, and these logins had no hand in that.
+
+    `decisions` are its thread's, latest first, each with the words that state it.
+    """
+    decided, words = _decision(story, decisions)
+    settling = _ending(story) or decided
     if settling is None or _had_a_hand(story, settling, logins):
         return None
-    if decision and not story.was_merged:
-        return replace(story, quote=quote_from(decision))
-    return story
+    if decided is None:
+        return story
+    quote = Quote(decided.actor, clip(words, QUOTE_WIDTH), decided.url, decided.at)
+    return replace(story, quote=quote)
 
 
 def _ending(story: Story) -> Event | None:
-    if story.item.thread.is_open:
+    thread = story.item.thread
+    if thread.is_open and not thread.answer:
         return None
     endings = [event for event in story.events if event.kind in _ENDINGS]
     return max(reversed(endings), key=lambda event: event.kind == "merged", default=None)
 
 
-def _decision(story: Story) -> Event | None:
-    """The last comment in which someone of the project says what has been decided."""
-    for event in reversed(with_ties(story.talk, private=story.item.repo.private)):
-        reading = event.reading
-        decides = "decision" in reading.cues and _UNSURE.isdisjoint(reading.cues)
-        if decides and reading.quote and not event.path and event.association not in NO_TIE:
-            return event
-    return None
+def _decision(story: Story, decisions: Iterable[tuple[Event, str]]) -> tuple[Event | None, str]:
+    """The last that someone of the project made in the window, about more than one line."""
+    talk = with_ties(story.talk, private=story.item.repo.private)
+    counted = {each.id for each in talk if not each.path and each.association not in NO_TIE}
+    for event, words in decisions:
+        if event.id in counted:
+            return event, words
+    return None, ""
 
 
 def _had_a_hand(story: Story, settling: Event, logins: Collection[str]) -> bool:

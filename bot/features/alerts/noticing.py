@@ -1,13 +1,12 @@
 """Turns a thread's news into stored alerts."""
 
-from collections import defaultdict
-
 from bot.core import Bot
 from bot.features.alerts.messages import DM, PING
+from bot.features.people.directory import directory
 from bot.model.alerts import ThreadNews
 from bot.routing.alerts import ThreadRouter
-from bot.routing.people import People, is_team, own_names
-from bot.store import alerts, outbox, people, teams, watches
+from bot.routing.people import is_team, own_names
+from bot.store import alerts, outbox, people, watches
 from bot.store.changes import ChangedThread
 from bot.store.database import Store
 from bot.times import DAY, GitHubTime
@@ -21,7 +20,7 @@ class AlertFinder:
 
     def __init__(self, bot: Bot) -> None:
         self._bot = bot
-        self._people = _directory(bot)
+        self._people = directory(bot)
         preferences = people.all_preferences(bot.store)
         self._turned_off = {user: chosen.off for user, chosen in preferences.items()}
 
@@ -58,10 +57,3 @@ def redraw_dms(store: Store, changed: ChangedThread, now: GitHubTime) -> None:
     for event_id in changed.rewritten_events:
         outbox.redraw_keys(store, alerts.messages_quoting(store, changed.thread_id, event_id))
         outbox.redraw_thread(store, changed.thread_id, kind=PING)
-
-
-def _directory(bot: Bot) -> People:
-    users = defaultdict(list)
-    for user, login, _ in people.links(bot.store):
-        users[login].append(user)
-    return People(dict(users), teams.rosters(bot.store), bot.settings.largest_team)

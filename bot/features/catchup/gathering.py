@@ -1,6 +1,6 @@
 """Gathers what a person has missed: from their queue, their alerts and their channels' news."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from bot.core import Bot
@@ -8,9 +8,11 @@ from bot.features.alerts.messages import quote_alerts
 from bot.features.digest.gathering import news_between
 from bot.features.queue import queue_of
 from bot.features.scope import Scope
+from bot.features.search_decisions import decisions
 from bot.model.alerts import Alert, by_thread
 from bot.model.audiences import Person
-from bot.model.news import News
+from bot.model.events import Event
+from bot.model.news import News, Story
 from bot.model.repo_events import Release
 from bot.model.threads import Item
 from bot.privacy import visible_repos, visible_threads
@@ -28,7 +30,7 @@ def catch_up(
     """What needs a person, and what was settled without them in a window. No thread is in two."""
     queue = queue_of(bot, user, left_at=since)
     left_out = {item.thread.id for item in pressing_items(queue)} | _silenced(bot, user)
-    news = _settled(news_between(bot, _scope(bot, user), since, until), queue.logins)
+    news = _settled(bot, news_between(bot, _scope(bot, user), since, until), queue.logins)
     settled = {story.item.thread.id for story in news.stories}
     others = [alert for alert in alerted if alert.thread_id not in left_out]
     told = _told(bot, user, queue.logins, others, settled)
@@ -56,15 +58,23 @@ def _scope(bot: Bot, user: str) -> Scope:
     return Scope([repo for repo in repos if filters[repo.id]], (), reader, filters)
 
 
-def _settled(news: News, logins: Collection[str]) -> News:
+def _settled(bot: Bot, news: News, logins: Collection[str]) -> News:
     """The news with only what others decided, merged, closed or released."""
-    stories = [settled_without(story, logins) for story in news.stories]
+    stories = [settled_without(story, _decisions(bot, story), logins) for story in news.stories]
     releases = []
     for repo, event in news.repo_events:
         if isinstance(event, Release) and event.actor.lower() not in logins:
             releases.append((repo, event))
     settled = [story for story in stories if story]
     return News(news.repos, news.since, news.until, settled, repo_events=releases, gaps=news.gaps)
+
+
+def _decisions(bot: Bot, story: Story) -> Iterable[tuple[Event, str]]:
+    """What was decided in a thread that was discussed. A merge speaks for itself."""
+    if story.was_merged or not story.talk:
+        return ()
+    history = events.of_thread(bot.store, story.item.thread.id, texts=True)
+    return decisions(story.item, history, bot.policy)
 
 
 def _told(
