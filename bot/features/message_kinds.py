@@ -4,9 +4,9 @@ from bot.features import queue
 from bot.features.alerts import messages as alerts
 from bot.features.backfill.messages import BACKFILL, draw_progress
 from bot.features.catchup.messages import WELCOME_BACK, draw_welcome_back
-from bot.features.digest.messages import DIGEST, draw_digest
 from bot.features.live import messages as live
 from bot.features.lookup.unfurls import UNFURL, draw_unfurl, edit_unfurl
+from bot.features.recurring.messages import OUTBOX_NAMES, draw_scheduled
 from bot.outbox import prepared
 from bot.outbox.kinds import IfUneditable, Kinds, MessageKind
 
@@ -20,7 +20,7 @@ MESSAGE_KINDS: Kinds = {
     live.REPLY: MessageKind(live.draw_reply),
     live.REPO_EVENTS: MessageKind(live.draw_repo_events),
     BACKFILL: MessageKind(draw_progress, IfUneditable.POST_AGAIN),
-    DIGEST: MessageKind(draw_digest, follows_github=False),
+    **dict.fromkeys(OUTBOX_NAMES.values(), MessageKind(draw_scheduled, follows_github=False)),
     UNFURL: MessageKind(draw_unfurl, follows_github=False, edit=edit_unfurl),
     queue.MORNING: MessageKind(queue.draw_morning, follows_github=False),
 }
