@@ -1,4 +1,4 @@
-"""The ways to name a pull request or an issue."""
+"""The ways to name a pull request, an issue or a discussion."""
 
 import re
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ _MOST_DIGITS = 20
 """Checked before the size, since `int` refuses a very long number."""
 _DIGITS_SHOWN = 40
 
-_NOUN = r"(?:pr|pull request|pull|issue)"
+_NOUN = r"(?:pr|pull request|pull|issue|discussion)"
 _NUMBER = r"(?P<number>\d+)"
 _NUMBER_ALONE = re.compile(rf"(?:{_NOUN}[ :-]*)?#? ?{_NUMBER}", re.ASCII | re.IGNORECASE)
 _IN_REPO = re.compile(
@@ -22,11 +22,13 @@ _IN_REPO = re.compile(
     re.ASCII | re.IGNORECASE,
 )
 _URL = re.compile(
-    rf"(?:{_NOUN} )?{HOST}?(?P<owner>{OWNER})/(?P<name>{NAME})/(?:pulls?|issues)/{_NUMBER}"
-    r"(?P<rest>[/?#.]\S*)?",
+    rf"(?:{_NOUN} )?{HOST}?(?P<owner>{OWNER})/(?P<name>{NAME})"
+    rf"/(?:pulls?|issues|discussions)/{_NUMBER}(?P<rest>[/?#.]\S*)?",
     re.ASCII | re.IGNORECASE,
 )
-_COMMENT = re.compile(r"#(?:issuecomment-|discussion_r|r|pullrequestreview-)(\d+)$")
+_COMMENT = re.compile(
+    r"#(?:issuecomment-|discussioncomment-|discussion_r|r|pullrequestreview-)(\d+)$"
+)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.model import sources
-from bot.model.events import Event, EventKind
+from bot.model.events import NOBODY, Event, EventKind
 from bot.model.threads import Item
 from bot.render.document import Line, Page, Part, Span, bold, cited, joined, line, page
 from bot.render.phrases import DISMISSED_REVIEW, count, subject
@@ -46,8 +46,23 @@ def reply_page(item: Item, event: Event, inline: Sequence[Event]) -> Page:
     return replace(page(*lines), notification=subject(item))
 
 
+def answer_page(item: Item, choice: Event, answer: Event | None) -> Page:
+    """The choice of a discussion's answer, with its words for as long as it is the answer."""
+    if answer is None or answer.id != item.thread.answer:
+        lines = [line(bold(choice.actor), " chose an answer, which has since been withdrawn")]
+    else:
+        link = Span(f"{answer.actor}'s answer", answer.url)
+        lines = [line(bold(choice.actor), " chose ", link)]
+        lines += said_lines(answer, most_characters=1500, most_lines=20)
+    return replace(page(*lines), notification=subject(item))
+
+
 def byline(event: Event) -> list[Span]:
     """Who did what, such as "ada commented", with a link to it."""
+    if event.actor == NOBODY:
+        return [Span(f"It was {event.kind}", event.url)]
+    if event.kind == "comment" and event.root:
+        return [bold(event.actor), Span(" "), Span("replied", event.url)]
     verb = _REVIEW_VERBS[event.state] if event.kind == "review" else _VERBS[event.kind]
     return [bold(event.actor), Span(" "), Span(verb, event.url)]
 

@@ -23,7 +23,7 @@ MOST_FOLDED_BOTS = 8
 _VERDICTS = frozenset({"APPROVED", "CHANGES_REQUESTED"})
 
 Passage = list[Event]
-"""One event, or the comments of one review thread."""
+"""One event, the comments of one review thread, or a comment with its replies."""
 
 
 def discussion_page(
@@ -49,8 +49,9 @@ def _passages(events: Sequence[Event], policy: Policy) -> list[Passage]:
     reviewers = {event.actor for event in events if event.kind == "review_comment"}
     by_first_event: dict[str, Passage] = {}
     for event in events:
-        if event.root in answered or _is_shown(event, reviewers, policy):
-            by_first_event.setdefault(event.root or event.id, []).append(event)
+        first_id = event.root or event.id
+        if first_id in answered or _is_shown(event, reviewers, policy):
+            by_first_event.setdefault(first_id, []).append(event)
     return list(by_first_event.values())
 
 
@@ -98,10 +99,17 @@ def _page_buttons(item: Item, number: int, last: int) -> list[Button]:
 
 def _passage_lines(item: Item, passage: Passage, context: RenderContext) -> list[Line]:
     first = passage[0]
-    if first.root:
+    if first.kind == "review_comment":
         return _review_thread_lines(item, passage)
-    heading = line(joined([byline(first), context.moment(first.at)]), kind="heading")
-    return [heading, *said_lines(first, most_characters=2000, most_lines=30)]
+    heading = joined([byline(first), context.moment(first.at), _answer_mark(item, first)])
+    said = said_lines(first, most_characters=2000, most_lines=30)
+    return [line(heading, kind="heading"), *said, *_reply_lines(item, passage[1:])]
+
+
+def _answer_mark(item: Item, comment: Event) -> str:
+    if comment.id == item.thread.answer:
+        return "the chosen answer"
+    return ""
 
 
 def _review_thread_lines(item: Item, comments: Passage) -> list[Line]:
@@ -109,9 +117,14 @@ def _review_thread_lines(item: Item, comments: Passage) -> list[Line]:
     lines = [line(joined([place_link(first), *_states(item, first.root)]), kind="heading")]
     if hunk := _end_of_hunk(first.hunk):
         lines.append(line(hunk, kind="code"))
-    width = max(SHORTEST_REPLY, REVIEW_THREAD_CHARACTERS // len(comments))
+    return lines + _reply_lines(item, comments)
+
+
+def _reply_lines(item: Item, comments: Passage) -> list[Line]:
+    lines = []
+    width = max(SHORTEST_REPLY, REVIEW_THREAD_CHARACTERS // max(len(comments), 1))
     for comment in comments[:MOST_REPLIES]:
-        speaker = Span(comment.actor, comment.url)
+        speaker = joined([Span(comment.actor, comment.url), _answer_mark(item, comment)])
         lines.append(line(speaker, ": ", own_words(comment, width), kind="quote"))
     if rest := comments[MOST_REPLIES:]:
         more = count(len(rest), "more reply", "more replies")

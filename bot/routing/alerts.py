@@ -120,8 +120,9 @@ class ThreadRouter:
             yield from self._named("assigned", event.subject)
 
     def _closing(self, event: Event) -> Iterator[Concern]:
+        chose_the_answer = event.kind == "answered" and event.subject == self.item.thread.answer
         closed_unmerged = event.kind == "closed" and self.item.thread.state != "merged"
-        if event.kind == "merged" or closed_unmerged:
+        if event.kind == "merged" or closed_unmerged or chose_the_answer:
             yield Concern("closed", self._stakeholders)
 
     def _ejection(self, event: Event) -> Iterator[Concern]:
@@ -181,7 +182,7 @@ class ThreadRouter:
         return event.is_remark and not is_bot(event.actor, self.policy)
 
     def _earlier_in_conversation(self, event: Event) -> set[str]:
-        """The logins that wrote in a review thread up to this reply."""
+        """The logins that wrote in a review thread, or under one comment, up to this reply."""
         if event.root == event.id:
             return set()
         comments = self._conversations.get(event.root, ())
@@ -211,9 +212,8 @@ class ThreadRouter:
 
     @cached_property
     def _conversations(self) -> dict[str, list[Event]]:
-        """Inline comments by review thread."""
+        """Events by the comment that they reply to, which stands with them."""
         grouped: dict[str, list[Event]] = {}
         for event in self.events.values():
-            if event.root:
-                grouped.setdefault(event.root, []).append(event)
+            grouped.setdefault(event.root or event.id, []).append(event)
         return grouped

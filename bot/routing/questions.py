@@ -76,7 +76,7 @@ class Questions:
     def _previous_speaker(self, ask: Event) -> str | None:
         """Who else spoke last in the same review thread, or in the main discussion."""
         for each in reversed(self._said_before(ask)):
-            if each.root == ask.root and each.actor != ask.actor:
+            if ask.root in (each.root, each.id) and each.actor != ask.actor:
                 return each.actor.lower()
         return None
 

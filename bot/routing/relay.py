@@ -53,7 +53,7 @@ def relay(
     replies: list[str] = []
     milestones: list[str] = []
     for subscription in subscriptions:
-        if not passes(thread, subscription.filters, teams):
+        if not _may_hear_of(subscription, thread, teams):
             continue
         fresh = [event for event in news if _is_fresh(event, subscription)]
         replies += _replies(fresh, subscription, policy)
@@ -90,6 +90,13 @@ def before(thread: Thread, news: Sequence[Event]) -> Thread:
         elif event.kind == "review_requested":
             teams.discard(event.subject)
     return replace(thread, labels=tuple(labels), teams_asked=tuple(teams))
+
+
+def _may_hear_of(subscription: Subscription, thread: Thread, teams: Teams) -> bool:
+    """Whether it passes the filters. Nothing of a discussion is relayed unless those are named."""
+    if thread.kind == "discussion" and not _wants(subscription, "discussions"):
+        return False
+    return passes(thread, subscription.filters, teams)
 
 
 def _is_fresh(event: Event | RepoEvent, subscription: Subscription) -> bool:
@@ -136,6 +143,8 @@ def _milestones(fresh: Sequence[Event], thread: Thread) -> list[str]:
 def _is_milestone(event: Event, thread: Thread) -> bool:
     if event.kind == "closed" and thread.state == "merged":
         return False  # the merge says it
+    if event.kind == "answered":
+        return event.subject == thread.answer
     return event.kind in _MILESTONES
 
 

@@ -1,6 +1,9 @@
-"""Which repositories have discussions."""
+"""Which repositories have discussions, and since when those are followed."""
 
+from bot.model.syncing import EPOCH
+from bot.store import repos
 from bot.store.database import Store
+from bot.times import GitHubTime
 
 
 def repo_names(store: Store) -> set[str]:
@@ -10,3 +13,11 @@ def repo_names(store: Store) -> set[str]:
         " (SELECT id FROM repos WHERE json_extract(position, '$.has_discussions'))"
     )
     return set(store.column(sql))
+
+
+def news_from(store: Store, repo_id: str) -> GitHubTime:
+    """Up to this moment a repository's discussions went unread, so what they did is old news."""
+    position = repos.position(store, repo_id)
+    if position is None:
+        return EPOCH
+    return position.discussion_news_from

@@ -4,6 +4,7 @@ from typing import Any
 
 from bot.model.events import Event
 from bot.model.readings import Reading
+from bot.store import discussions
 from bot.store.database import Store
 from bot.store.encoding import load
 from bot.times import GitHubTime
@@ -16,6 +17,7 @@ _COLUMNS = (
 """In the order of Event's fields."""
 WITH_TEXTS = _COLUMNS.format(body="e.body", hunk="e.hunk")
 _WITHOUT_TEXTS = _COLUMNS.format(body="''", hunk="''")
+_IS_NO_DISCUSSION = "(SELECT t.kind FROM threads t WHERE t.id = e.thread_id) != 'discussion'"
 
 
 def from_row(row: tuple[Any, ...]) -> Event:
@@ -55,6 +57,13 @@ def review_of(store: Store, thread_id: str, event_id: str) -> str:
     return str(store.value(sql, thread_id, event_id) or "")
 
 
+def choices_of_answer(store: Store, thread_id: str) -> list[str]:
+    """The ids of the events in which a discussion's answer was chosen."""
+    return store.column(
+        "SELECT id FROM events WHERE thread_id = ? AND kind = 'answered'", thread_id
+    )
+
+
 def by_anchor(store: Store, thread_id: str, number: str) -> Event | None:
     """The comment whose URL ends in this number."""
     found = _with_texts(store, "thread_id = ? AND url GLOB ?", thread_id, f"*#*[^0-9]{number}")
@@ -69,11 +78,23 @@ def between(
 
 
 def stored_after(
-    store: Store, repo_id: str, seq: int, last_seq: int, floor: GitHubTime
+    store: Store,
+    repo_id: str,
+    seq: int,
+    last_seq: int,
+    floor: GitHubTime,
+    told_until: GitHubTime | None = None,
 ) -> list[tuple[str, Event]]:
-    """A repository's events from a stretch of store order, apart from those before `floor`."""
+    """A repository's events from a stretch of store order, apart from those before `floor`.
+
+    Discussions that were taken up late count only from `told_until`, the end of the last digest.
+    """
     index = "events_by_repo" if seq else "events_by_time"
-    return _of_repo(store, index, repo_id, "seq > ? AND seq <= ? AND at >= ?", seq, last_seq, floor)
+    where = f"seq > ? AND seq <= ? AND at >= ? AND (at > ? OR {_IS_NO_DISCUSSION})"
+    old_until: int = discussions.news_from(store, repo_id)
+    if told_until is not None:
+        old_until = min(old_until, told_until - 1)
+    return _of_repo(store, index, repo_id, where, seq, last_seq, floor, old_until)
 
 
 def repos_with_news_after(store: Store, seq: int) -> set[str]:

@@ -9,6 +9,7 @@ from bot.model.threads import Item, Thread
 from bot.routing.states import states_reached
 from bot.store import (
     changes,
+    discussions,
     events,
     fetch_queue,
     people,
@@ -41,7 +42,7 @@ def save_snapshot(store: Store, snapshot: Snapshot) -> None:
         found = saving_events.save(store, thread, snapshot.events)
         found += saving_events.delete(store, thread.id, snapshot.deleted, now)
         if found or known is None or known.thread != thread:
-            changes.add(store, thread.repo_id, found)
+            changes.add(store, thread.repo_id, _without_old_news(store, thread, found))
             save_thread(store, thread, now)
         times = {"fetched_at": now, "settle_at": _settle_at(thread, now)}
         store.update("threads", times, id=thread.id)
@@ -80,6 +81,14 @@ def summarize_again(store: Store, thread_id: str, policy: Policy) -> None:
     _write_thread(store, known.thread, policy, known.fetched_at)
     for item in threads.get_many(store, surroundings.neighbours(store, known.thread)).values():
         _write_summary(store, item.thread, policy)
+
+
+def _without_old_news(store: Store, thread: Thread, found: list[Change]) -> list[Change]:
+    """Leave out what a discussion did before its repository's were first read."""
+    if thread.kind != "discussion":
+        return found
+    since = discussions.news_from(store, thread.repo_id)
+    return [change for change in found if change.what != "new" or change.at > since]
 
 
 def _unseen_since(store: Store, thread: Thread) -> GitHubTime:

@@ -8,7 +8,7 @@ from bot.model.audiences import Channel
 from bot.outbox.kinds import DELETED
 from bot.privacy import may_see, may_see_thread
 from bot.render.card import compact_card
-from bot.render.comments import reply_page
+from bot.render.comments import answer_page, reply_page
 from bot.render.document import Page
 from bot.render.repo_events import repo_events_page
 from bot.store import events, repo_events, repos, threads
@@ -40,6 +40,8 @@ def draw_reply(bot: Bot, message: Message) -> Page | None:
     inline = events.of_review(bot.store, message.thread_id, message.event_id)
     if event is None or (event.is_wrapper and not inline):
         return DELETED
+    if event.kind == "answered":
+        return answer_page(item, event, events.get(bot.store, item.thread.id, event.subject))
     return reply_page(item, event, inline)
 
 

@@ -92,13 +92,15 @@ def make_up_missed(bot: Bot) -> None:
 
 
 def redraw_relayed(store: Store, changed: ChangedThread) -> None:
-    """Have a thread's cards drawn again, and the replies whose comment was edited or deleted."""
+    """Have a thread's cards drawn again, and the replies whose comment or answer may differ."""
     thread_id = changed.thread_id
     outbox.redraw_thread(store, thread_id, kind=CARD)
     for event_id in changed.rewritten_events:
         outbox.redraw_thread(store, thread_id, event_id=event_id)
         if review_id := events.review_of(store, thread_id, event_id):
             outbox.redraw_thread(store, thread_id, event_id=review_id)
+    for choice_id in events.choices_of_answer(store, thread_id):
+        outbox.redraw_thread(store, thread_id, event_id=choice_id)
 
 
 def relay_repo_events(store: Store, changed: Sequence[ChangedRepoEvent]) -> None:
