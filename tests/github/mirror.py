@@ -77,10 +77,12 @@ class Mirror:
         for repo in repos.synced(self.store):
             found[repo.id] = repo, {event.id: event for event in self.repo_events(repo)}
             for item in threads.select(self.store, "t.repo_id = ?", repo.id):
-                found[item.thread.id] = item.thread, self._by_id(item.thread.id)
+                found[item.thread.id] = item.thread, self._by_id(item.thread)
         return found
 
-    def _by_id(self, thread_id):
-        stored = events.of_thread(self.store, thread_id, texts=True)
+    def _by_id(self, thread):
+        stored = events.of_thread(self.store, thread.id, texts=True)
+        if thread.kind == "discussion":  # its other events are what polls happened to see
+            stored = [event for event in stored if event.kind in ("opened", "comment")]
         # GitHub forgets the commits that a force push dropped, and never says when one was pushed.
         return {event.id: event for event in stored if event.kind != "commit"}

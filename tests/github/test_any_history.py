@@ -45,12 +45,12 @@ def killed_at_a_commit(mirror, survived):
     mirror.restart()
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(8))
 def test_any_history_in_any_polls_ends_in_the_same_store(github, mirror, monkeypatch, seed):
     monkeypatch.setattr("bot.github.fetch.RECENT", 2)  # so that short threads have several pages
     random, replicas = Random(seed), []
     repos = [github.repo("acme/api"), github.repo("acme/web")]
-    history = History(github, repos, seed, hiding=True, merging=True)
+    history = History(github, repos, seed, hiding=True, merging=True, discussing=seed >= 5)
     repos[0].protect(checks=["tests"], merge_queue=True)
     repos[1].protect(merge_queue=True, resolved_threads=True, ruleset=True)
     github.world.tie_seconds = 30

@@ -124,13 +124,7 @@ def test_each_cause_relayed_event_and_digest_item_is_in_slack_once(service, slac
 def test_slack_ends_up_showing_what_github_does(service, slack, github, repo, seed):
     history, chaos = History(github, [repo], seed), Random(seed)
     service.start(PEOPLE, subscription(live="live"))
-    for _ in range(STEPS):
-        then = github.now
-        history.play(2)
-        passed, github.now = github.now - then, then
-        service.wait(passed)
-        disturb(service, chaos)
-    calm_down(service)
+    play(service, history, chaos)
 
     talk = [c for t in history.threads() for c in t.comments if c.exists]
     reviews = [r for t in history.threads() for r in getattr(t, "reviews", ()) if r.submitted_at]
@@ -140,6 +134,33 @@ def test_slack_ends_up_showing_what_github_does(service, slack, github, repo, se
     assert [(c.url, relayed[c.url]) for c in talk] == [(c.url, 1) for c in talk]
     # The generator ends each text in a number of its own.
     assert numbers(text(replies)) == numbers(" ".join(comment.body for comment in talk))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_slack_ends_up_showing_what_discussions_do(service, slack, github, repo, seed):
+    history, chaos = History(github, [repo], seed, discussing=True), Random(seed)
+    service.start(PEOPLE, subscription(live=["discussions", "comments"]))
+    play(service, history, chaos)
+
+    cards = {card.links[0]: card for card in slack.posts(DEV) if card.links}
+    for talk in history.discussions():
+        card = cards[talk.url]
+        replies = [reply for reply in slack.replies(card) if " chose " not in reply.text]
+        assert numbers(text(replies)) == numbers(
+            " ".join(c.body for c in talk.comments if c.exists)
+        )
+        assert ("answered" in card.text.lower()) == bool(talk.answer)
+
+
+def play(service, history, chaos):
+    github = service.github
+    for _ in range(STEPS):
+        then = github.now
+        history.play(2)
+        passed, github.now = github.now - then, then
+        service.wait(passed)
+        disturb(service, chaos)
+    calm_down(service)
 
 
 def numbers(words):

@@ -7,10 +7,12 @@
 A seed always gives the same history, however it is polled. `only_adding=True` leaves out what is
 later changed or taken back: edits, deletions, force pushes, dismissals and renames.
 `hiding=True` also hides comments as spam, and `merging=True` adds checks and the merge queue.
+`discussing=True` adds discussions, whose replies and answers may leave `updatedAt` alone.
 """
 
 from random import Random
 
+from tests.fakes.github.discussions import Discussion
 from tests.fakes.github.nodes import existing
 from tests.fakes.github.threads import Pull
 
@@ -27,7 +29,17 @@ SENTENCES = (
 
 
 class History:
-    def __init__(self, github, repos, seed, *, only_adding=False, hiding=False, merging=False):
+    def __init__(
+        self,
+        github,
+        repos,
+        seed,
+        *,
+        only_adding=False,
+        hiding=False,
+        merging=False,
+        discussing=False,
+    ):
         self.github = github
         self.repos = repos
         self.random = Random(seed)
@@ -36,6 +48,8 @@ class History:
             self._actions = self._actions + _HIDING
         if merging:
             self._actions = self._actions + _MERGING
+        if discussing:
+            self._actions = self._actions + _DISCUSSING
 
     def step(self):
         self.github.advance(self.random.choice(PAUSES))
@@ -65,6 +79,15 @@ class History:
     def pulls(self):
         return [t for t in self.threads() if isinstance(t, Pull) and t.state == "OPEN"]
 
+    def discussions(self):
+        return [thread for thread in self.threads() if isinstance(thread, Discussion)]
+
+    def posts(self):
+        return [each for each in self.comments() if isinstance(each.thread, Discussion)]
+
+    def is_quiet(self):
+        return self.random.random() < 0.3
+
     def reviews(self, *states):
         reviews = [review for pull in self.pulls() for review in existing(pull.reviews)]
         return [review for review in reviews if review.state in states]
@@ -75,7 +98,7 @@ class History:
 
     def comments(self):
         comments = [comment for thread in self.threads() for comment in existing(thread.comments)]
-        return comments + self.inline()
+        return [comment for comment in comments if comment.body] + self.inline()
 
 
 def _on(candidates, act):
@@ -149,6 +172,11 @@ def _toggle_queue(history, pull):
         pull.enqueue()
 
 
+def _toggle_answer(history, post):
+    talk = post.thread
+    talk.choose(None if talk.answer is post else post, quietly=history.is_quiet())
+
+
 def _delete(history, thread):
     if len(history.threads()) > 3:
         thread.delete()
@@ -190,4 +218,10 @@ _MERGING = [
     *[_on(History.pulls, _check)] * 4,
     *[_on(History.pulls, _toggle_queue)] * 2,
     _on(History.pulls, lambda h, pull: pull.update_branch()),
+]
+_DISCUSSING = [
+    *[_on(_repos, lambda h, repo: repo.discussion(h.words(), h.person(), h.words()))] * 2,
+    *[_on(History.discussions, lambda h, talk: talk.comment(h.person(), h.words()))] * 3,
+    *[_on(History.posts, lambda h, to: to.reply(h.person(), h.words(), quietly=h.is_quiet()))] * 4,
+    *[_on(History.posts, _toggle_answer)] * 2,
 ]
