@@ -11,7 +11,15 @@ from bot.times import GitHubTime
 
 def read(stored: Sequence[Event]) -> Task[dict[str, Json | None]]:
     """Each event's stamp, by id: None where it is gone, and empty where GitHub withholds it."""
-    return ask_each("Stamps", [event.id for event in stored])
+    found = yield from ask_each("Stamps", [event.id for event in stored])
+    return {event_id: stamp and _spelt_out(stamp) for event_id, stamp in found.items()}
+
+
+def _spelt_out(stamp: Json) -> Json:
+    """A stamp under GitHub's own names for its fields."""
+    reason = stamp.get("m")
+    hiding = {"isMinimized": bool(reason), "minimizedReason": reason}
+    return stamp | hiding | {"lastEditedAt": stamp["e"]}
 
 
 def differs(event: Event, stamp: Json | None) -> bool:
