@@ -14,7 +14,7 @@ from bot.workdays import Workdays
 TOP_WEIGHT = 1.9
 """A story of this weight may lead a digest."""
 
-_ENDS_AND_BEGINNINGS: frozenset[EventKind] = frozenset({"opened", "closed", "merged"})
+_ENDS_AND_BEGINNINGS: frozenset[EventKind] = frozenset({"opened", "closed", "merged", "answered"})
 _CALLS_FOR_ATTENTION: frozenset[EventKind] = frozenset(
     {"reopened", "ready_for_review", "review_requested", "assigned"}
 )

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from bot.model.alerts import REQUESTS, QuotedAlert, Reason
-from bot.model.events import Event
+from bot.model.events import NOBODY, Event
 from bot.model.readings import Stance
 from bot.model.threads import Item
 from bot.render import block_kit, calls, phrases, turns, yours
@@ -241,7 +241,7 @@ def _action_line(item: Item, group: Group) -> Line:
     action = _action(item, lead)
     if is_state(lead):
         parts = state_parts(item, lead, action)
-    elif lead.event:
+    elif lead.event and lead.event.actor != NOBODY:
         parts = [bold(phrases.names([lead.event.actor])), " ", Span(action, lead.event.url)]
     else:
         parts = [Span(action, item.thread.url)]
@@ -289,10 +289,16 @@ def _exact_action(item: Item, reason: Reason, event: Event) -> str | None:
             return _verdict_action(event)
         case "closed" if event.kind == "merged" or item.summary.landed:
             return "merged it"
+        case "closed" if event.kind == "answered":
+            return "chose the answer"
+        case "closed" if event.actor == NOBODY:
+            return "It was closed"
         case "review" | "team" if event.kind == "ready_for_review":
             return "marked it ready, and asks {whom} for a review"
         case "reply" if not event.root:
             return "answered your question"
+        case "reply" if item.thread.kind == "discussion":
+            return "replied in your thread"
         case _:
             return None
 

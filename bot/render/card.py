@@ -1,4 +1,4 @@
-"""One pull request or issue at a glance."""
+"""One pull request, issue or discussion at a glance."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -35,7 +35,11 @@ MOST_LABELS = 5
 MOST_PARTICIPANTS = 8
 WHOLE_TITLE_WIDTH = 260
 
-_BEFORE_AUTHOR: dict[ThreadKind, str] = {"pull": "by", "issue": "issue by"}
+_BEFORE_AUTHOR: dict[ThreadKind, str] = {
+    "pull": "by",
+    "issue": "issue by",
+    "discussion": "discussion by",
+}
 _BEFORE_LINKS: dict[ThreadKind, str] = {"pull": "fixes ", "issue": "fix in "}
 
 
@@ -51,12 +55,14 @@ class Card:
     prose: str | None = None
     """A generated sentence about its discussion."""
     away: Away = field(default_factory=dict)
+    answer: Quote | None = None
+    """The chosen answer of a discussion."""
 
 
 def full_card(card: Card, context: RenderContext, buttons: Sequence[Button] = ()) -> Page:
     """The card that answers a lookup, with quotes and review threads."""
     item = card.item
-    quotes = [each for each in item.summary.quotes if not _is_told(each, item)][:MOST_QUOTES]
+    quotes = [each for each in item.summary.quotes if not _is_told(each, card)][:MOST_QUOTES]
     return page(
         *_top(card, context),
         *_quote_lines(quotes),
@@ -71,7 +77,7 @@ def full_card(card: Card, context: RenderContext, buttons: Sequence[Button] = ()
 def compact_card(card: Card, context: RenderContext, quote: Quote | None = None) -> Page:
     """The card for live channels and unfurls. It stays on screen, so it holds nothing that ages."""
     lines = _top(card, context)
-    if quote and not _is_told(quote, card.item):
+    if quote and not _is_told(quote, card):
         lines.append(phrases.quote_line(quote))
     return page(*lines, _stale_warning(card, context), buttons=[discussion_button(card.item)])
 
@@ -90,6 +96,7 @@ def _top(card: Card, context: RenderContext) -> list[Line]:
         _origin_line(item),
         _state_line(item, context),
         _away_line(card),
+        *_answer_lines(card),
         *checklist(item),
         _connections_line(card),
     ]
@@ -98,7 +105,7 @@ def _top(card: Card, context: RenderContext) -> list[Line]:
 def _origin_line(item: Item) -> Line:
     thread = item.thread
     facts: list[Part] = [item.repo.name, f"{_BEFORE_AUTHOR[thread.kind]} {relations.byline(item)}"]
-    facts.append(relations.destination(item))
+    facts += [with_emoji(thread.category), relations.destination(item)]
     if thread.changed_files:
         facts.append(f"{phrases.lines_changed(thread)} in {count(thread.changed_files, 'file')}")
     facts.append(phrases.names(map(with_emoji, thread.labels), MOST_LABELS))
@@ -110,7 +117,9 @@ def _state_line(item: Item, context: RenderContext) -> Line:
     turn = item.summary.turn
     if not thread.is_open:
         ending: Part = [bold(_ending(item)), " ", context.moment(thread.closed_at or turn.since)]
-        return line(joined([ending, relations.reverts(item)]))
+        return line(joined([ending, relations.reverts(item), thread.answer and "answered"]))
+    if thread.answer:
+        return line(bold("Answered"))
     if turn.role == "nobody":
         return line(bold("Open"))
     call = calls.standing(item) if turn.role == "merge" else calls.call(item)
@@ -128,6 +137,12 @@ def _away_line(card: Card) -> Line:
     awaited = [*calls.called(item), *item.summary.turn.logins]
     named = [*awaited, *item.thread.requested, *item.thread.assignees]
     return line(joined(who_is_away(named, card.away)))
+
+
+def _answer_lines(card: Card) -> list[Line]:
+    if card.answer is None:
+        return []
+    return [phrases.quote_line(card.answer)]
 
 
 def _ending(item: Item) -> str:
@@ -165,9 +180,11 @@ def _reference(link: Link, item: Item) -> Span:
     return Span(f"{link.repo}#{link.number}", link.url)
 
 
-def _is_told(quote: Quote, item: Item) -> bool:
-    """Whether the line of a hold has these very words."""
-    return any(blocker.detail == quote.text for blocker in item.summary.blockers)
+def _is_told(quote: Quote, card: Card) -> bool:
+    """Whether it is from the answer, or the line of a hold has these very words."""
+    if card.answer and card.answer.url == quote.url:
+        return True
+    return any(blocker.detail == quote.text for blocker in card.item.summary.blockers)
 
 
 def _quote_lines(quotes: Sequence[Quote]) -> list[Line]:

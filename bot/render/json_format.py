@@ -46,6 +46,8 @@ def item_data(item: Item, quotes: Iterable[Quote]) -> dict[str, Any]:
         "repo": item.repo.name,
         "number": thread.number,
         "kind": thread.kind,
+        "category": thread.category or None,
+        "answered": bool(thread.answer),
         "title": thread.title,
         "url": thread.url,
         "author": thread.author,

@@ -103,10 +103,9 @@ def test_one_is_looked_up_unfurled_searched_and_shown_whole(service, slack, repo
         assert "discussion by dave · Q&A" in service.command(typed).text
     assert service.command("1").text.count(ANSWER) == 1
     assert shown([service.command("search staging is:discussion")], [talk])
-    slack.paste(ALICE, DEV, reply.url)
-    assert "That worked on staging." in slack.messages(DEV)[-1].unfurls[reply.url].text
+    assert "That worked on staging." in slack.paste(ALICE, DEV, reply.url)[reply.url].text
     whole = slack.click(ALICE, service.command("1"), "Whole discussion")
-    assert f"the chosen answer\n{ANSWER}\ndave: That worked on staging." in whole.text
+    assert f"the chosen answer\n{ANSWER}\ndave: That worked on staging." in text(whole)
 
 
 def test_the_digest_quotes_an_answer_that_was_given_before_it_was_chosen(service, slack, repo):

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from bot.core import Bot
+from bot.features.answers import with_answer
 from bot.features.digest.condensing import condense
 from bot.features.digest.edits import edited
 from bot.features.freshness import gaps
@@ -61,7 +62,8 @@ def news_after_bookmarks(
         if bookmark.seq and repo.id not in with_news:
             continue
         stretch = (bot.store, repo.id, bookmark.seq, last_seq, bookmark.floor)
-        happened.add(repo, events.stored_after(*stretch), repo_events.stored_after(*stretch))
+        in_threads = events.stored_after(*stretch, told_until=bookmark.until)
+        happened.add(repo, in_threads, repo_events.stored_after(*stretch))
     since = min((bookmarks[repo.id].until for repo in scope.repos), default=GitHubTime(now - DAY))
     return _news(bot, scope, happened, since, now)
 
@@ -89,8 +91,8 @@ def _news(
         gaps=gaps(bot, scope.repos, scope.patterns, since, until),
     )
     if bot.settings.prose:
-        return edited(bot.store, news)
-    return news
+        news = edited(bot.store, news)
+    return replace(news, stories=[with_answer(bot.store, story) for story in news.stories])
 
 
 def _with_hold_reason(bot: Bot, story: Story) -> Story:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bot.core import Bot
 from bot.features.absence import away_logins
+from bot.features.answers import chosen_answer
 from bot.features.freshness import stale_since
 from bot.features.holds import with_hold_reason
 from bot.model.audiences import Audience, Operator
@@ -22,7 +23,8 @@ def card_for(bot: Bot, item: Item, audience: Audience) -> Card:
     sentence = None
     if bot.settings.prose:
         sentence = prose.current(bot.store, [item.thread.id]).get(item.thread.id)
-    return Card(item, links, stale_since(bot, item), sentence, away_logins(bot))
+    answer = chosen_answer(bot.store, item.thread)
+    return Card(item, links, stale_since(bot, item), sentence, away_logins(bot), answer=answer)
 
 
 def _links(bot: Bot, item: Item) -> tuple[Link, ...]:

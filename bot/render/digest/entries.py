@@ -20,6 +20,7 @@ class Section(Enum):
     REVIEW = "Waiting for review"
     UNDER_WAY = "Under way"
     ISSUES = "Issues"
+    DISCUSSIONS = "Discussions"
     CLOSED = "Closed unmerged"
     AFTERWARDS = "Discussed, now closed"
     ROUTINE = "Routine"

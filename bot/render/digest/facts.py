@@ -176,7 +176,9 @@ def _issue_facts(story: Story, section: Section) -> list[Part]:
 
 def _issue_arrival(story: Story, section: Section) -> str:
     if "opened" in story.kinds:
-        return "new" if section is Section.ISSUES else "new issue"
+        if section in (Section.ISSUES, Section.DISCUSSIONS):
+            return "new"
+        return f"new {story.item.thread.kind}"
     if "reopened" in story.kinds and story.item.thread.is_open:
         return "reopened"
     return ""
@@ -184,6 +186,8 @@ def _issue_arrival(story: Story, section: Section) -> str:
 
 def _issue_state(story: Story) -> str:
     thread = story.item.thread
+    if thread.answer:
+        return "answered"
     if not thread.is_open:
         closing = _last_closing(story)
         if closing and closing.state in _ISSUE_ENDINGS:

@@ -19,8 +19,10 @@ def top_stories(stories: Iterable[Story]) -> set[str]:
 def section_of(story: Story) -> Section:
     """Where it stands unless it is a top story."""
     thread = story.item.thread
-    if thread.kind != "pull":
+    if thread.kind == "issue":
         return Section.ISSUES
+    if thread.kind == "discussion":
+        return Section.DISCUSSIONS
     if thread.is_open:
         return _section_of_open(story)
     if story.was_merged:
