@@ -58,6 +58,7 @@ def thread(node: Json, kind: ThreadKind, lists: dict[str, list[Json]]) -> Thread
         created_at=seconds(node["createdAt"]),
         updated_at=seconds(node["updatedAt"]),
         closed_at=_closed_at(node),
+        closed_as_draft=_state(node) == "closed" and bool(node.get("isDraft")),
         labels=tuple(label["name"] for label in lists["labels"]),
         assignees=tuple(map(who, lists.get("assignees", ()))),
         requested=_reviewers(lists.get("reviewRequests", [])),

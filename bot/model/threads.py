@@ -127,6 +127,7 @@ class Thread:
     auto_merge: bool = False
     default_branch: str = ""
     from_fork: bool = False
+    closed_as_draft: bool = False
     landed_as: str = ""
     """The commit that a merge bot or a script pushed for it, though GitHub calls it closed."""
     conversations: tuple[Conversation, ...] = ()
