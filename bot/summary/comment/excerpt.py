@@ -9,7 +9,7 @@ from bot.text import is_wide
 
 _URL = re.compile(r"https?://(?:www\.)?([\w.-]+)(?:[!-~]*[\w/=])?", re.A)
 """An address. The group is its host."""
-_THREAD_URL = re.compile(r"/([\w.-]+)/(?:pull|issues)/(\d+)")
+_THREAD_URL = re.compile(r"/([\w.-]+)/(?:pull|issues|discussions)/(\d+)")
 _COMMIT = re.compile(r"\b([0-9a-f]{7})[0-9a-f]{5,33}\b")
 """A long commit hash. The group is its short form."""
 _NOT_A_LETTER = re.compile(r"[\W_]+")

@@ -1,4 +1,4 @@
-"""Whom an open issue waits on: its reporter, or nobody."""
+"""Whom an open issue or discussion waits on: its reporter, or nobody."""
 
 from collections.abc import Sequence
 
@@ -7,11 +7,13 @@ from bot.model.summaries import Policy, Turn, TurnReason
 from bot.model.threads import Thread
 from bot.summary.bots import is_bot
 from bot.summary.thread.holds import labels_for_author
-from bot.summary.thread.talk import labelled_at
+from bot.summary.thread.talk import labelled_at, latest
 
 
 def issue_turn(thread: Thread, events: Sequence[Event], policy: Policy) -> Turn:
     """Its reporter's turn, if a label says so or someone from the project has just asked them."""
+    if thread.answer:
+        return Turn("nobody", (), latest(thread, events, "answered"))
     if labels := labels_for_author(thread, events):
         since = labelled_at(thread, events, labels[0])
         return Turn("author", (thread.author,), since, TurnReason("labelled", subject=labels[0]))

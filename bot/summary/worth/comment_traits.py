@@ -65,10 +65,17 @@ class Discussion:
 def thread_traits(thread: Thread) -> Traits:
     """What kind of thread it is, and how large."""
     return {
-        thread.kind: 1,
+        _fitted_kind(thread): 1,
         thread.state: 1,
         "lines added": log1p(thread.additions),
     }
+
+
+def _fitted_kind(thread: Thread) -> str:
+    """The scorers have seen no discussions, which read most like issues."""
+    if thread.kind == "pull":
+        return "pull"
+    return "issue"
 
 
 def _ending(thread: Thread, events: Sequence[Event]) -> Event | None:
@@ -90,12 +97,12 @@ def _own_traits(comment: Event, thread: Thread) -> Traits:
         "inline reply": bool(comment.root) and comment.root != comment.id,
         "on documentation": comment.path.endswith((".md", ".rst", ".txt")),
         "on a test": "test" in comment.path,
-        f"by the {thread.kind}'s author": by_author,
+        f"by the {_fitted_kind(thread)}'s author": by_author,
         "inline by the author": by_author and bool(comment.root),
         "by a maintainer": comment.association in MAINTAINERS,
         "by an outsider": not by_author and comment.association in NO_TIE,
         "mentions someone": bool(comment.reading.mentions),
-        "question on an issue": asks and thread.kind == "issue",
+        "question on an issue": asks and thread.kind != "pull",
         "question on what has ended": asks and not thread.is_open,
         "thread's age": log1p(max(comment.at - thread.created_at, 0) / DAY),
     }

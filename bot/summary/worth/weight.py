@@ -134,7 +134,7 @@ def _happenings(item: Item, events: Sequence[Event]) -> Traits:
         "just opened": "opened" in kinds,
         "just merged": "merged" in kinds,
         "just opened or merged": "opened" in kinds or "merged" in kinds,
-        "just closed": "closed" in kinds and "merged" not in kinds,
+        "just closed": not kinds.isdisjoint({"closed", "answered"}) and "merged" not in kinds,
         "just made ready": "ready_for_review" in kinds,
         "just pushed to": not kinds.isdisjoint(PUSHES),
     }
