@@ -104,8 +104,9 @@ def test_one_is_looked_up_unfurled_searched_and_shown_whole(service, slack, repo
     assert service.command("1").text.count(ANSWER) == 1
     assert shown([service.command("search staging is:discussion")], [talk])
     assert "That worked on staging." in slack.paste(ALICE, DEV, reply.url)[reply.url].text
-    whole = slack.click(ALICE, service.command("1"), "Whole discussion")
-    assert f"the chosen answer\n{ANSWER}\ndave: That worked on staging." in text(whole)
+    slack.click(ALICE, service.command("1"), "Whole discussion")
+    whole = slack.modals[ALICE].text
+    assert f"the chosen answer\n{ANSWER}\ndave: That worked on staging." in whole
 
 
 def test_the_digest_quotes_an_answer_that_was_given_before_it_was_chosen(service, slack, repo):
