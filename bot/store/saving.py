@@ -12,6 +12,7 @@ from bot.store import (
     discussions,
     events,
     fetch_queue,
+    habits,
     people,
     pulses,
     repos,
@@ -59,7 +60,10 @@ def save_thread(store: Store, thread: Thread, now: GitHubTime) -> None:
     policy = stored_policy(store)
     neighbours = surroundings.neighbours(store, before.thread) if before else set()
     earliest = _unseen_since(store, thread)
+    habit = habits.swayed_by(store, thread)
     summary = _write_thread(store, thread, policy, now)
+    if habit != habits.swayed_by(store, thread):
+        neighbours |= habits.dependants(store, thread.repo_id)
     changes.add(store, thread.repo_id, _changes(before, thread, summary, earliest, now))
     update_neighbours(store, neighbours | surroundings.neighbours(store, thread), now)
 
