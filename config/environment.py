@@ -36,6 +36,7 @@ class Environment:
     github_app_id: str = ""
     github_app_private_key: str = field(default="", repr=False)
     github_api_url: str = "https://api.github.com"
+    github_webhook_secret: str = field(default="", repr=False)
     slack_bot_token: str = field(default="", repr=False)
     slack_app_token: str = field(default="", repr=False)
     slack_api_url: str = "https://slack.com/api/"
