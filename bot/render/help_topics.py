@@ -46,7 +46,7 @@ TOPICS = (
         "Find a pull request or an old decision",
         main=("10566", "search WORDS"),
         commands={
-            "10566": "where a pull request or issue stands; name#10566 and links work too",
+            "10566": "where a pull request, issue or discussion stands; name#10566 and links work",
             "search WORDS": 'titles and discussion; put a phrase in "quotes"',
         },
         words_heading="To narrow a search, with or without words",
