@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from benchmarks import answering, digests, parsing, peers, polling, team_board
+from benchmarks import answering, digests, parsing, peers, polling, team_board, team_reports
 from benchmarks.stage import Figure
 
 BENCHMARKS = {
@@ -19,6 +19,7 @@ BENCHMARKS = {
     "markdown": parsing.worst_markdown,
     "scaling": answering.scaling,
     "board": team_board.measure,
+    "reports": team_reports.measure,
 }
 
 

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from bot.core import Bot
 from bot.features.coverage import coverage
+from bot.features.in_scope import in_scope
 from bot.features.scope import Scope
 from bot.model.repo_events import Release, RepoEvent
 from bot.model.reports import Coverage, Shipped
 from bot.model.threads import Item, Repo
-from bot.privacy import visible_threads
 from bot.render.context import RenderContext
 from bot.render.document import Page
 from bot.render.shipped.layout import shipped_pages
-from bot.store import repo_events, reports, teams
+from bot.store import repo_events, reports
 from bot.store.bookmarks import Bookmark
 from bot.times import WEEK, GitHubTime
 
@@ -58,9 +58,7 @@ def _shipped(
     merged: Sequence[Item],
     happened: Mapping[Repo, Iterable[RepoEvent]],
 ) -> Shipped:
-    rosters = teams.with_linked_logins(bot.store)
-    passing = [item for item in merged if scope.includes(item.thread, rosters)]
-    merges = visible_threads(bot, passing, scope.audience)
+    merges = in_scope(bot, scope, merged)
     merges.sort(key=lambda item: (item.thread.closed_at or 0, item.thread.number))
     releases = []
     for repo, events in happened.items():

@@ -51,7 +51,7 @@ def stats(request: Request, text: str) -> Answer:
     context = bot.context(bot.zone_of(request.user))
     scope, rest = _scope_and_rest(request, text)
     since, until = _window(rest, gathering.USUAL_WINDOW, context)
-    report = gathering.stats_between(bot, scope, since, until, request.channel)
+    report = gathering.stats_between(bot, scope, since, until)
     page = stats_page(report, context)
     if not request.public:
         page = with_share_button(page, f"stats {text}")

@@ -6,13 +6,14 @@ from heapq import nlargest
 
 from bot.core import Bot
 from bot.features.coverage import coverage
+from bot.features.in_scope import in_scope
 from bot.features.scope import Scope
 from bot.features.stats.measuring import Reviewing, Timeline, timeline
 from bot.features.waits import workdays_by_repo
 from bot.model.reports import Course, Coverage, Figures, Stats
 from bot.model.threads import Item
-from bot.privacy import is_filtered_for, visible_threads
-from bot.store import reports, teams, threads
+from bot.privacy import is_filtered_for
+from bot.store import reports, threads
 from bot.summary.bots import is_agent
 from bot.times import DAY, WEEK, GitHubTime
 from bot.workdays import Workdays
@@ -22,12 +23,10 @@ MOST_WEEKS = 52
 MOST_SLOWEST = 5
 
 
-def stats_between(
-    bot: Bot, scope: Scope, since: GitHubTime, until: GitHubTime, channel: str | None = None
-) -> Stats:
-    """The stats of a window. The channel's subscriptions give the workdays their zones."""
+def stats_between(bot: Bot, scope: Scope, since: GitHubTime, until: GitHubTime) -> Stats:
+    """The stats of a window."""
     covered = coverage(bot, scope, since, until)
-    workdays = workdays_by_repo(bot, scope.repos, channel)
+    workdays = workdays_by_repo(bot, scope.repos, scope.channel)
     courses = _courses(bot, scope, covered)
     reviewing = _reviewing(bot, courses, covered)
     moments = timeline(courses, reviewing, workdays)
@@ -50,9 +49,7 @@ def _courses(bot: Bot, scope: Scope, covered: Coverage) -> list[Course]:
     if not is_filtered and not is_filtered_for(bot, scope.repos, scope.audience):
         return courses  # which spares loading a year's threads
     items = threads.get_many(bot.store, [each.id for each in courses]).values()
-    rosters = teams.with_linked_logins(bot.store)
-    passing = [item for item in items if scope.includes(item.thread, rosters)]
-    shown = {item.thread.id for item in visible_threads(bot, passing, scope.audience)}
+    shown = {item.thread.id for item in in_scope(bot, scope, items)}
     return [each for each in courses if each.id in shown]
 
 
