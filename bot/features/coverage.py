@@ -3,14 +3,17 @@
 from bot.core import Bot
 from bot.features.freshness import gaps
 from bot.features.scope import Scope
+from bot.model.news import Gap
 from bot.model.reports import Coverage
 from bot.store import backfills
-from bot.times import GitHubTime
+from bot.times import GitHubTime, iso
 
 
 def coverage(bot: Bot, scope: Scope, since: GitHubTime, until: GitHubTime) -> Coverage:
-    """A window of some repositories, with what may be missing from it."""
+    """A window of some repositories, with what may be missing at either end of it."""
     reach = backfills.reach(bot.store, [repo.id for repo in scope.repos])
-    stored_from = max(reach.values(), default=0)
-    missing = gaps(bot, scope.repos, scope.patterns, since, until)
-    return Coverage(scope.repos, since, until, missing, GitHubTime(stored_from))
+    missing = gaps(bot, scope.repos, scope.patterns, bot.now(), until)
+    for repo in scope.repos:
+        if reach.get(repo.id, since) > since:
+            missing.append(Gap(repo.name, f"It is stored from {iso(reach[repo.id])[:10]} only."))
+    return Coverage(scope.repos, since, until, missing, max(reach.values(), default=GitHubTime(0)))
