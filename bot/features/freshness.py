@@ -1,11 +1,12 @@
 """Whether what the store holds can be taken for the present."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from bot.core import Bot
 from bot.model.news import Gap
 from bot.model.threads import Item, Repo
-from bot.store import repos, threads
+from bot.store import backfills, repos, threads
 from bot.store.repos import Freshness
 from bot.times import MINUTE, GitHubTime, iso
 
@@ -30,9 +31,11 @@ def gaps(
     """Where a digest of this window may be missing something."""
     states = repos.freshness_of(bot.store, known)
     end = min(until, bot.now())
+    reach = backfills.reach(bot.store, states)
     found = []
     for repo in known:
-        if gap := _gap(bot, repo, states[repo.id], since, end):
+        state = replace(states[repo.id], floor=reach.get(repo.id))
+        if gap := _gap(bot, repo, state, since, end):
             found.append(gap)
     named = {gap.problem for gap in found}
     for pattern in patterns:

@@ -59,14 +59,14 @@ class RenderContext:
         """A thread's number and title."""
         title = phrases.title(item.thread, width)
         number = replace(self.number(item), source=item.thread.id)
-        return [number, Span(" "), *self._with_issue_links(title)]
+        return [number, Span(" "), *self.with_issue_links(title)]
 
     def linked_title(self, item: Item, width: int = TITLE_WIDTH) -> list[Span]:
         """A thread's title as the link to it, and then its number."""
         thread = item.thread
         title = phrases.title(thread, width)
         *start, end = [
-            replace(span, url=span.url or thread.url) for span in self._with_issue_links(title)
+            replace(span, url=span.url or thread.url) for span in self.with_issue_links(title)
         ]
         number = self.number(item)
         if not end.text:  # nothing is left of the title to link to the thread
@@ -92,7 +92,8 @@ class RenderContext:
             return ""
         return phrases.duration(seconds)
 
-    def _with_issue_links(self, title: str) -> list[Span]:
+    def with_issue_links(self, title: str) -> list[Span]:
+        """A text in which the configured trackers' keys are links."""
         if not self.issue_keys:
             return [Span(title)]
         spans = []

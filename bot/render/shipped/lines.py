@@ -89,7 +89,7 @@ def _nothing(shipped: Shipped) -> str:
 def _heading_line(group: Group, context: RenderContext, *, is_all: bool) -> Line:
     if is_all:
         return line("Merged", kind="heading")
-    return line(context._with_issue_links(group.heading), kind="heading")
+    return line(context.with_issue_links(group.heading), kind="heading")
 
 
 def _merge_line(item: Item, group: Group, context: RenderContext) -> Line:
@@ -108,7 +108,7 @@ def _unnamed_ticket(item: Item, group: Group, context: RenderContext) -> list[Sp
     ticket = ticket_of(item.thread, context.issue_keys)
     if ticket == group.heading or ticket in item.thread.title.upper():
         return []
-    return context._with_issue_links(ticket)
+    return context.with_issue_links(ticket)
 
 
 def _fold_label(item: Item) -> str:
