@@ -53,7 +53,9 @@ def most_telling(board: Board) -> list[Place]:
     ranked = []
     for group in groups_of(board):
         for rank, place in enumerate(group.places):
-            ranked.append(((_is_draft(place), rank // _TOGETHER, group.is_named), place))
+            is_on_time = "overdue" not in place.flags
+            priority = (_is_draft(place), rank // _TOGETHER, group.is_named, is_on_time)
+            ranked.append((priority, place))
     return [place for _, place in sorted(ranked, key=lambda pair: pair[0])]
 
 

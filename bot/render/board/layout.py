@@ -16,7 +16,7 @@ from bot.render.document import Line, Page, Part, Span, bold, code, joined, line
 
 MOST_DESCRIBED = 24
 """No message has room for more entries."""
-_SIZES = ((MOST_DESCRIBED, 150), (16, 40), (12, 30), (8, 20), (5, 10), (2, 0))
+_SIZES = ((MOST_DESCRIBED, 70), (14, 70), (10, 70), (7, 70), (5, 70), (5, 35), (3, 15), (2, 0))
 """For each message: how many have an entry, and how many more a link. The first that fits wins."""
 _KEPT_TOGETHER = 4
 """A section of up to so many entries is not split between messages."""
@@ -77,7 +77,7 @@ class _Layout:
                 yield from self._section(group)
             else:
                 unheaded.append((group, group.places))
-        yield from self._fold("waiting on others", unheaded)
+        yield from self._fold("more", unheaded)
         idle = [(group, group.idle) for group in self._groups]
         yield from self._fold(f"idle for {IDLE_DAYS} days", idle)
         if left_out := len(others) - len(self._linked):
