@@ -54,7 +54,7 @@ def test_a_merge_without_its_title_is_still_marked_as_reverted():
 
     pages = shipped_pages(Shipped(COVERED, listed, []), CONTEXT, most_replies=4)
 
-    assert "Merged and reverted: #450" in text(pages[-1])
+    assert "Merged and reverted: #450" in "\n".join(map(text, pages))
 
 
 @pytest.mark.parametrize(

@@ -101,3 +101,14 @@ def test_a_scheduled_report_tells_each_merge_once(service, slack, repo):
     service.poll_at("2025-03-06 16:00:30Z")
 
     assert [shown([each], pulls) for each in slack.messages(DEV)] == [pulls[:2], pulls[2:]]
+
+
+def test_the_weekend_falls_in_the_subscriptions_zone(service, repo):
+    service.start(subscription(timezone="Asia/Tokyo"))
+    service.wait_until("2025-03-07 12:00Z")
+    pull = repo.pull()
+    service.wait_until("2025-03-08 12:00Z")
+    pull.approve("bob")
+    service.poll()
+
+    assert "Time to first review: median 3 hours" in service.command("stats").text

@@ -70,7 +70,7 @@ class Reviewing:
 
     def add(self, course: Course, talk: Talk) -> None:
         """Count what people other than its owner wrote in one pull request."""
-        by_others = [(who, at) for _, who, at in talk if self._is_reviewer(who, course)]
+        by_others = self._by_reviewers(course, talk)
         named = [(who, at) for who, at in by_others if who != GHOST and at >= self.earlier_since]
         self.reviews.update({who for who, at in named if at >= self.since})
         self.earlier_reviews.update({who for who, at in named if at < self.since})
@@ -79,8 +79,8 @@ class Reviewing:
         if first_at := next((at for _, at in by_others if at >= course.ready_at), None):
             self.first_at[course.id] = first_at
 
-    def _is_reviewer(self, login: str, course: Course) -> bool:
-        return login != course.owner and not self._is_bot(login)
+    def _by_reviewers(self, course: Course, talk: Talk) -> list[tuple[str, GitHubTime]]:
+        return [(who, at) for _, who, at in talk if who != course.owner and not self._is_bot(who)]
 
 
 def timeline(

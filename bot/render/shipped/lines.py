@@ -1,6 +1,6 @@
 """The lines of the report of what shipped."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from bot.model.repo_events import Release
@@ -16,6 +16,7 @@ from bot.render.shipped.tickets import ticket_of
 from bot.text import clip, one_line
 
 NAME_WIDTH = 120
+UNMARKED = "Also merged"
 BY_DATE = "This goes by when the releases were published, and not by the commits in their tags."
 
 
@@ -51,13 +52,19 @@ def group_lines(groups: Sequence[Group], context: RenderContext) -> Iterator[Lin
             yield _merge_line(item, group, context)
 
 
+def count_merges(listed: Iterable[Line]) -> int:
+    """How many merges are among some of `group_lines`."""
+    return sum(each.kind == "bullet" for each in listed)
+
+
 def folded_lines(merges: Sequence[Item], context: RenderContext) -> list[Line]:
     """Merges as bare numbers, apart from each other by what a reader must know of them."""
     by_label: dict[str, list[Span]] = {}
     for item in merges:
         link = replace(context.number(item), source=item.thread.id)
         by_label.setdefault(_fold_label(item), []).append(link)
-    return [each for label, links in sorted(by_label.items()) for each in fold(label, links)]
+    marked_first = sorted(by_label, key=lambda label: (label == UNMARKED, label))
+    return [each for label in marked_first for each in fold(label, by_label[label])]
 
 
 def _span(tags: Sequence[str]) -> str:
@@ -118,4 +125,4 @@ def _fold_label(item: Item) -> str:
         return "Reverts"
     if relations.unusual_destination(item):
         return "Merged into other branches"
-    return "Also merged"
+    return UNMARKED
