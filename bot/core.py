@@ -17,6 +17,8 @@ from config.settings import NO_CONFIG, Settings
 
 if TYPE_CHECKING:
     from bot.github.access import Access
+    from bot.signins.keyring import Keyring
+    from bot.signins.roles import Roles
     from bot.slack.workspace import Workspace
 
 ZONE_SECONDS = 6 * HOUR
@@ -77,6 +79,29 @@ class Bot:
         if self._is_patient:
             return Workspace(self.environment, patience=math.inf)
         return Workspace(self.environment)
+
+    @cached_property
+    def keyring(self) -> "Keyring":
+        """People's tokens. It is for where `environment.can_sign_in`."""
+        from bot.github.device_flow import DeviceFlow
+        from bot.signins.keyring import Keyring
+
+        secret = self.environment.sealing_secret()
+        flow = DeviceFlow(self.github.base_url, self.environment.github_app_client_id)
+        return Keyring(self.store, flow, secret, self.settings.command)
+
+    @cached_property
+    def roles(self) -> "Roles":
+        """What GitHub lets those people do."""
+        from bot.signins.roles import Roles
+
+        return Roles(self.keyring)
+
+    def login_of(self, user: str) -> str | None:
+        """The login as which a person is signed in; None for all where sign-in is off."""
+        if not self.environment.can_sign_in:
+            return None
+        return self.keyring.login(user)
 
     def now(self) -> GitHubTime:
         """The present by GitHub's clock. Until GitHub has answered, ours stands in for it."""

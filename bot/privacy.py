@@ -91,15 +91,25 @@ def lacks_external(bot: Bot, subscription: Subscription) -> bool:
     return not subscription.external and bot.slack.is_shared(subscription.channel)
 
 
-def is_in_doubt(bot: Bot, repo: Repo, *, ask_anew: bool = False) -> bool:
-    """Whether more people may see it than we can tell, as the bot is out of one of its channels."""
+def is_in_doubt(bot: Bot, repo: Repo, user: str, *, ask_anew: bool = False) -> bool:
+    """Whether a person may be entitled to it in a way that cannot be checked at present.
+
+    The bot is then out of one of its channels, or GitHub does not say what their sign-in may read.
+    """
     if not is_restricted(bot, repo):
         return False
+    if bot.login_of(user) and not bot.roles.of(user, [repo.id]):
+        return True
     covering = subscriptions.of_repo(bot.store, repo.id)
     channels = {each.channel for each in covering if _is_entitled(each, repo)}
     if ask_anew:
         return any(bot.slack.channel(channel) is None for channel in channels)
     return not all(map(bot.slack.is_reachable, channels))
+
+
+def may_write(bot: Bot, repo: Repo, user: str) -> bool:
+    """Whether a person is signed in, and GitHub lets them write to a repository."""
+    return bool(bot.login_of(user)) and bot.roles.of(user, [repo.id]).get(repo.id) == "write"
 
 
 def _is_entitled(subscription: Subscription, repo: Repo) -> bool:
@@ -119,7 +129,19 @@ def _grants(bot: Bot, repos: Iterable[Repo], audience: Audience) -> Grants:
     grants = {}
     for repo_id, own in entitled.items():
         grants[repo_id] = [each for each in own if each in reaching]
+    for repo_id in _read_on_github(bot, grants, audience):
+        del grants[repo_id]
     return grants
+
+
+def _read_on_github(bot: Bot, grants: Grants, audience: Audience) -> list[str]:
+    """Those that a signed-in person may read anyway. GitHub is asked only where that matters."""
+    if not isinstance(audience, Person) or not bot.login_of(audience.id):
+        return []
+    is_bound = _is_bound_by_filters(bot, audience)
+    wanting = [repo_id for repo_id, granting in grants.items() if is_bound or not granting]
+    roles = bot.roles.of(audience.id, wanting)
+    return [repo_id for repo_id, role in roles.items() if role != "none"]
 
 
 def _is_open_to(bot: Bot, repo: Repo, audience: Audience) -> bool:

@@ -15,6 +15,7 @@ from config.manifest import web_host
 
 DOTENV = Path(".env")
 MOST_BYTES = 1_000_000
+SHORTEST_SECRET = 20
 
 Credential = Literal["github_token", "slack_bot_token", "slack_app_token", "github_app_private_key"]
 _HOW_TO_GET: dict[Credential, str] = {
@@ -35,6 +36,7 @@ class Environment:
     github_token: str = field(default="", repr=False)
     github_app_id: str = ""
     github_app_private_key: str = field(default="", repr=False)
+    github_app_client_id: str = ""
     github_api_url: str = "https://api.github.com"
     github_webhook_secret: str = field(default="", repr=False)
     slack_bot_token: str = field(default="", repr=False)
@@ -45,6 +47,7 @@ class Environment:
     pullbrief_config_toml: str = ""
     pullbrief_db: str = ""
     pullbrief_log: str = "text"
+    pullbrief_secret: str = field(default="", repr=False)
     pullbrief_prose_key: str = field(default="", repr=False)
     https_proxy: str = field(default="", repr=False)
     http_proxy: str = field(default="", repr=False)
@@ -65,6 +68,20 @@ class Environment:
         if name.endswith("token") and not _is_one_ascii_word(value):
             raise Mistake(f"{name.upper()} holds a space or a curly quote. Paste it again.")
         return value
+
+    @property
+    def can_sign_in(self) -> bool:
+        """Whether people may sign in to GitHub, and act there."""
+        return bool(self.github_app_client_id)
+
+    def sealing_secret(self) -> str:
+        """What encrypts people's tokens. If it is missing or short, the error says what to do."""
+        if len(self.pullbrief_secret) < SHORTEST_SECRET:
+            raise Mistake(
+                f"Sign-in needs a PULLBRIEF_SECRET of {SHORTEST_SECRET} or more characters. "
+                "Run `pullbrief init`, or put the output of `openssl rand -hex 32` in .env."
+            )
+        return self.pullbrief_secret
 
     @property
     def secrets(self) -> list[str]:

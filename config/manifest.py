@@ -35,6 +35,7 @@ LATER_EVENTS = (
     "channel_unshared",
     "group_unarchive",
     "message.im",
+    "user_change",
 )
 """An app made from the first release's manifest lacks these, and works without them."""
 EVENTS = FIRST_EVENTS + LATER_EVENTS

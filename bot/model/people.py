@@ -10,8 +10,8 @@ from bot.times import GitHubTime, LocalTime
 
 Watch = Literal["follow", "mute", "snooze"]
 """What a person can do about one thread."""
-Source = Literal["config", "admin", "self"]
-"""Who linked a person to a login."""
+Source = Literal["config", "admin", "self", "verified"]
+"""Who linked a person to a login. A verified link was made by signing in."""
 Away = Mapping[str, date | None]
 """The logins of those who are away, in lower case, each with the day of their return if known."""
 

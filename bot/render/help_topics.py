@@ -92,6 +92,16 @@ TOPICS = (
         also=("unfollow", "unmute", "quiet", "morning", "dm", "notifications"),
     ),
     Topic(
+        "act",
+        "Act on GitHub, as yourself",
+        main=("signin",),
+        commands={
+            "signin": "proves your login, and shows you what it may read",
+            "signout": "erases your token and your link",
+        },
+        is_offered=lambda environment: environment.can_sign_in,
+    ),
+    Topic(
         "away",
         "Go away and catch up",
         main=("away friday", "back", "catchup 7d"),

@@ -12,6 +12,7 @@ _SOURCES: dict[Source, str] = {
     "config": " (from the config)",
     "admin": " (linked by an admin)",
     "self": "",
+    "verified": " (verified)",
 }
 
 

@@ -26,6 +26,19 @@ def link(store: Store, user: str, login: str, source: Source) -> None:
         store.insert("links", {"user": user, "login": login, "source": source})
 
 
+def verify(store: Store, user: str, login: str) -> list[str]:
+    """Link a person who has proved a login. Gives the others whose links from Slack that ends."""
+    sql = "DELETE FROM links WHERE login = ? AND source IN ('self', 'admin') RETURNING user"
+    with store.transaction():
+        link(store, user, login, "verified")
+        return store.column(sql, login)
+
+
+def verified_as(store: Store, login: str) -> list[str]:
+    """Those who have proved that a login is theirs."""
+    return store.column("SELECT user FROM links WHERE login = ? AND source = 'verified'", login)
+
+
 def unlink(store: Store, user: str) -> None:
     """Remove a person's link, unless it is the config's."""
     store.run("DELETE FROM links WHERE user = ? AND source != 'config'", user)

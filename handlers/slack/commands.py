@@ -8,7 +8,16 @@ from bot.refs import Ref, parse_ref
 from bot.text import clip
 from config.errors import Mistake, nearest
 from config.typed import bare, tidy, without_closing, without_opening
-from handlers.slack import absence, channel, personal, queries, reports, searching, waiting
+from handlers.slack import (
+    absence,
+    channel,
+    personal,
+    queries,
+    reports,
+    searching,
+    signing_in,
+    waiting,
+)
 from handlers.slack.help import show_help
 from handlers.slack.request import Answer, Request
 
@@ -28,6 +37,8 @@ COMMANDS: dict[str, Callable[[Request, str], Answer]] = {
     "list": channel.listing,
     "link": personal.link,
     "unlink": personal.unlink,
+    "signin": signing_in.sign_in,
+    "signout": signing_in.sign_out,
     "settings": personal.settings,
     "people": personal.team,
     "away": absence.away,
@@ -37,7 +48,6 @@ COMMANDS: dict[str, Callable[[Request, str], Answer]] = {
 }
 PUBLIC = ("digest", "board", "shipped", "stats", "search", "help")
 """With lookups, those that can be answered to a whole channel."""
-_FROM_GITHUBS_APP = {"signin": "link", "signout": "unlink"}
 
 
 class Unknown(Mistake):
@@ -77,7 +87,7 @@ def _command(request: Request, typed: str) -> tuple[str, str]:
         return _without_a_word(request, typed), ""
     if word == "subscribe" and bare(_first_word(rest)[0]).lower() == "list":
         return "list", ""
-    return _FROM_GITHUBS_APP.get(word, word), rest
+    return word, rest
 
 
 def _without_a_word(request: Request, typed: str) -> str:

@@ -3,6 +3,7 @@
 import re
 
 from bot.features.lookup import unfurls
+from bot.features.people import signing_in
 from bot.model.audiences import Channel
 from bot.outbox.prepared import queue_pages
 from bot.refs import parse_ref
@@ -93,6 +94,12 @@ def channel_reopened(shared: Shared, event: Json) -> None:
     shared.poll_soon()
 
 
+def user_changed(shared: Shared, event: Json) -> None:
+    """Someone's account has changed. If it is deactivated, their sign-in ends."""
+    if event["user"].get("deleted") and shared.bot.environment.can_sign_in:
+        signing_in.sign_out(shared.bot, event["user"]["id"])
+
+
 def _after_mention(text: str, bot_user: str) -> str:
     """The command that follows the bot's name."""
     after_name = text.partition(f"<@{bot_user}")[2].partition(">")[2]
@@ -120,4 +127,5 @@ EVENTS = {
     "channel_unshared": channel_changed,
     "channel_unarchive": channel_reopened,
     "group_unarchive": channel_reopened,
+    "user_change": user_changed,
 }

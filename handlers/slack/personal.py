@@ -33,9 +33,10 @@ def link(request: Request, text: str) -> Answer:
     if not text:
         raise Mistake(f"Add your GitHub login: {bot.settings.command} link octocat")
     login = names.typed_login(text)
+    source = links.source_of_claim(bot, request.user, login)
     spend = partial(request.shared.allowance.spend, request.user)
     doubt = check_login(bot, request.user, login, spend)
-    people.link(bot.store, request.user, login, "self")
+    people.link(bot.store, request.user, login, source)
     outcome = f"Linked to {login}. You will get a DM when something on GitHub is yours."
     return say(f"{outcome} {doubt}".strip())
 
@@ -43,12 +44,7 @@ def link(request: Request, text: str) -> Answer:
 def unlink(request: Request, text: str) -> Answer:
     """`/pr unlink`, which may name the asker's own login but nobody else's."""
     bot = request.bot
-    named = bare(text).lower().removeprefix("@")
-    if named not in ("", "me", *people.logins(bot.store, request.user)):
-        raise Mistake(
-            f"You are not linked to {text}, so nothing was changed. "
-            f"{bot.settings.command} unlink alone removes your own link."
-        )
+    require_oneself(request, text, "unlink")
     people.unlink(bot.store, request.user)
     if configured := people.logins(bot.store, request.user):
         return say(
@@ -56,6 +52,17 @@ def unlink(request: Request, text: str) -> Answer:
             f"{bot.settings.command} settings off all stops your alerts."
         )
     return say("Unlinked. You will get no more alerts for a GitHub login.")
+
+
+def require_oneself(request: Request, text: str, verb: str) -> None:
+    """Refuse a text after this verb that names anyone but the asker."""
+    bot = request.bot
+    named = bare(text).lower().removeprefix("@")
+    if named not in ("", "me", *people.logins(bot.store, request.user)):
+        raise Mistake(
+            f"You are not linked to {text}, so nothing was changed. "
+            f"{bot.settings.command} {verb} alone removes your own link."
+        )
 
 
 def settings(request: Request, text: str) -> Answer:

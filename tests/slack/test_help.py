@@ -6,6 +6,7 @@ from bot.render.help_topics import TOPICS, Topic
 from config.selection import FILTER_KINDS, LIVE_KINDS
 from handlers.slack.commands import COMMANDS
 from tests.slack.service import subscription
+from tests.slack.signed_in import ACTING
 
 
 @pytest.fixture(autouse=True)
@@ -23,6 +24,7 @@ def test_help_is_one_screen_of_jobs(service):
 
 
 def test_every_command_is_a_topic_that_shows_it(service):
+    service.boot(**ACTING)
     for name in COMMANDS:
         shown = service.command(f"help {name}").text
         assert f"/pr {name}" in shown or f"; {name} " in shown, name

@@ -137,7 +137,8 @@ def _may_tell(bot: Bot, message: Message, item: Item, own: Sequence[Alert]) -> b
         return True
     if message.ts:
         return False
-    if is_in_doubt(bot, item.repo, ask_anew=True):  # a no is final, so no kept answer will do
+    # A no is final, so no kept answer will do.
+    if is_in_doubt(bot, item.repo, user, ask_anew=True):
         raise NotYet
     if not may_see(bot, item.repo, Person(user)) and _is_vouched_for(bot, item, user, own):
         tell_once(bot.store, "withheld", user, [user], WITHHELD)

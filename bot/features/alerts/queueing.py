@@ -51,12 +51,12 @@ def zone_to_go_by(bot: Bot, user: str, chosen: Preferences) -> ZoneInfo | None:
 
 
 def _not_in_doubt(bot: Bot, user: str, held: Sequence[Alert]) -> list[Alert]:
-    """Without the alerts that the person may be entitled to by a channel that the bot is out of."""
+    """Without the alerts of which it cannot be told yet whether the person may see them."""
     items = threads.get_many(bot.store, {alert.thread_id for alert in held})
     doubtful = set()
     with suppress(Problem):  # it is decided again when they are sent
         for repo in {item.repo for item in items.values()}:
-            if is_in_doubt(bot, repo) and not may_see(bot, repo, Person(user)):
+            if is_in_doubt(bot, repo, user) and not may_see(bot, repo, Person(user)):
                 doubtful.add(repo)
     kept = {thread_id for thread_id, item in items.items() if item.repo in doubtful}
     return [alert for alert in held if alert.thread_id not in kept]

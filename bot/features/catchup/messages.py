@@ -36,6 +36,6 @@ def _keep_back_doubtful(bot: Bot, message: Message) -> None:
     held = alerts.in_message(bot.store, message.key)
     items = threads.get_many(bot.store, {alert.thread_id for alert in held})
     for repo in {item.repo for item in items.values()}:
-        if not may_see(bot, repo, reader) and is_in_doubt(bot, repo, ask_anew=True):
+        if not may_see(bot, repo, reader) and is_in_doubt(bot, repo, reader.id, ask_anew=True):
             inside = {thread_id for thread_id, item in items.items() if item.repo == repo}
             alerts.hold_again(bot.store, [alert for alert in held if alert.thread_id in inside])

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from bot.core import Bot
 from bot.model.audiences import Person
+from bot.model.people import Source
 from bot.privacy import visible_repos
 from bot.store import people, threads
 from bot.summary.bots import is_bot
@@ -22,6 +23,24 @@ def require_admin(bot: Bot, user: str) -> None:
         raise Problem(
             f"Only admins see and change everyone's links. {command} link LOGIN sets yours."
         )
+
+
+def source_of_claim(bot: Bot, user: str, login: str) -> Source:
+    """What a person's claim to a login is worth. One that a sign-in belies is refused."""
+    if not bot.environment.can_sign_in:
+        return "self"
+    command = bot.settings.command
+    own = bot.keyring.login(user)
+    if own == login:
+        return "verified"
+    if own:
+        raise Problem(f"You are signed in as {own}. For another login, type {command} signin.")
+    verified = people.verified_as(bot.store, login)
+    if user in verified:
+        return "verified"
+    if verified:
+        raise Problem(f"Someone has signed in as {login}. If it is yours, type {command} signin.")
+    return "self"
 
 
 def link_people(bot: Bot, admin: str, logins: Mapping[str, str | None]) -> None:
