@@ -30,3 +30,13 @@ def test_a_digest_gives_the_reason_once_on_its_day_and_later(service, held):
     held.comment("alice", "Rebased onto the latest main, with no other change.")
     service.poll(after=200)
     assert f"on hold by bob: “{WHY}”" in service.command("digest").text
+
+
+def test_a_deleted_hold_leaves_no_reason_in_the_summary(service, repo):
+    service.start(PEOPLE, subscription())
+    pull = repo.pull("Remove the import scripts")
+    hold = pull.comment("bob", WHY)
+    service.poll()
+    hold.delete()
+    service.poll(after=200)
+    assert not any(WHY in text for text in service.bot.store.column("SELECT summary FROM threads"))

@@ -2,19 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from bot.core import Bot
 from bot.features.answers import with_answer
 from bot.features.digest.condensing import condense
 from bot.features.digest.edits import edited
 from bot.features.freshness import gaps
-from bot.features.holds import with_hold_reason
 from bot.features.in_scope import in_scope
 from bot.features.scope import Scope
 from bot.features.waits import Deadline, deadlines, workdays_by_repo
 from bot.model.events import Event
-from bot.model.news import News, Story, is_chased
+from bot.model.news import News, is_chased
 from bot.model.repo_events import Release, RepoEvent
 from bot.model.threads import Item, Repo
 from bot.routing.filters import Teams
@@ -81,7 +80,7 @@ def _news(
         repos=scope.repos,
         since=since,
         until=until,
-        stories=[_with_hold_reason(bot, story) for story in condensed.stories],
+        stories=condensed.stories,
         sweeps=condensed.sweeps,
         bot_comments=condensed.bot_comments,
         repo_events=happened.repo_events,
@@ -93,10 +92,6 @@ def _news(
     if bot.settings.prose:
         news = edited(bot.store, news)
     return replace(news, stories=[with_answer(bot.store, story) for story in news.stories])
-
-
-def _with_hold_reason(bot: Bot, story: Story) -> Story:
-    return replace(story, item=with_hold_reason(bot.store, story.item, story.quote))
 
 
 def _included(bot: Bot, scope: Scope, happened: _Happened) -> list[tuple[Item, list[Event]]]:

@@ -6,7 +6,6 @@ from bot.core import Bot
 from bot.features.absence import away_logins
 from bot.features.answers import chosen_answer
 from bot.features.freshness import stale_since
-from bot.features.holds import with_hold_reason
 from bot.model.audiences import Audience, Operator
 from bot.model.threads import Item, Link
 from bot.privacy import may_see
@@ -19,7 +18,6 @@ def card_for(bot: Bot, item: Item, audience: Audience) -> Card:
     links = tuple(link for link in _links(bot, item) if _may_name(bot, item, link, audience))
     if item.thread.kind == "pull":
         item = replace(item, thread=replace(item.thread, closes=links))
-    item = with_hold_reason(bot.store, item)
     sentence = None
     if bot.settings.prose:
         sentence = prose.current(bot.store, [item.thread.id]).get(item.thread.id)

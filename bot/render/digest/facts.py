@@ -1,10 +1,11 @@
 """The few words under a thread's title in a digest."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 from bot.model.events import Event
 from bot.model.news import Story
-from bot.model.summaries import TurnReasonKind
+from bot.model.summaries import Blocker, TurnReasonKind
 from bot.model.threads import GHOST, Item, Thread
 from bot.render import blockers, calls, phrases, relations, turns
 from bot.render.digest.entries import Section
@@ -50,7 +51,7 @@ def _open_facts(story: Story, section: Section, beside: Collection[str]) -> list
     return [
         _reason(story),
         *map(blockers.worded_finding, blockers.serious_findings(item)[:1]),
-        *_blockers(item, beside),
+        *_blockers(story, beside),
         _verdicts(story),
         relations.reverts(item),
         relations.holds_up(above),
@@ -74,8 +75,9 @@ def _reason(story: Story) -> str:
     return blockers.own_reason(item)
 
 
-def _blockers(item: Item, beside: Collection[str]) -> list[Part]:
+def _blockers(story: Story, beside: Collection[str]) -> list[Part]:
     """Its blockers, without a parent that stands above it, or checks that are not yet awaited."""
+    item = story.item
     parent = item.summary.parent
     awaits_checks = item.summary.turn.role in ("checks", "queue")
     found = []
@@ -83,8 +85,15 @@ def _blockers(item: Item, beside: Collection[str]) -> list[Part]:
         if blocker.kind == "parent" and parent and parent.id in beside:
             continue
         if awaits_checks or blocker.kind not in blockers.PASSING:
-            found.append(blockers.worded(blocker, item))
+            found.append(blockers.worded(_unquoted(blocker, story), item))
     return found
+
+
+def _unquoted(blocker: Blocker, story: Story) -> Blocker:
+    """A hold without its reason, where that comment is quoted below anyway."""
+    if blocker.kind == "hold" and story.quote and story.quote.url == blocker.url:
+        return replace(blocker, detail="")
+    return blocker
 
 
 def _verdicts(story: Story) -> Part:
