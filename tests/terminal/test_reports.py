@@ -188,3 +188,15 @@ def test_each_format_says_where_the_store_falls_short(github, repo, pullbrief, c
         assert "It is stored from" in ran.out and "sync --since" in ran.err
         assert ("backfill" in ran.out) == (output_format == "slack")
     assert json.loads(ran.out).get("before") is None
+
+
+def test_a_draft_that_was_closed_never_waited_for_a_review(github, repo, pullbrief):
+    draft = repo.pull(draft=True)
+    github.advance(HOUR)
+    draft.comment("bob")
+    draft.close()
+    github.advance(HOUR)
+
+    got = pullbrief("stats", "acme/api", "--format", "json").json
+
+    assert (got["opened"], got["first_review_hours"]["count"]) == (1, 0)
