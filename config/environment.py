@@ -90,6 +90,16 @@ class Environment:
         return [value for value in values if value]
 
     @property
+    def webhook_problem(self) -> str:
+        """Why no webhook can arrive although they are wanted. Empty where all is well."""
+        if self.github_webhook_secret and not self.port:
+            return (
+                "GITHUB_WEBHOOK_SECRET is set but PORT is not, so no webhook can arrive. "
+                "Set PORT, and send GitHub's webhook to /github there."
+            )
+        return ""
+
+    @property
     def database(self) -> Path:
         """The database's path: PULLBRIEF_DB, or else one in the user's data folder."""
         if self.pullbrief_db:
