@@ -45,6 +45,10 @@ class Request:
     channel: str
     public: bool = False
     """The whole channel will see the answer."""
+    written: str = ""
+    """A command as Slack sent it, with its markup."""
+    key: str = ""
+    """What tells it from every other request, and stays the same if Slack delivers it again."""
 
     @property
     def bot(self) -> Bot:

@@ -1,0 +1,1 @@
+"""Acting on GitHub from Slack, with the token of whoever asks."""
