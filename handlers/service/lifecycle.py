@@ -57,6 +57,8 @@ def prepare(bot: Bot) -> None:
 
     It waits out Slack's rate limits: a poll before the people are known would alert nobody.
     """
+    if bot.environment.can_sign_in:
+        _ = bot.roles  # names a missing PULLBRIEF_SECRET, and no two threads each make a keyring
     with bot.slack.patience(math.inf):
         bot.slack.identity()
         if backups.resume_after_restore(bot.store):
@@ -73,6 +75,8 @@ def _start_parts(bot: Bot, app_token: str, status: health.Status, stack: ExitSta
     sending = Sending(bot)
     jobs = Jobs(bot, sending.wake)
     scheduler = _schedule(bot, jobs)
+    if bot.environment.can_sign_in:
+        _schedule_signing_in(bot, scheduler, sending.wake)
     clock = ClockWatch(scheduler)
     sending.start()
     stack.callback(sending.stop, STOP_SECONDS)
@@ -121,6 +125,20 @@ def _schedule(bot: Bot, jobs: Jobs) -> BackgroundScheduler:
     if bot.settings.prose:
         _schedule_prose(bot, bot.settings.prose, scheduler)
     return scheduler
+
+
+def _schedule_signing_in(
+    bot: Bot, scheduler: BackgroundScheduler, wake_sender: Callable[[], None]
+) -> None:
+    from bot.features.people.signing_in import finish_due, sign_out_departed
+
+    def finish() -> None:
+        if finish_due(bot):
+            wake_sender()
+
+    scheduler.add_job(_logging_problems(finish), "interval", seconds=1)
+    sign_out = _logging_problems(partial(sign_out_departed, bot))
+    scheduler.add_job(sign_out, "interval", hours=1, next_run_time=datetime.now(UTC))
 
 
 def _schedule_prose(bot: Bot, settings: ProseSettings, scheduler: BackgroundScheduler) -> None:
