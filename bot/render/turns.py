@@ -52,7 +52,7 @@ WORDING: dict[TurnReasonKind, str] = {
     "pushed_after_comments": "{author} pushed after comments from {who}",
     "asked_after_comments": "{author} asked for review after comments from {who}",
     "partly_approved": "approved by {who} so far",
-    "usually_two": "approved by {who}, but two approvals are usual here",
+    "usually_two": "one approval so far, and two are usual here",
     "asked_after_approval": "{author} asked for review again since the approval by {who}",
     "stale_approval": "the approval by {who} predates the last push",
     "outside_approval": "no approval from the project yet",

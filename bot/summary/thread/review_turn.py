@@ -78,7 +78,7 @@ def _reason(pull: Pull) -> TurnReason:
 
 def _approved_reason(pull: Pull, approvers: tuple[str, ...]) -> TurnReason:
     if approval.usually_needs_two(pull):
-        return TurnReason("usually_two", approvers)
+        return TurnReason("usually_two")
     return TurnReason("partly_approved", approvers)
 
 
