@@ -78,7 +78,7 @@ class Settings(Table):
     command: values.Command = "/pr"
     admins: values.People = ()
     workspace_may_see: values.Repos = ()
-    approvals: int = Field(default=1, ge=1)
+    approvals: int | None = Field(default=None, ge=1)
     hold_labels: values.Labels = ()
     largest_team: int = Field(default=8, ge=0)
     overdue_days: int = Field(default=3, ge=1)

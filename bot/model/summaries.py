@@ -45,7 +45,7 @@ class Policy:
 
     bots: frozenset[str] = frozenset()
     not_bots: frozenset[str] = frozenset()
-    approvals: int | None = 1
+    approvals: int | None = None
     """How many a pull request needs. Where that is not said, its repository's habit decides."""
     hold_labels: tuple[str, ...] = ()
     """Patterns for the labels that forbid a merge, besides the usual ones."""
