@@ -93,6 +93,11 @@ class Settings(Table):
     subscriptions: Annotated[tuple[SubscriptionSettings, ...], values.ONE_OR_MORE_TABLES] = ()
 
     @property
+    def polls_by_activity(self) -> bool:
+        """Whether `poll_seconds` is unset: it is then the beat of the quiet repositories only."""
+        return "poll_seconds" not in self.model_fields_set
+
+    @property
     def patterns(self) -> list[str]:
         """The repositories of all subscriptions."""
         patterns: list[str] = []
