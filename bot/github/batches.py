@@ -14,7 +14,7 @@ from bot.github.merging import merge
 from bot.github.pacing import Pacer
 from bot.github.packing import MOST_CONNECTIONS, Packing
 from bot.github.sizing import FULL_BATCH_MS
-from bot.github.tasks import PAGE, Ask, Task
+from bot.github.tasks import ODD_SHAPES, PAGE, Ask, Task, unexpected
 from config.errors import Problem
 
 __all__ = ["MOST_CONNECTIONS", "Batches", "run_one"]
@@ -155,9 +155,9 @@ class Batches(Generic[K, T]):
                 self._fail(job, job.flaw)
         except Problem as problem:
             self._fail(job, problem)
-        except (AttributeError, LookupError, TypeError, ValueError) as error:
+        except ODD_SHAPES as error:
             log.debug("Unexpected answer", exc_info=True)
-            self._fail(job, Problem(f"GitHub's answer had an unexpected shape ({error!r})."))
+            self._fail(job, unexpected(error))
         else:
             job.answers = [None] * len(asks)
             job.missing = len(asks)

@@ -1,10 +1,11 @@
-"""One GraphQL request through PyGithub, and what its outcome means."""
+"""One request through PyGithub, and what its outcome means."""
 
 import json
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from math import ceil
-from typing import Any
+from typing import Any, TypeVar
 
 from github import Auth, Github, GithubException
 
@@ -22,6 +23,8 @@ PING = "{ __typename }"
 NEW_TOKEN_PAUSES = (1, 1, 2, 4, 8, 8, 8, 8)
 """Seconds between the tries of an App's new token, which GitHub's replicas learn of late."""
 
+T = TypeVar("T")
+
 
 class Unavailable(Problem):
     """No usable answer. It may pass, or a smaller request may work."""
@@ -35,6 +38,10 @@ class _Unrecognized(Refused):
     """GitHub refuses the token, and names no rule that shuts it out."""
 
 
+class Absent(Problem):
+    """The REST API has no such thing, or none for this token."""
+
+
 class Throttled(Problem):
     """A rate limit is reached, and lifts in so many seconds."""
 
@@ -44,6 +51,17 @@ class Throttled(Problem):
             wait = f"in {ceil(seconds / MINUTE)} minutes"
         super().__init__(f"{why}; it lifts {wait}. Try again then.")
         self.seconds = seconds
+
+
+@dataclass(frozen=True)
+class Resource:
+    """An answer of the REST API."""
+
+    body: Any
+    """None where it still has the ETag that was sent."""
+    etag: str = ""
+    links: str = ""
+    """The `Link` header, which leads to a list's other pages."""
 
 
 @dataclass(eq=False)
@@ -72,39 +90,65 @@ class Client:
 
     def post(self, query: str, variables: Json) -> Json:
         """GitHub's reply, which may hold errors beside its data."""
-        for pause in NEW_TOKEN_PAUSES:
-            try:
-                return self._post_once(query, variables)
-            except _Unrecognized:
-                if time.monotonic() >= self._new_until:
-                    raise
-            time.sleep(pause)
-        return self._post_once(query, variables)
+        return self._despite_a_new_token(lambda: self._post_once(query, variables))
+
+    def get(self, path: str, parameters: Json, etag: str = "") -> Resource:
+        """A resource of the REST API. It costs no quota while it still has this ETag."""
+        return self._despite_a_new_token(lambda: self._get_once(path, parameters, etag))
 
     def ping(self) -> None:
         """Ask the cheapest question, which tells the meter the time, the quota and the scopes."""
         self.post(PING, {})
 
+    def _despite_a_new_token(self, request: Callable[[], T]) -> T:
+        for pause in NEW_TOKEN_PAUSES:
+            try:
+                return request()
+            except _Unrecognized:
+                if time.monotonic() >= self._new_until:
+                    raise
+            time.sleep(pause)
+        return request()
+
     def _post_once(self, query: str, variables: Json) -> Json:
-        wait = self.meter.quiet_until - time.monotonic()
+        sent = {"query": query, "variables": variables}
+        url = self._requester.graphql_url
+        status, headers, text = self._send(self.meter, "POST", url, input=sent)
+        return self._interpret(status, headers, _parse(text, self._latest_token))
+
+    def _get_once(self, path: str, parameters: Json, etag: str) -> Resource:
+        condition = {}
+        if etag:
+            condition["If-None-Match"] = etag
+        status, headers, text = self._send(
+            self.meter.rest, "GET", path, parameters=parameters, headers=condition
+        )
+        if status == 304:
+            return Resource(None, etag)
+        if status != 200:
+            raise self._rest_problem(status, headers, _parse(text, self._latest_token))
+        return Resource(_parse_resource(text), headers.get("etag", ""), headers.get("link", ""))
+
+    def _send(
+        self, meter: Meter, verb: str, url: str, **content: Any
+    ) -> tuple[int, dict[str, Any], str]:
+        wait = max(meter.quiet_until, self.meter.quiet_until) - time.monotonic()
         if wait > 0:
             raise Throttled(wait)
         try:
-            token = self._token()
+            self._renew_token()
             started = time.monotonic()
-            status, headers, text = self._requester.requestJson(
-                "POST", self._requester.graphql_url, input={"query": query, "variables": variables}
-            )
+            status, headers, text = self._requester.requestJson(verb, url, **content)
         except OSError as error:
             raise unreachable(self.base_url, error) from None
         except RuntimeError:  # PyGithub follows no redirect to another host or protocol
             raise Refused(f"{self.base_url} redirects elsewhere. Check GITHUB_API_URL.") from None
-        self.meter.note(headers, started)
-        self.expiry.note(headers, self.meter.now)
-        return self._interpret(status, headers, _parse(text, token))
+        meter.note(headers, started)
+        self.expiry.note(headers, meter.now)
+        return status, headers, text
 
-    def _token(self) -> str:
-        """The token to send. For an App, PyGithub gets a new one before the last expires."""
+    def _renew_token(self) -> None:
+        """Note the token to send. For an App, PyGithub gets a new one before the last expires."""
         try:
             token = self.auth.token
         except GithubException as error:
@@ -112,9 +156,8 @@ class Client:
         except (AssertionError, TypeError, ValueError):
             raise Unavailable("GitHub's answer was cut off.") from None
         if token != self._latest_token and isinstance(self.auth, Auth.AppInstallationAuth):
-            self._latest_token = token
             self._new_until = time.monotonic() + sum(NEW_TOKEN_PAUSES)
-        return token
+        self._latest_token = token
 
     def _no_token(self, status: int) -> Problem:
         if status not in (401, 403, 404):
@@ -126,7 +169,7 @@ class Client:
 
     def _interpret(self, status: int, headers: dict[str, Any], body: Json) -> Json:
         if _is_limited(status, headers, body):
-            raise self._throttled(headers)
+            raise _throttled(self.meter, headers)
         if refusal := shut_out(status, body):
             raise refusal
         if status in (401, 403):
@@ -139,6 +182,23 @@ class Client:
             raise Unavailable("GitHub's answer was cut off.")
         return body
 
+    def _rest_problem(self, status: int, headers: dict[str, Any], body: Json) -> Problem:
+        if _is_limited(status, headers, body):
+            return _throttled(self._meter_that_is_limited(), headers)
+        if refusal := shut_out(status, body):
+            return refusal
+        if status in (403, 404, 410) and "message" in body:
+            return Absent(f"GitHub answered HTTP {status} ({body['message']}).")
+        if status in (401, 403):
+            return self._unrecognized(status, body)
+        return Unavailable(f"GitHub answered HTTP {status}.")
+
+    def _meter_that_is_limited(self) -> Meter:
+        """The REST API's own quota stops only that. Any other limit is on the token as a whole."""
+        if self.meter.rest.limit and not self.meter.rest.remaining:
+            return self.meter.rest
+        return self.meter
+
     def _unrecognized(self, status: int, body: Json) -> _Unrecognized:
         if said := body.get("message"):
             return _Unrecognized(f"GitHub refused {self.credential} ({said}). Check or renew it.")
@@ -147,17 +207,19 @@ class Client:
             f"Check for a proxy or firewall on the way, and then {self.credential}."
         )
 
-    def _throttled(self, headers: dict[str, Any]) -> Throttled:
-        seconds = max(1, self._seconds_to_wait(headers))
-        self.meter.quiet_until = time.monotonic() + seconds
-        return Throttled(seconds)
 
-    def _seconds_to_wait(self, headers: dict[str, Any]) -> float:
-        if headers.get("retry-after", "").isdigit():
-            return float(headers["retry-after"])
-        if self.meter.limit and not self.meter.remaining:
-            return self.meter.seconds_to_reset + 1
-        return MINUTE
+def _throttled(meter: Meter, headers: dict[str, Any]) -> Throttled:
+    seconds = max(1, _seconds_to_wait(meter, headers))
+    meter.quiet_until = time.monotonic() + seconds
+    return Throttled(seconds)
+
+
+def _seconds_to_wait(meter: Meter, headers: dict[str, Any]) -> float:
+    if headers.get("retry-after", "").isdigit():
+        return float(headers["retry-after"])
+    if meter.limit and not meter.remaining:
+        return meter.seconds_to_reset + 1
+    return MINUTE
 
 
 def unreachable(base_url: str, error: Exception) -> Unavailable:
@@ -188,6 +250,13 @@ def _parse(text: str, token: str) -> Json:
     body["errors"] = [error for error in errors if isinstance(error, dict)]
     _hide_token(body, token)
     return body
+
+
+def _parse_resource(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except ValueError:
+        raise Unavailable("GitHub's answer was cut off.") from None
 
 
 def _hide_token(body: Json, token: str) -> None:

@@ -2,8 +2,12 @@
 
 import logging
 import time
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
 
-from bot.github.client import PING, Client, Throttled, Unavailable
+from bot.github.client import PING, Client, Resource, Throttled, Unavailable
+from bot.github.meter import Meter
 from bot.github.tasks import Json
 
 PAUSES = (0.25, 0.5, 1, 2, 4)
@@ -16,6 +20,7 @@ MOST_FAILURES = 40
 """In a row. Far more than a few bad questions explain: GitHub answers only the trivial ones."""
 
 log = logging.getLogger(__name__)
+T = TypeVar("T")
 
 
 class Pacer:
@@ -29,15 +34,16 @@ class Pacer:
 
     def post(self, query: str, variables: Json) -> Json:
         """GitHub's reply to a request."""
-        self._keep_reserve()
-        if not self._patient:
-            return self._client.post(query, variables)
-        for _ in range(MOST_WAITS):
-            try:
-                return self._client.post(query, variables)
-            except Throttled as throttled:
-                _wait_out(throttled)
-        return self._client.post(query, variables)
+        return self._paced(self._client.meter, lambda: self._client.post(query, variables))
+
+    def get(self, path: str, parameters: Json, etag: str = "") -> Resource:
+        """A resource of the REST API. No smaller request could help, so it has one more try."""
+        request = partial(self._client.get, path, parameters, etag)
+        try:
+            return self._paced(self._client.meter.rest, request)
+        except Unavailable:
+            time.sleep(PAUSES[0])
+            return self._paced(self._client.meter.rest, request)
 
     def succeeded(self) -> None:
         """Note a usable reply, which ends a row of failures."""
@@ -51,8 +57,18 @@ class Pacer:
         if self._failures > 1:
             self._wait_for_github()
 
-    def _keep_reserve(self) -> None:
-        meter = self._client.meter
+    def _paced(self, meter: Meter, request: Callable[[], T]) -> T:
+        self._keep_reserve(meter)
+        if not self._patient:
+            return request()
+        for _ in range(MOST_WAITS):
+            try:
+                return request()
+            except Throttled as throttled:
+                _wait_out(throttled)
+        return request()
+
+    def _keep_reserve(self, meter: Meter) -> None:
         if not self._spare_quota or not meter.limit:
             return
         if meter.spare < 1 and meter.seconds_to_reset > 0:

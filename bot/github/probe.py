@@ -7,8 +7,8 @@ from bot.github import payloads
 from bot.github.discussion_listing import DiscussionListing, with_discussions
 from bot.github.meter import Meter
 from bot.github.repo_events import ReleasesOf, read_repo_events
-from bot.github.tasks import PAGE, Json, Pages, Task, ask, together
-from bot.model.syncing import OVERLAP, Position, Probe, Sighting
+from bot.github.tasks import PAGE, Json, Pages, Task, ask, dig, together
+from bot.model.syncing import EPOCH, OVERLAP, Position, Probe, Sighting, Signs
 from bot.model.threads import Repo, ThreadKind
 from bot.times import DAY, GitHubTime
 
@@ -37,7 +37,7 @@ def probe(
     now = meter.asked_at
     known = position_of(node["id"])
     floor = _floor(known, since, now)
-    sightings, discussed, (position, events, withdrawn) = yield from together(
+    sightings, discussed, (position, news) = yield from together(
         _read_sightings(node, known, floor),
         discussions.read(node, known, floor),
         read_repo_events(node, known, Position(floor, now), branches, releases_of),
@@ -45,7 +45,7 @@ def probe(
     if known and known.cursor > now:
         position = replace(position, cursor=known.cursor)  # a cursor never moves back
     position = with_discussions(position, node, known)
-    return Probe(payloads.repo(node), position, sightings + discussed, events, withdrawn)
+    return Probe(payloads.repo(node), position, sightings + discussed, _signs(node, now), news)
 
 
 def list_owned(owner: str) -> Task[list[Repo] | None]:
@@ -56,6 +56,21 @@ def list_owned(owner: str) -> Task[list[Repo] | None]:
     pages = Pages("Owned", "repositories", {"owner": owner}).starting_with(node["repositories"])
     nodes = yield from pages.read()
     return [payloads.repo(each) for each in nodes if not (each["isFork"] or each["isArchived"])]
+
+
+def _signs(node: Json, now: GitHubTime) -> Signs:
+    head = dig(node, "defaultBranchRef.target") or {"checkSuites": {"totalCount": 0}}
+    pushed_at = payloads.seconds_or_none(node["pushedAt"]) or EPOCH
+    pulls = filter(None, dig(node, "pullRequests.nodes") or ())
+    return Signs(
+        seen_at=now,
+        default_branch=dig(node, "defaultBranchRef.name") or "",
+        head=head.get("oid", ""),
+        suites=dig(head, "checkSuites.totalCount"),
+        deployments=dig(node, "deployments.totalCount"),
+        pushed_at=pushed_at,
+        stirred_at=max([pushed_at, *map(_updated_at, pulls)]),
+    )
 
 
 def _floor(known: Position | None, since: GitHubTime | None, now: GitHubTime) -> GitHubTime:

@@ -5,6 +5,7 @@ from itertools import dropwhile
 
 from bot.github import payloads
 from bot.github.tasks import Json, Pages, Task, dig, together
+from bot.model.landings import TrunkCommit
 from bot.model.repo_events import Push
 from bot.model.syncing import EPOCH, OVERLAP, SETTLE, Position
 from bot.times import GitHubTime, iso
@@ -30,6 +31,8 @@ class PushReader:
             self._since = GitHubTime(known.cursor - OVERLAP)
             self._old_heads = known.heads
         self.events: list[Push] = []
+        self.trunk: tuple[TrunkCommit, ...] = ()
+        """The default branch's commits that were read, new or not."""
 
     def read(self, heads: dict[str, str]) -> Task[dict[str, str]]:
         """Read the branches with these heads. Gives the commit that each has been read up to."""
@@ -47,6 +50,8 @@ class PushReader:
                 return old_head
             commits = list(dropwhile(self._is_recent, commits))
         self._add_pushes(branch, commits)
+        if branch == self._default_branch:
+            self.trunk = _trunk(commits, old_head)
         if commits:
             return str(commits[0]["oid"])
         if self._pushed_at > self._now - SETTLE:
@@ -142,6 +147,19 @@ class _Walk:
             if not _merges(commit):  # a pull request's own commits need not be looked for
                 self._awaited |= parents
         self._awaited.discard(sha)
+
+
+def _trunk(commits: list[Json], old_head: str | None) -> tuple[TrunkCommit, ...]:
+    """A history's commits. One that names no parent follows what the branch held before it."""
+    shas = [commit["oid"] for commit in commits]
+    if not old_head or old_head in shas:
+        old_head = ""
+    trunk = []
+    for commit, before in zip(commits, [*shas[1:], old_head], strict=False):
+        first, *_ = dig(commit, "parents.nodes") or [{"oid": before}]
+        parent = dig(first, "oid") or ""
+        trunk.append(TrunkCommit(commit["oid"], parent, tuple(sorted(_merges(commit)))))
+    return tuple(trunk)
 
 
 def _merges(commit: Json) -> set[str]:

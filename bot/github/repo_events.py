@@ -7,8 +7,8 @@ from bot.github import payloads
 from bot.github.pushes import PushReader
 from bot.github.tasks import Json, Pages, Task, ask_each, dig, together
 from bot.globs import glob_matches
-from bot.model.repo_events import Release, RepoEvent
-from bot.model.syncing import SETTLE, Position
+from bot.model.repo_events import Release
+from bot.model.syncing import SETTLE, Position, RepoNews
 from bot.times import DAY, HOUR, GitHubTime
 
 RELEASES_PAGE = 20
@@ -25,8 +25,8 @@ def read_repo_events(
     position: Position,
     branches: Collection[str],
     releases_of: ReleasesOf,
-) -> Task[tuple[Position, tuple[RepoEvent, ...], tuple[str, ...]]]:
-    """The position reached, the releases and pushes since the known one, and withdrawn releases.
+) -> Task[tuple[Position, RepoNews]]:
+    """The position reached, and what has happened since the known one.
 
     `node` is the probe's answer, whose signature says whether there is anything to read.
     """
@@ -35,7 +35,7 @@ def read_repo_events(
     if known and known.floor > position.floor:
         known = None  # reaching further back is a first reading again
     if known and _is_current(known, signature, now):
-        return replace(known, cursor=now), (), ()
+        return replace(known, cursor=now), RepoNews()
     heads = yield from _read_heads(node, branches)
     pushes = PushReader(node, known, position)
     releases, reached = yield from together(
@@ -46,7 +46,7 @@ def read_repo_events(
     if reached != heads or len(withdrawn) < len(missing):
         signature = ""  # a replica may be lagging: the next poll looks again
     position = replace(position, signature=signature, signature_at=now, heads=reached)
-    return position, (*releases, *pushes.events), withdrawn
+    return position, RepoNews((*releases, *pushes.events), withdrawn, pushes.trunk)
 
 
 def _find_missing(

@@ -13,6 +13,8 @@ from config.errors import Problem
 
 PAGE = 100
 """The most items that GitHub gives of a list at once."""
+ODD_SHAPES = (AttributeError, LookupError, TypeError, ValueError)
+"""What reading an answer raises where that is not as GitHub documents it."""
 
 Json = dict[str, Any]
 T = TypeVar("T")
@@ -41,6 +43,11 @@ class Vanished(Problem):
 
     def __init__(self) -> None:
         super().__init__("It changed on GitHub while it was being read; the next poll reads it.")
+
+
+def unexpected(error: Exception) -> Problem:
+    """The problem of an answer that raised one of ODD_SHAPES."""
+    return Problem(f"GitHub's answer had an unexpected shape ({error!r}).")
 
 
 def ask(operation: str, node: str | None = None, **variables: Any) -> Task[Json | None]:

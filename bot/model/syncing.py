@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from bot.model.events import Event
+from bot.model.landings import TrunkCommit
 from bot.model.repo_events import RepoEvent
 from bot.model.threads import Repo, Thread, ThreadKind
 from bot.times import MINUTE, GitHubTime
@@ -80,12 +81,37 @@ class Position:
 
 
 @dataclass(frozen=True)
+class Signs:
+    """What a probe shows of runs, deployments and branches. A withheld count is None."""
+
+    seen_at: GitHubTime
+    default_branch: str = ""
+    head: str = ""
+    suites: int | None = 0
+    """How many check suites the head has. Each workflow run is one."""
+    deployments: int | None = 0
+    pushed_at: GitHubTime = EPOCH
+    stirred_at: GitHubTime = EPOCH
+    """When there was last a push, or a change to a pull request."""
+
+
+@dataclass(frozen=True)
+class RepoNews:
+    """What a repository's releases and branches have to tell."""
+
+    events: tuple[RepoEvent, ...] = ()
+    withdrawn: tuple[str, ...] = ()
+    """The ids of the stored releases that were deleted or made drafts again."""
+    trunk: tuple[TrunkCommit, ...] = ()
+    """The commits of the default branch that were read."""
+
+
+@dataclass(frozen=True)
 class Probe:
     """What one look at a repository found."""
 
     repo: Repo
     position: Position
     sightings: tuple[Sighting, ...]
-    events: tuple[RepoEvent, ...]
-    withdrawn: tuple[str, ...] = ()
-    """The ids of the stored releases that were deleted or made drafts again."""
+    signs: Signs
+    news: RepoNews

@@ -35,11 +35,27 @@ _REPO_EVENTS = f"""
     WHERE +e.repo_id {AMONG}
     ORDER BY e.seq
 """
+_PIPELINE_EVENTS = f"""
+    SELECT e.seq, json_object(
+        'repo', r.name, 'number', NULL, 'kind', e.kind,
+        'actor', json_extract(event, '$.actor'), 'at', {_TIME},
+        'url', coalesce(json_extract(event, '$.url'), r.url),
+        'subject', coalesce(
+            json_extract(event, '$.workflow'), json_extract(event, '$.environment'),
+            json_extract(event, '$.branch')
+        ),
+        'state', coalesce(json_extract(event, '$.state'), json_extract(event, '$.what')),
+        'path', NULL, 'line', NULL, 'body', ''
+    )
+    FROM pipeline_events e NOT INDEXED
+    CROSS JOIN repos r ON r.id = e.repo_id
+    WHERE +e.repo_id {AMONG}
+    ORDER BY e.seq
+"""
 
 
 def json_lines(store: Store, repo_ids: Collection[str]) -> Iterator[str]:
     """Every event of these repositories, streamed in store order."""
-    of_threads = store.run(_THREAD_EVENTS, json_list(repo_ids))
-    of_repos = store.run(_REPO_EVENTS, json_list(repo_ids))
-    for _, line in heapq.merge(of_threads, of_repos):
+    queries = (_THREAD_EVENTS, _REPO_EVENTS, _PIPELINE_EVENTS)
+    for _, line in heapq.merge(*(store.run(sql, json_list(repo_ids)) for sql in queries)):
         yield line

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from bot.model import sources
 from bot.model.threads import Repo
-from bot.store import edits, erasures, outbox, search, threads
+from bot.store import edits, erasures, outbox, pipelines, search, threads
 from bot.store.database import Store
 from bot.store.encoding import AMONG, json_list
 from bot.times import GitHubTime
@@ -20,7 +20,16 @@ _BY_THREAD = (
     "missed_threads",
 )
 _CITING = "SELECT message_id FROM citations WHERE source = ?"
-_BY_REPO = ("repo_events", "outbox", "names", "fetch_queue", "bookmarks")
+_BY_REPO = (
+    "repo_events",
+    "pipeline_events",
+    "feeds",
+    "trunk",
+    "outbox",
+    "names",
+    "fetch_queue",
+    "bookmarks",
+)
 
 
 def remove_deleted(store: Store, thread_id: str) -> None:
@@ -40,12 +49,13 @@ def remove_deleted(store: Store, thread_id: str) -> None:
 
 
 def prune(store: Store, before: GitHubTime) -> int:
-    """Remove closed threads, releases and pushes untouched since then. Counts the threads."""
+    """Remove closed threads, and what happened outside any, before then. Counts the threads."""
     ids = store.column("SELECT id FROM threads WHERE NOT is_open AND updated_at < ?", before)
     with store.transaction():
         _remove_threads(store, ids)
         store.run(f"DELETE FROM alerts WHERE thread_id {AMONG}", json_list(ids))
         store.run("DELETE FROM repo_events WHERE at < ?", before)
+        pipelines.prune(store, before)
         store.run(
             "DELETE FROM outbox WHERE revision = done AND created_at < ?"
             " AND thread_id NOT IN (SELECT id FROM threads)",

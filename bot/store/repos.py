@@ -209,7 +209,8 @@ def _move_links(store: Store, repo: Repo, old_url: str) -> None:
     old, new = f"{old_url}/", f"{repo.url}/"
     store.run("UPDATE events SET url = replace(url, ?, ?) WHERE repo_id = ?", old, new, repo.id)
     in_json = (f'"url":"{old}', f'"url":"{new}', repo.id)
-    store.run("UPDATE repo_events SET event = replace(event, ?, ?) WHERE repo_id = ?", *in_json)
+    for table in ("repo_events", "pipeline_events"):
+        store.run(f"UPDATE {table} SET event = replace(event, ?, ?) WHERE repo_id = ?", *in_json)
     store.run(
         "UPDATE threads SET thread = replace(thread, ?1, ?2), summary = replace(summary, ?1, ?2)"
         " WHERE repo_id = ?3",

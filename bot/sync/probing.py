@@ -5,9 +5,9 @@ from functools import partial
 
 from bot.github.probe import list_owned, probe
 from bot.github.tasks import PAGE
-from bot.model.syncing import OVERLAP, Probe
+from bot.model.syncing import OVERLAP, Probe, Signs
 from bot.model.threads import Repo
-from bot.store import discussions, fetch_queue, repo_events, repos
+from bot.store import discussions, fetch_queue, repo_events, repos, trunk
 from bot.sync.steps import Step, Work
 from bot.sync.targets import Target, expand
 from bot.times import GitHubTime
@@ -31,6 +31,8 @@ class Probing:
         """Names and patterns."""
         self.found: dict[str, Repo] = {}
         """The repositories that answered, by id."""
+        self.signs: dict[str, Signs] = {}
+        """Of each of those."""
         self.just_changed: set[str] = set()
         """The threads that a lagging replica may not know of yet."""
 
@@ -93,11 +95,13 @@ class Probing:
         repo = result.repo
         recent = self._work.now - OVERLAP
         self.found[repo.id] = repo
+        self.signs[repo.id] = result.signs
         self.just_changed.update(each.id for each in result.sightings if each.updated_at >= recent)
         repos.save(store, repo, asked_as=name)
         if repos.position(store, repo.id) is None:
             fetch_queue.add_repo(store, repo.id)  # what lookups brought in
         fetch_queue.add_sightings(store, repo.id, result.sightings)
-        repo_events.save(store, repo.id, result.events)
-        repo_events.remove_releases(store, repo.id, result.withdrawn)
+        repo_events.save(store, repo.id, result.news.events)
+        repo_events.remove_releases(store, repo.id, result.news.withdrawn)
+        trunk.save(store, repo.id, result.news.trunk, result.signs.seen_at)
         repos.save_position(store, repo.id, result.position)

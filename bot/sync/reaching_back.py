@@ -54,7 +54,8 @@ def reach_back(store: Store, client: Client, repo: Repo, since: GitHubTime) -> I
         return
     found = yield from _list(store, client, repo, since)
     backfills.silence_before(store, repo.id, position.floor)
-    repo_events.save(store, repo.id, [each for each in found.events if each.at < position.floor])
+    earlier = [each for each in found.news.events if each.at < position.floor]
+    repo_events.save(store, repo.id, earlier)
     older = [each for each in found.sightings if since <= each.updated_at < position.floor]
     missing = fetch_queue.newer_than_stored(store, older)
     missing.sort(key=lambda each: each.updated_at, reverse=True)

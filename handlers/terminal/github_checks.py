@@ -1,6 +1,7 @@
 """Checks of GitHub, for `doctor` and `init`. Each says what is well, or raises a Problem."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from datetime import datetime
 from math import ceil
 from typing import TypeVar
@@ -10,7 +11,7 @@ from bot.github import replies
 from bot.github.batches import MOST_CONNECTIONS, Batches
 from bot.github.expiry import NEAR
 from bot.github.meter import RESERVE, Feature
-from bot.github.permissions import lacks_members
+from bot.github.permissions import lacks_members, withheld
 from bot.github.probe import list_owned
 from bot.github.tasks import Task, ask, dig
 from bot.sync.probing import NOT_FOUND
@@ -55,6 +56,7 @@ def repositories(bot: Bot, patterns: list[str]) -> dict[str, int | Problem]:
     readable = [names for names in listed.values() if isinstance(names, list)]
     sampled = {name for names in readable for name in names[:SAMPLED]}
     tried = _run(bot, {name: _read(name, name in sampled) for names in readable for name in names})
+    _try_feeds(bot, [name for names in readable for name in names[:1] if not tried[name]])
     return {pattern: _outcome(pattern, listed[pattern], tried) for pattern in patterns}
 
 
@@ -141,6 +143,15 @@ def _read(name: str, with_a_pull: bool) -> Task[None]:
     if with_a_pull:
         for pull in filter(None, dig(node, "pullRequests.nodes") or ()):
             yield from ask("Pull", pull["id"], first=1, recent=1)
+
+
+def _try_feeds(bot: Bot, names: list[str]) -> None:
+    """Ask for what a probe does not show, so that `lacks` can name its permission."""
+    for owner, own in by_owner(names).items():
+        client = bot.github.client(owner)
+        for name in own[:SAMPLED]:
+            with suppress(Problem):  # a sync says why, if it lasts
+                client.meter.lacking |= set(withheld(client, name, ["runs", "activity"]))
 
 
 def _outcome(

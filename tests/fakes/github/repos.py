@@ -5,6 +5,7 @@ from math import inf
 from tests.fakes.github.checks import Rules
 from tests.fakes.github.discussions import Discussion
 from tests.fakes.github.nodes import Node, actor, existing, iso, ordered
+from tests.fakes.github.pipelines import Deployment, Run
 from tests.fakes.github.schema import not_found
 from tests.fakes.github.threads import Commit, Issue, Pull
 
@@ -81,6 +82,11 @@ class Repo(Node):
         self.releases = []
         self.branches = {}
         self.rules = {}
+        self.runs = []
+        self.workflows = {}
+        """The state of each, by name."""
+        self.deployments = []
+        self.activity = []
         self.pushed_at = None
         world.repos.append(self)
         self.rename(name)
@@ -122,12 +128,37 @@ class Repo(Node):
 
     def push(self, message="Fix a typo", author="carol", branch="main", at=None, pull=None):
         """`at` is when it was committed. A new branch starts from `main`."""
-        commits = self.branches.setdefault(branch, list(self.branches.get("main", ())))
+        if branch not in self.branches:
+            self.create_branch(branch, author)
+        commits = self.branches[branch]
         commit = Commit(self, author, message, at, pull=pull)
         commit.parents = commits[-1:]
         commits.append(commit)
-        self.pushed_at = self.world.now
+        self._note("push", branch, author)
         return commit
+
+    def create_branch(self, name, by="carol"):
+        self.branches[name] = list(self.branches.get("main", ()))
+        self._note("branch_creation", name, by)
+
+    def delete_branch(self, name, by="carol"):
+        del self.branches[name]
+        self._note("branch_deletion", name, by)
+
+    def _note(self, kind, branch, by):
+        self.pushed_at = self.world.now
+        self.activity.append((kind, branch, by, self.world.now))
+
+    def run(self, result="success", workflow="CI", **more):
+        """A run on a branch's head. Also takes branch, event, by, pull and fork."""
+        self.workflows.setdefault(workflow, "active")
+        self.runs.append(Run(self, workflow, **more))
+        return self.runs[-1].become(result)
+
+    def deploy(self, environment="production", *states, **more):
+        """Also takes commit, branch and by."""
+        self.deployments.append(Deployment(self, environment, **more))
+        return self.deployments[-1].become(*states)
 
     def push_after_pulling(self, message, fork):
         """Push a commit that was made on top of `fork`, and its merge with `main`."""
@@ -152,7 +183,9 @@ class Repo(Node):
 
         if not self.branches.get(name):
             return None
-        return {"name": name, "target": self.branches[name][-1].view() | {"history": history}}
+        head = self.branches[name][-1]
+        suites = [run for run in existing(self.runs) if run.commit is head]
+        return {"name": name, "target": head.view() | {"history": history, "checkSuites": suites}}
 
     def _listing(self, kind):
         def listing(orderBy=None, states=("OPEN", "CLOSED", "MERGED")):
@@ -184,6 +217,7 @@ class Repo(Node):
             "ref": lambda qualifiedName: self._ref(qualifiedName.removeprefix("refs/heads/")),
             "refs": lambda refPrefix: [self._ref(name) for name in sorted(self.branches)],
             "releases": lambda orderBy: ordered(existing(self.releases), orderBy),
+            "deployments": lambda orderBy=None: ordered(existing(self.deployments), orderBy),
             "issueOrPullRequest": self._numbered,
             "discussion": lambda number: self._numbered(number, [Discussion]),
             "discussions": self._listing(Discussion),

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from tests.fakes.github import schema
+from tests.fakes.github import rest, schema
 from tests.fakes.github.faults import KINDS, REFUSALS, Fault, as_json
 from tests.fakes.github.nodes import iso
 from tests.fakes.github.repos import Repo, World
@@ -24,7 +24,9 @@ class Request:
     token: str
     query: str
     variables: dict
+    etag: str = ""
     points: int = 0
+    status: int = 0
 
     @property
     def ids(self):
@@ -54,7 +56,7 @@ class GitHub:
         self.token_expires = None
         """The expiry header's text, such as `2030-01-31 09:00:00 UTC`."""
         self.denied = set()
-        """Fields, or (node id, field), that are FORBIDDEN."""
+        """Fields, or (node id, field), that are FORBIDDEN. For REST: `actions`, `activity`."""
         self.broken = set()
         """Ids of nodes that come as null beside an error."""
         self.without = ()
@@ -140,6 +142,7 @@ class GitHub:
             reply = spoil(lambda world=self.world: self._answer(request, world))
             if reply:
                 reply.headers = self._headers() | reply.headers
+                request.status = reply.status
         if kind == "hang":
             self._closing.wait()
         return reply
@@ -158,12 +161,14 @@ class GitHub:
     def _answer(self, request, world):
         if request.path.startswith("/api/v3/app/installations") and request.token.count(".") == 2:
             return self._app(request.path)
-        if request.path != "/api/graphql":
+        if not request.path.startswith(("/api/graphql", "/api/v3/repos/")):
             return as_json(404, {"message": "Not Found"})
         tokens = {self.token: None} | {f"ghs_for_{owner}": owner for owner in self.installations}
         if request.token not in tokens:
             return as_json(401, {"message": "Bad credentials"})
         viewer = Viewer(world, tokens[request.token], self.denied, self.broken)
+        if request.path != "/api/graphql":
+            return rest.answer(request, viewer)
         return as_json(200, self._graphql(request, viewer))
 
     def _graphql(self, request, viewer):
@@ -204,6 +209,7 @@ class _Handler(BaseHTTPRequestHandler):
         token = self.headers.get("Authorization", "").rpartition(" ")[2]
         path = re.sub(r"^http://[^/]+", "", self.path)  # a proxy is sent the whole address
         request = Request(path, token, sent.get("query", ""), sent.get("variables") or {})
+        request.etag = self.headers.get("If-None-Match", "")
         try:
             reply = github.handle(request)
         except Exception as error:
