@@ -7,6 +7,7 @@ from itertools import filterfalse
 
 from bot.clock import local_now
 from bot.core import Bot
+from bot.features.recurring.due import due_moment
 from bot.features.waits import workdays_by_repo
 from bot.model.alerts import Ask
 from bot.model.audiences import Person
@@ -21,16 +22,15 @@ from bot.routing.questions import Questions
 from bot.store import events, outbox, people, queues, teams, threads, watches
 from bot.store.database import Store
 from bot.store.outbox import Message
-from bot.times import HOUR, MINUTE, GitHubTime
+from bot.times import HOUR, GitHubTime
 from config.errors import Problem
-from config.schedule import Schedule, parse_clock
+from config.schedule import WEEKDAYS, Schedule, parse_clock
 
 MORNING = "queue"
 """The outbox's name for a morning DM."""
 MOST_LOADED = 60
 LATEST_MORNING = 6 * HOUR
 """A morning DM that is later than this is left out."""
-_WEEKDAYS = frozenset(range(5))
 
 Activity = dict[str, GitHubTime]
 """When each of some threads was last active, by its id."""
@@ -196,9 +196,8 @@ def _queue_morning(bot: Bot, user: str, chosen: Preferences) -> None:
     except Problem:
         return  # the next minute tries again
     now = local_now()
-    due = Schedule(_WEEKDAYS, parse_clock(chosen.morning)).latest(now, zone)
-    was_set_later = due < chosen.changed_at <= now + MINUTE  # beyond that, the clock was ahead
-    if was_set_later or now - due >= LATEST_MORNING:
+    due = due_moment(Schedule(WEEKDAYS, parse_clock(chosen.morning)), zone, chosen.changed_at, now)
+    if due is None or now - due >= LATEST_MORNING:
         return
     key = f"morning:{user}:{datetime.fromtimestamp(due, zone):%F}"
     if not outbox.get(bot.store, key):  # without taking the write lock

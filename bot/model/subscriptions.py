@@ -52,8 +52,8 @@ class Subscription:
     """Its scheduled board mentions whoever is waited on."""
     shipped: str = OFF
     shipped_handled: LocalTime = NEVER
-    shipped_began: LocalTime = NEVER
-    """When its shipped reports were turned on."""
+    shipped_from: GitHubTime | None = None
+    """Where its first report began; None until there is one."""
     id: int | None = None
 
     @property
@@ -98,4 +98,4 @@ class Subscription:
 
     def counting_from(self, now: LocalTime) -> "Subscription":
         """The same with nothing due. Saving keeps the past of each schedule that is unchanged."""
-        return replace(self, handled=now, board_handled=now, shipped_handled=now, shipped_began=now)
+        return replace(self, handled=now, board_handled=now, shipped_handled=now)

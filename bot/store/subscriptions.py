@@ -138,6 +138,11 @@ def begin(store: Store, now: GitHubTime) -> None:
         store.run("UPDATE subscriptions SET began = ? WHERE began IS NULL", now)
 
 
+def begin_reports(store: Store, subscription: Subscription, floor: GitHubTime) -> None:
+    """Record where a subscription's first shipped report begins."""
+    store.update("subscriptions", {"shipped_from": floor}, id=subscription.id)
+
+
 def mark_handled(
     store: Store, ids: Iterable[int | None], now: LocalTime, kind: ScheduleKind = "digest"
 ) -> None:
@@ -148,19 +153,19 @@ def mark_handled(
 
 def forget_the_future(store: Store, now: LocalTime) -> None:
     """Take back what a clock that was ahead has recorded as dealt with."""
-    for column in (*HANDLED_FIELDS.values(), "shipped_began"):
+    for column in HANDLED_FIELDS.values():
         if store.row(f"SELECT 1 FROM subscriptions WHERE {column} > ?", now + MINUTE):
             store.run(f"UPDATE subscriptions SET {column} = ?1 WHERE {column} > ?1", now)
 
 
 def _lasting(stored: Subscription, new: Subscription) -> dict[str, object]:
-    """The columns that a change leaves as they are."""
-    lasting: dict[str, object] = {"began": stored.began}
+    """The columns that the store keeps, whatever the new subscription says of them."""
+    lasting: dict[str, object] = {"began": stored.began, "shipped_from": stored.shipped_from}
     for kind, column in HANDLED_FIELDS.items():
         if (stored.text_of(kind), stored.timezone) == (new.text_of(kind), new.timezone):
             lasting[column] = stored.handled_of(kind)
-    if stored.shipped != OFF:
-        lasting["shipped_began"] = stored.shipped_began
+    if new.shipped == OFF:
+        lasting["shipped_from"] = None
     return lasting
 
 

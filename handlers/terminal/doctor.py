@@ -29,6 +29,8 @@ def examine() -> None:
     readable = _github(bot, report, patterns)
     if has_database:
         report.tell(sync_checks.troubles(bot, readable))
+    if problem := bot.environment.webhook_problem:
+        report.say("FAIL", problem)
     _slack(bot, report, stored)
     if bot.settings.prose:
         report.check(partial(check_model, bot, bot.settings.prose))

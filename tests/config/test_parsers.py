@@ -13,13 +13,14 @@ from bot.store.search import Query
 from bot.times import iso, parse_time
 from config.errors import Mistake
 from config.names import login, repo_pattern
-from config.schedule import Schedule, parse_schedule
+from config.schedule import USUAL_SCHEDULES, Schedule, parse_schedule
 from config.selection import FILTER_KINDS, Filter, parse_filter
 from config.typed import tidy
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 BERLIN = ZoneInfo("Europe/Berlin")
 NOW = int(datetime(2024, 5, 31, 10, tzinfo=UTC).timestamp())
+BARE_BOARD = {"board": ""}
 schedules = st.builds(
     Schedule,
     st.frozensets(st.integers(0, 6), min_size=1),
@@ -175,13 +176,33 @@ def test_formatting_is_undone_and_wildcards_stay(typed, meant):
             "acme/api digest: Daily 9 a.m. tz: utc",
             {"schedules": {"digest": "daily 09:00"}, "timezone": "UTC"},
         ),
+        ("acme/api pulls,Board, ping.", {"live": ["pulls"], "schedules": BARE_BOARD, "ping": True}),
+        ("acme/api board and ping off", {"schedules": BARE_BOARD, "ping": False}),
+        ("acme/api Shipped: “Fridays at 4 PM”", {"schedules": {"shipped": "fri 16:00"}}),
     ],
 )
 def test_subscriptions_as_people_type_them(typed, meant):
     assert parse_wording(typed) == Wording(["acme/api"], **meant)
 
 
-@pytest.mark.parametrize("rest", ["and", "commits:", "+label: live", "timezone:", "-", "~live~"])
+@seeded
+@given(
+    st.dictionaries(st.sampled_from(list(USUAL_SCHEDULES)), schedules.map(str) | st.just("off")),
+    st.sampled_from(['{}:"{}"', "{}: “{}”", "{}：{}", "{} {}", "*{}:{}*"]),
+    st.sampled_from([" ", ", ", " and "]),
+    st.sampled_from([str, str.title]),
+)
+def test_several_schedules_in_a_command_each_keep_their_own_words(meant, form, between, case):
+    words = [case(form.format(kind, schedule)) for kind, schedule in meant.items()]
+    typed = between.join(["acme/api", *words, "ping"])
+
+    assert parse_wording(typed) == Wording(["acme/api"], schedules=meant, ping=True)
+
+
+@pytest.mark.parametrize(
+    "rest",
+    ["and", "commits:", "+label: live", "timezone:", "-", "~live~", "ping:bob", "board:25:00"],
+)
 def test_half_a_subscription_is_refused(rest):
     with pytest.raises(Mistake):
         parse_wording(f"acme/api {rest}")

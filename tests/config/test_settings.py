@@ -41,6 +41,8 @@ def test_a_config_as_people_save_it_means_the_same(tmp_path, typed):
         ('timezone = "Tokyo"', 'Did you mean "Asia/Tokyo"?'),
         (CLEAN.replace("repos", "repo"), 'Did you mean "repos"?'),
         (CLEAN.replace('channel = "#dev"\n', ""), "subscriptions #1 channel is missing"),
+        (CLEAN + "ping = true", "Add board ="),
+        (CLEAN + 'shipped = "funday"', '"funday" is not a day'),
         (CLEAN + "poll_seconds = 5", "Move it to the top"),
         (CLEAN + 'filters = ["-lable:wip"]', 'Did you mean "label"?'),
         (CLEAN + 'live = ["statuses"]', "does not relay statuses"),

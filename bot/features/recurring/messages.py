@@ -11,7 +11,7 @@ from bot.model.threads import Repo
 from bot.outbox.pages import stored_page
 from bot.outbox.prepared import may_show, queue_pages
 from bot.render.document import Page
-from bot.store import bookmarks, outbox, subscriptions
+from bot.store import bookmarks, outbox, repos, subscriptions
 from bot.store.bookmarks import Bookmark
 from bot.store.database import Store
 from bot.store.encoding import dump, load
@@ -91,7 +91,9 @@ def _before(due: Due, made: Made) -> _Before:
 
 
 def _undo(store: Store, message: Message, before: _Before) -> None:
+    unforgotten = repos.get_many(store, before.bookmarks)
+    starts = {repo.id: before.bookmarks[repo.id] for repo in unforgotten}
     with store.transaction():
-        bookmarks.save(store, message.destination, before.bookmarks, before.kind)
+        bookmarks.save(store, message.destination, starts, before.kind)
         for subscription_id, handled in before.handled.items():
             subscriptions.mark_handled(store, [subscription_id], handled, before.kind)

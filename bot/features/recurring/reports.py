@@ -14,7 +14,7 @@ from bot.features.recurring.stretches import (
 )
 from bot.features.shipped import scheduled_report
 from bot.model.subscriptions import Subscription
-from bot.store import repos
+from bot.store import repos, subscriptions
 from bot.store.bookmarks import Bookmark
 from bot.times import GitHubTime
 
@@ -39,6 +39,13 @@ def _starts(bot: Bot, due: Due, resume_points: Moments) -> dict[str, Bookmark]:
 
 
 def _first_floor(bot: Bot, due: Due, subscription: Subscription) -> GitHubTime:
-    """Where a first report begins: when the one before it would have come."""
-    previous = last_moment(bot, due.kind, subscription, subscription.shipped_began)
-    return GitHubTime(bot.now() - (due.clock - previous))
+    """Where a first report begins: when the one before it would have come.
+
+    It is kept, so that a repository which cannot be read until later is told of from there too.
+    """
+    if subscription.shipped_from is not None:
+        return subscription.shipped_from
+    previous = last_moment(bot, due.kind, subscription, subscription.shipped_handled)
+    floor = GitHubTime(bot.now() - (due.clock - previous))
+    subscriptions.begin_reports(bot.store, subscription, floor)
+    return floor

@@ -4,7 +4,7 @@ ALTER TABLE subscriptions ADD COLUMN board_handled INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE subscriptions ADD COLUMN ping INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE subscriptions ADD COLUMN shipped TEXT NOT NULL DEFAULT 'off';
 ALTER TABLE subscriptions ADD COLUMN shipped_handled INTEGER NOT NULL DEFAULT 0;
-ALTER TABLE subscriptions ADD COLUMN shipped_began INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE subscriptions ADD COLUMN shipped_from INTEGER;
 
 -- How far a channel's scheduled digests, and its shipped reports, have told of a repository.
 ALTER TABLE bookmarks RENAME TO digest_bookmarks;
