@@ -12,6 +12,7 @@ from bot.github.client import Client
 from bot.model.threads import Repo
 from bot.store import fetch_queue, notices, pulses, repos
 from bot.store.database import Store
+from bot.sync.feeds import read_feeds
 from bot.sync.fetching import Fetching
 from bot.sync.probing import Probing
 from bot.sync.pulsing import ask_undecided_again, closed_and_audit_steps, pulse_steps
@@ -104,6 +105,7 @@ class Sync:
         else:
             self._fetch(work, probing, closed_and_audit_steps(work, probing.found))
             ask_undecided_again(work, probing.found, never)
+            read_feeds(work, probing, never)
         self._record(work, probing)
         return _Round(work, targets, probing)
 
@@ -119,6 +121,7 @@ class Sync:
     def _pulse(self, done: _Round, enough: Enough) -> None:
         """Open threads and the rest each get a request at least, so that neither starves."""
         work, probing = done.work, done.probing
+        read_feeds(work, probing, enough)
         open_pulses = pulse_steps(work, pulses.open_due(self.store, probing.found, work.now))
         others = closed_and_audit_steps(work, probing.found)
         work.perform(open_pulses, others, enough=enough)
