@@ -90,8 +90,11 @@ def forget(store: Store, repo: Repo) -> None:
         store.run("UPDATE erasures SET words = NULL")  # they may be from this one
         store.run("DELETE FROM emails WHERE login NOT IN (SELECT actor FROM events)")
         # Digests and answers keep their text, and list the repositories that are in them.
+        # A scheduled one that waits stays due, and so is made again without this repository.
         store.run(
-            "UPDATE outbox SET page = NULL, done = revision WHERE instr(content, json_quote(?))",
+            "UPDATE outbox SET page = NULL,"
+            " done = iif(kind IN ('digest', 'board', 'shipped_report'), done, revision)"
+            " WHERE instr(content, json_quote(?))",
             repo.id,
         )
 

@@ -5,7 +5,7 @@ from itertools import count
 import pytest
 
 from bot.outbox.retries import RARE_TRIES
-from bot.store import backups, subscriptions
+from bot.store import backups, removal, repos, subscriptions
 from bot.times import DAY, HOUR, MINUTE
 from tests.fakes.slack import BOB, CAROL, DEV
 from tests.slack.service import PEOPLE, Crash, crash_before_write, shown, subscription, text
@@ -278,7 +278,10 @@ def test_a_lost_database_repeats_no_board_and_no_merge(service, slack, repo, tmp
     assert told(slack, repo) == [[1], [2], [1], [3]]
 
 
-def test_what_waits_is_made_again_without_what_may_no_longer_be_shown(service, slack, github, repo):
+@pytest.mark.parametrize("fate", ["private", "forgotten"])
+def test_what_waits_is_made_again_without_what_may_no_longer_be_shown(
+    service, slack, github, repo, fate
+):
     other = github.repo("acme/web")
     service.start("")
     service.command('subscribe acme/* digest:off board:"daily 10" shipped:"daily 10" tz:utc')
@@ -289,6 +292,8 @@ def test_what_waits_is_made_again_without_what_may_no_longer_be_shown(service, s
     service.jobs.poll()
     other.private = True
     service.sync_in_terminal("acme/web")
+    if fate == "forgotten":
+        removal.forget(service.bot.store, repos.named(service.bot.store, "acme/web"))
     service.send()
     service.poll()
 
