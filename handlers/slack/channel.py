@@ -1,7 +1,8 @@
 """Commands about a channel's subscriptions."""
 
+from bot.features.permissions import missing_permissions
 from bot.features.subscriptions import subscribing
-from bot.features.subscriptions.wording import parse_wording
+from bot.features.subscriptions.wording import Wording, parse_wording
 from bot.model.subscriptions import NEVER
 from bot.render import block_kit
 from bot.render.document import line, page
@@ -12,7 +13,8 @@ from handlers.slack.request import Answer, Request, say
 
 def subscribe(request: Request, text: str) -> Answer:
     """`/pr subscribe`."""
-    made = subscribing.subscribe(request.bot, request.user, request.channel, parse_wording(text))
+    wording = parse_wording(text)
+    made = subscribing.subscribe(request.bot, request.user, request.channel, wording)
     request.shared.poll_soon()
     notes = []
     if any("digest" in each.schedules and each.handled == NEVER for each in made):
@@ -23,6 +25,7 @@ def subscribe(request: Request, text: str) -> Answer:
         notes.append("owner/* takes in public repositories only.")
     lines = [line("Subscribed", kind="title")]
     lines += map(subscription_line, made)
+    lines += map(line, _missing_permissions(request, wording))
     lines.append(line(" ".join(notes), kind="note"))
     return Answer([page(*lines)])
 
@@ -48,3 +51,11 @@ def listing(request: Request, _: str) -> Answer:
     lines = [line("This channel's subscriptions", kind="title")]
     lines += [subscription_line(each, subscribing.pause_of(bot, each)) for each in own]
     return Answer(block_kit.pages_of(lines))
+
+
+def _missing_permissions(request: Request, wording: Wording) -> list[str]:
+    """What GitHub withholds of the kinds that were just asked for, each sentence once."""
+    sentences = []
+    for pattern in wording.patterns:
+        sentences += missing_permissions(request.bot, pattern, wording.live)
+    return list(dict.fromkeys(sentences))
