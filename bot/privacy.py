@@ -8,6 +8,7 @@ from typing import assert_never
 
 from bot.core import Bot
 from bot.model.audiences import Audience, Channel, Operator, Person
+from bot.model.signins import Role
 from bot.model.subscriptions import Subscription
 from bot.model.threads import Item, Repo
 from bot.routing.filters import surely_passes
@@ -107,9 +108,20 @@ def is_in_doubt(bot: Bot, repo: Repo, user: str, *, ask_anew: bool = False) -> b
     return not all(map(bot.slack.is_reachable, channels))
 
 
+def may_read(bot: Bot, repo: Repo, user: str) -> bool:
+    """Whether a person is signed in, and GitHub lets them read a repository."""
+    return _role(bot, repo, user) != "none"
+
+
 def may_write(bot: Bot, repo: Repo, user: str) -> bool:
     """Whether a person is signed in, and GitHub lets them write to a repository."""
-    return bool(bot.login_of(user)) and bot.roles.of(user, [repo.id]).get(repo.id) == "write"
+    return _role(bot, repo, user) == "write"
+
+
+def _role(bot: Bot, repo: Repo, user: str) -> Role:
+    if not bot.login_of(user):
+        return "none"
+    return bot.roles.of(user, [repo.id]).get(repo.id, "none")
 
 
 def _is_entitled(subscription: Subscription, repo: Repo) -> bool:

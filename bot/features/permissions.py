@@ -36,11 +36,11 @@ def missing_permissions(bot: Bot, pattern: str, live: Iterable[str]) -> list[str
 
 
 def _sample(client: Client, pattern: str) -> str:
-    """One of a pattern's repositories: a private one, since any token reads the public."""
+    """One of a pattern's repositories. `owner/*`, typed in Slack, stands for the public ones."""
     owner = wildcard_owner(pattern)
     if not owner:
         return pattern
-    owned = run_one(client, list_owned(owner))
-    if not owned:
-        raise Problem(f"{owner} has no repository to try.")
-    return max(owned, key=lambda repo: repo.private).name
+    for repo in run_one(client, list_owned(owner)) or ():
+        if not repo.private:
+            return repo.name
+    raise Problem(f"{owner} has no repository to try.")

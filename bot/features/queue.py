@@ -24,7 +24,7 @@ from bot.store.database import Store
 from bot.store.outbox import Message
 from bot.times import HOUR, GitHubTime
 from config.errors import Problem
-from config.schedule import WEEKDAYS, Schedule, parse_clock
+from config.schedule import Schedule, parse_clock
 
 MORNING = "queue"
 """The outbox's name for a morning DM."""
@@ -196,7 +196,8 @@ def _queue_morning(bot: Bot, user: str, chosen: Preferences) -> None:
     except Problem:
         return  # the next minute tries again
     now = local_now()
-    due = due_moment(Schedule(WEEKDAYS, parse_clock(chosen.morning)), zone, chosen.changed_at, now)
+    mornings = Schedule(bot.settings.workdays, parse_clock(chosen.morning))
+    due = due_moment(mornings, zone, chosen.changed_at, now)
     if due is None or now - due >= LATEST_MORNING:
         return
     key = f"morning:{user}:{datetime.fromtimestamp(due, zone):%F}"

@@ -39,7 +39,7 @@ class Preferences:
     quiet_from: str = ""
     quiet_until: str = ""
     morning: str = ""
-    """When their queue is sent on weekdays."""
+    """When their queue is sent on workdays."""
     changed_at: LocalTime = LocalTime(0)  # noqa: RUF009 (an int)
     """No morning DM that was due before this is sent."""
     absence: Absence | None = None

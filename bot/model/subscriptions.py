@@ -33,7 +33,7 @@ class Subscription:
     live: tuple[str, ...] = ()
     filter_words: tuple[str, ...] = ()
     trusted: bool = False
-    """It may show private repositories: it is from the config, or an admin named the repository."""
+    """It may show private repositories: it is from the config, an admin or a writer."""
     slot: int = 0
     """0 when made in Slack. The config's entries for one channel and pattern count from 1."""
     channel_name: str = ""

@@ -10,7 +10,7 @@ from bot.features.subscriptions.wording import Wording
 from bot.model.audiences import Channel
 from bot.model.subscriptions import NEVER, Pause, Subscription
 from bot.model.threads import Repo
-from bot.privacy import is_restricted, lacks_external, may_see
+from bot.privacy import is_restricted, lacks_external, may_read, may_see, may_write
 from bot.store import bookmarks, outbox, repos, subscriptions
 from config import names
 from config.errors import Mistake, Problem
@@ -84,10 +84,12 @@ def _require_channel(bot: Bot, channel: str) -> bool:
 
 
 def _require_right_to_change(bot: Bot, user: str, subscription: Subscription) -> None:
-    """Refuse anyone but an admin a subscription that takes an admin to make."""
+    """Refuse a subscription to someone who could not have made it."""
+    if bot.is_admin(user):
+        return
     covered = subscriptions.repos_of(bot.store, [subscription])
-    is_private = subscription.trusted and any(repo.private for repo in covered)
-    if (is_private or subscription.external) and not bot.is_admin(user):
+    private = [repo for repo in covered if repo.private and subscription.trusted]
+    if subscription.external or not all(may_write(bot, repo, user) for repo in private):
         raise Problem(f"Only an admin can change the subscription to {subscription.pattern}.")
 
 
@@ -140,8 +142,8 @@ def _subscription(
         sample = _require_public_repo(bot, owner)
     else:
         sample = _require_repo(bot, user, channel, pattern)
-        # Trust is an admin's word for the whole of it, so it ends when someone else changes it.
-        made = replace(made, trusted=bot.is_admin(user))
+        # Trust is one person's word for the whole of it, so it ends when someone else changes it.
+        made = replace(made, trusted=bot.is_admin(user) or sample.private)
     if is_restricted(bot, sample) and lacks_external(bot, made):
         raise Mistake(
             f"This channel is shared with another organisation, and {pattern} is not open to the "
@@ -165,19 +167,28 @@ def _require_public_repo(bot: Bot, owner: str) -> Repo:
 
 
 def _require_repo(bot: Bot, user: str, channel: str, name: str) -> Repo:
+    """The repository of this name. It is private only if the person may subscribe such a one."""
     repo = fetch_repo(bot, name)
     is_admin = bot.is_admin(user)
-    if repo is None or not (is_admin or not repo.private or may_see(bot, repo, Channel(channel))):
-        raise _no_such_repo(name, is_admin)
-    if repo.private and not is_admin:
-        raise Problem(f"{name} is private, so an admin must subscribe it.")
+    if repo is None:
+        raise _no_such_repo(bot, name, is_admin)
+    if repo.private and not is_admin and not may_write(bot, repo, user):
+        if may_see(bot, repo, Channel(channel)) or may_read(bot, repo, user):
+            raise Problem(f"{name} is private, so {_who_may_subscribe(bot)} must subscribe it.")
+        raise _no_such_repo(bot, name, is_admin)
     with bot.store.transaction():
         repos.save(bot.store, repo, asked_as=name)
     return repo
 
 
-def _no_such_repo(pattern: str, is_admin: bool) -> Mistake:
-    remedy = "an admin must subscribe it"
+def _who_may_subscribe(bot: Bot) -> str:
+    if bot.environment.can_sign_in:
+        return "an admin, or someone who has signed in with write access,"
+    return "an admin"
+
+
+def _no_such_repo(bot: Bot, pattern: str, is_admin: bool) -> Mistake:
+    remedy = f"{_who_may_subscribe(bot)} must subscribe it"
     if is_admin:
         remedy = "the GitHub token must be able to read it"
     return Mistake(

@@ -78,6 +78,8 @@ class Repo(Node):
         self.archived = archived
         self.hidden = False
         self.writers = set()
+        self.roles = {}
+        """Of those who sign in: READ, TRIAGE, WRITE, MAINTAIN or ADMIN, by login."""
         self.threads = []
         self.releases = []
         self.branches = {}

@@ -116,6 +116,8 @@ def _resolve(source, info, **arguments):
     """A value is plain, a function of the arguments, or a builder that has a `view`."""
     viewer = info.context
     viewer.guard(source, info.field_name)
+    if info.field_name == "viewerPermission":
+        return viewer.role(viewer.world.nodes[source["id"]])
     paging = {name: arguments.pop(name) for name in _PAGING if name in arguments}
     value = source[info.field_name]
     if callable(value):

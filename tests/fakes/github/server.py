@@ -13,6 +13,7 @@ from tests.fakes.github import rest, schema
 from tests.fakes.github.faults import KINDS, REFUSALS, Fault, as_json
 from tests.fakes.github.nodes import iso
 from tests.fakes.github.repos import Repo, World
+from tests.fakes.github.signins import SignIns
 from tests.fakes.github.viewer import Viewer
 
 HOUR = 3600
@@ -27,6 +28,8 @@ class Request:
     etag: str = ""
     points: int = 0
     status: int = 0
+    sent: dict | None = None
+    """Its whole body."""
 
     @property
     def ids(self):
@@ -63,6 +66,7 @@ class GitHub:
         """Fields and types of event that an older schema lacks."""
         self.installations = []
         """The owners that a GitHub App is installed on."""
+        self.signins = SignIns(self.world)
         self.crashes = []
         self._faults = []
         self._lock = threading.Lock()
@@ -159,14 +163,17 @@ class GitHub:
         return headers
 
     def _answer(self, request, world):
+        if request.path in self.signins.routes:
+            return self.signins.routes[request.path](request)
         if request.path.startswith("/api/v3/app/installations") and request.token.count(".") == 2:
             return self._app(request.path)
         if not request.path.startswith(("/api/graphql", "/api/v3/repos/")):
             return as_json(404, {"message": "Not Found"})
         tokens = {self.token: None} | {f"ghs_for_{owner}": owner for owner in self.installations}
-        if request.token not in tokens:
+        login = self.signins.login_of(request.token)
+        if request.token not in tokens and not login:
             return as_json(401, {"message": "Bad credentials"})
-        viewer = Viewer(world, tokens[request.token], self.denied, self.broken)
+        viewer = Viewer(world, tokens.get(request.token), self.denied, self.broken, login)
         if request.path != "/api/graphql":
             return rest.answer(request, viewer)
         return as_json(200, self._graphql(request, viewer))
@@ -209,6 +216,7 @@ class _Handler(BaseHTTPRequestHandler):
         token = self.headers.get("Authorization", "").rpartition(" ")[2]
         path = re.sub(r"^http://[^/]+", "", self.path)  # a proxy is sent the whole address
         request = Request(path, token, sent.get("query", ""), sent.get("variables") or {})
+        request.sent = sent
         request.etag = self.headers.get("If-None-Match", "")
         try:
             reply = github.handle(request)

@@ -74,7 +74,7 @@ class SignIns:
         return as_json(200, self._redeemed(request.sent["device_code"]))
 
     def _redeemed(self, device_code):
-        is_early = self.asked_at and self.world.now - self.asked_at[-1] < self.interval
+        is_early = any(self.world.now - at < self.interval for at in self.asked_at)
         self.asked_at.append(self.world.now)
         code = self._codes.get(device_code)
         if code is None:

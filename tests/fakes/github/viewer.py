@@ -7,7 +7,9 @@ _LISTED = ("id", "number", "updatedAt", "closed", "mergedAt", "baseRefName")
 
 
 class Viewer:
-    def __init__(self, world, installed_on, denied, broken):
+    def __init__(self, world, installed_on, denied, broken, login=None):
+        self.login = login
+        """The person whose token it is; None for the service's."""
         self.world = world
         self.installed_on = installed_on
         self.denied = denied
@@ -21,6 +23,7 @@ class Viewer:
             "organization": self._organization,
             "repository": self._repository,
             "repositoryOwner": self._owner,
+            "viewer": lambda: actor(self.login),
             "user": lambda login: actor(login),
         }
 
@@ -38,8 +41,13 @@ class Viewer:
             return items[: self.world.cut_length]
         return items
 
+    def role(self, repo):
+        return repo.roles.get(self.login, None if repo.private else "READ")
+
     def _sees(self, repo):
         permitted = not repo.private or self.installed_on in (None, repo.owner)
+        if self.login:
+            permitted = self.role(repo) is not None
         return repo.exists and not repo.hidden and permitted
 
     def _node(self, node_id):
