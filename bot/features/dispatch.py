@@ -2,13 +2,13 @@
 
 import logging
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 
 from bot.core import Bot
 from bot.features.alerts.noticing import AlertFinder, redraw_dms, teams_named_in
 from bot.features.live.queueing import LiveQueue, make_up_missed, redraw_relayed, relay_repo_events
-from bot.features.people.teams import refresh_teams, teams_in_use
+from bot.features.people.teams import refresh_teams, teams_in_filters, teams_in_use
 from bot.model.alerts import ThreadNews
 from bot.model.subscriptions import Subscription
 from bot.outbox.erasing import apply_erasures
@@ -28,21 +28,33 @@ def route_changes(bot: Bot) -> None:
     erasures.scrub_if_due(store)
     make_up_missed(bot)
     pending, position = changes.pending(store)
-    _Round(bot, pending).route(position)
+    _Round(bot, pending).route(position, teams_in_use(bot))
+
+
+def route_changes_in(bot: Bot, repo_ids: Collection[str]) -> None:
+    """The same for a few repositories. In the others, a poll may have stored only half so far."""
+    store = bot.store
+    apply_erasures(store)
+    pending, position = changes.pending(store)
+    own = [changed for changed in pending if changed.repo_id in repo_ids]
+    others = [changed.thread_id for changed in pending if changed.repo_id not in repo_ids]
+    changed_in = {changed.repo_id for changed in own}
+    subscribed = [each for repo_id in changed_in for each in subscriptions.of_repo(store, repo_id)]
+    _Round(bot, own, others).route(position, teams_in_filters(subscribed))
 
 
 class _Round:
     """One poll's changes. A thread that cannot be routed keeps its own, and holds up no other."""
 
-    def __init__(self, bot: Bot, pending: list[ChangedThread]) -> None:
+    def __init__(self, bot: Bot, pending: list[ChangedThread], kept: Iterable[str] = ()) -> None:
         self._bot = bot
         self._store = bot.store
         self._pending = pending
-        self._kept: set[str] = set()
+        self._kept = set(kept)
 
-    def route(self, position: int) -> None:
+    def route(self, position: int, teams: set[str]) -> None:
         store = self._store
-        all_news = self._without_unknown_teams(self._news())
+        all_news = self._without_unknown_teams(self._news(), teams)
         if not self._pending and not repo_events.has_changes(store):
             return
         finder = AlertFinder(self._bot)
@@ -71,11 +83,13 @@ class _Round:
                     found.append(news)
         return found
 
-    def _without_unknown_teams(self, all_news: list[ThreadNews]) -> list[ThreadNews]:
+    def _without_unknown_teams(
+        self, all_news: list[ThreadNews], teams: set[str]
+    ) -> list[ThreadNews]:
         """Read the teams that matter, and keep back the news that names one which cannot be."""
         named = {news.item.thread.id: teams_named_in(news) for news in all_news}
-        unknown = refresh_teams(self._bot, teams_in_use(self._bot).union(*named.values()))
-        self._kept.update(thread_id for thread_id, teams in named.items() if teams & unknown)
+        unknown = refresh_teams(self._bot, teams.union(*named.values()))
+        self._kept.update(thread_id for thread_id, own in named.items() if own & unknown)
         return [news for news in all_news if news.item.thread.id not in self._kept]
 
     @contextmanager

@@ -4,7 +4,8 @@ from collections.abc import Callable, Collection, Sequence
 
 from bot.core import Bot
 from bot.model.subscriptions import Subscription
-from bot.store import pulses, repos, subscriptions
+from bot.model.threads import Repo
+from bot.store import activity, repos, subscriptions
 from bot.sync.rounds import Sync
 from bot.sync.steps import Enough, never
 from bot.sync.targets import Target
@@ -55,14 +56,19 @@ def sync_subscriptions(
     return sync.pulse(enough)
 
 
-def watch_checks(bot: Bot, failing: Collection[str]) -> bool:
-    """Look at running checks, but not where the last poll failed. False if none are running."""
-    if not pulses.any_watched(bot.store, bot.now()):
-        return False
-    patterns = {each.pattern for each in subscriptions.every(bot.store)}.difference(failing)
-    followed = [repo for repo in repos.matching(bot.store, patterns) if repo.name not in failing]
+def watch_checks(bot: Bot, failing: Collection[str]) -> set[str]:
+    """Look at running checks, but not where the last poll failed. Gives their repositories' ids."""
+    watched = activity.with_watched_pulls(bot.store, bot.now())
+    followed = [each for each in watched if subscribers(bot, each, failing)]
+    followed = [each for each in followed if each.name not in failing]
     pulse_watched(bot.store, bot.github, followed, bot.now())
-    return True
+    return {repo.id for repo in followed}
+
+
+def subscribers(bot: Bot, repo: Repo, failing: Collection[str] = ()) -> list[Subscription]:
+    """The subscriptions for which a repository is polled, apart from the patterns that fail."""
+    covering = subscriptions.of_repo(bot.store, repo.id)
+    return [each for each in covering if each.pattern not in failing]
 
 
 def _hear_the_time(bot: Bot, owner: str) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bot.github import base_merges, cuts, discussions, landings, payloads, vitals
 from bot.github.comments import CommentReader
+from bot.github.foresight import with_foresight
 from bot.github.meter import Meter
 from bot.github.tasks import PAGE, Json, Pages, Task, ask, dig, together
 from bot.github.thread_kinds import QUERIES
@@ -26,12 +27,18 @@ _LISTS = {
 
 
 def fetch(
-    thread_id: str, kind: ThreadKind, known: Known | None, meter: Meter
+    thread_id: str, kind: ThreadKind, known: Known | None, meter: Meter, has_room: bool = False
 ) -> Task[Snapshot | None]:
-    """A thread as it stands, or None where it was deleted or transferred."""
+    """A thread as it stands, or None where it was deleted or transferred.
+
+    Where its request `has_room`, it also asks what may spare it a second.
+    """
     if kind == "discussion":
         return discussions.fetch(thread_id, known, meter)
-    return _fetch_with_timeline(thread_id, kind, known, meter)
+    task = _fetch_with_timeline(thread_id, kind, known, meter)
+    if known and has_room:
+        return with_foresight(task, known, RECENT)
+    return task
 
 
 def _fetch_with_timeline(

@@ -1,5 +1,6 @@
 """What replies have taught about one token: GitHub's clock, the quota, and how much to ask."""
 
+import threading
 import time
 from dataclasses import dataclass, field
 from email.utils import parsedate_to_datetime
@@ -9,7 +10,7 @@ from typing import Any, Literal
 from bot.github.sizing import Sizing
 from bot.github.tasks import PAGE
 from bot.model.syncing import EPOCH
-from bot.times import GitHubTime
+from bot.times import HOUR, GitHubTime
 
 Feature = Literal[
     "auto_merge", "checks", "counts", "hiding", "links", "merge_state", "queues", "reasons",
@@ -22,14 +23,20 @@ RESERVE = 1 / 5
 """The share of the quota that polling leaves to the token's other users."""
 
 
+class Own(threading.local):
+    """What the calling thread's own requests have taught and taken."""
+
+    asked_at: GitHubTime = EPOCH
+    requests: int = 0
+    seconds: float = 0
+
+
 @dataclass
 class Meter:
     """The state of one token, which its clients in all threads share."""
 
     now: GitHubTime = EPOCH
     """GitHub's clock at its latest reply."""
-    asked_at: GitHubTime = EPOCH
-    """The earliest moment that the latest reply can have been read at."""
     heard: float = 0
     """When the latest reply came, by the monotonic clock."""
     limit: int = 0
@@ -46,11 +53,17 @@ class Meter:
     """What fails a whole query by being named in it."""
     sizing: Sizing = field(default_factory=Sizing)
     largest_page: int = PAGE
+    own: Own = field(default_factory=Own)
 
     @cached_property
     def rest(self) -> "Meter":
         """The same for the REST API, whose quota and requests are counted apart."""
         return Meter()
+
+    @property
+    def asked_at(self) -> GitHubTime:
+        """The earliest moment that the calling thread's latest reply can have been read at."""
+        return self.own.asked_at
 
     @property
     def clock(self) -> float:
@@ -72,20 +85,30 @@ class Meter:
         """The points that polling may still use."""
         return self.remaining - self.limit * RESERVE
 
+    def seconds_to_earn(self, points: float) -> float:
+        """How long these points must last, if polling is to use its quota evenly."""
+        if not self.limit:
+            return 0
+        steady = HOUR * points / (self.limit * (1 - RESERVE))
+        return max(steady, self._seconds_of_spare(points))
+
     def pause(self, points: int) -> float:
         """How long polls of this price must be apart, once half of the quota is gone."""
         if not self.limit or self.remaining > self.limit / 2:
             return 0
-        share_of_spare = min(1, points / max(self.spare, 1))
-        return max(0, self.seconds_to_reset) * share_of_spare
+        return self._seconds_of_spare(points)
 
     def note(self, headers: dict[str, Any], started: float) -> None:
         """Learn from the headers of a reply, whose request was sent at `started`."""
         self.requests += 1
         self.heard = time.monotonic()
+        seconds = time.monotonic() - started
+        self.own.requests += 1
+        self.own.seconds += seconds
         if "date" in headers:
-            self.now = GitHubTime(int(parsedate_to_datetime(headers["date"]).timestamp()))
-            self.asked_at = GitHubTime(self.now - int(self.heard - started))
+            answered_at = GitHubTime(int(parsedate_to_datetime(headers["date"]).timestamp()))
+            self.now = answered_at
+            self.own.asked_at = GitHubTime(answered_at - int(seconds))
         if "x-ratelimit-reset" in headers:
             self.limit = _number(headers, "x-ratelimit-limit")
             self.remaining = _number(headers, "x-ratelimit-remaining")
@@ -103,6 +126,10 @@ class Meter:
     def ask_for_smaller_pages(self) -> None:
         """Halve the pages, after even a single question has failed."""
         self.largest_page = max(1, self.largest_page // 2)
+
+    def _seconds_of_spare(self, points: float) -> float:
+        share_of_spare = min(1, points / max(self.spare, 1))
+        return max(0, self.seconds_to_reset) * share_of_spare
 
 
 def _number(headers: dict[str, Any], name: str) -> int:

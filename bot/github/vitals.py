@@ -61,7 +61,7 @@ def read_details(thread: Thread) -> Task[Details]:
 
 def with_details(thread: Thread, details: Details | None = None) -> Task[Thread]:
     """A pull request with its details, where they can tell more. They are read unless given."""
-    if not thread.is_open or not _needs_details(thread):
+    if not needs_details(thread):
         return thread
     details = details or (yield from read_details(thread))
     thread = _with_rulesets(thread, details.rules)
@@ -111,8 +111,10 @@ def _is_the_same_merge(before: Thread, thread: Thread) -> bool:
     return was_tested and (before.head_sha, before.base) == (thread.head_sha, thread.base)
 
 
-def _needs_details(thread: Thread) -> bool:
+def needs_details(thread: Thread) -> bool:
     """Whether a check is not green, or something other than a lack of reviews may block it."""
+    if not thread.is_open:
+        return False
     if thread.checks in ("failing", "pending"):
         return True
     if thread.checks is None and thread.required_checks:

@@ -1,18 +1,21 @@
 """Which repositories have discussions, and since when those are followed."""
 
+from collections.abc import Iterable
+
 from bot.model.syncing import EPOCH
 from bot.store import repos
 from bot.store.database import Store
+from bot.store.encoding import AMONG, json_list
 from bot.times import GitHubTime
 
 
-def repo_names(store: Store) -> set[str]:
-    """Every name, in lower case, of the repositories in which the last probe counted some."""
+def having_any(store: Store, names: Iterable[str]) -> set[str]:
+    """Those of these repositories, in lower case, in which the last probe counted some."""
     sql = (
-        "SELECT name FROM names WHERE repo_id IN"
-        " (SELECT id FROM repos WHERE json_extract(position, '$.has_discussions'))"
+        f"SELECT n.name FROM names n CROSS JOIN repos r ON r.id = n.repo_id WHERE n.name {AMONG}"
+        " AND json_extract(position, '$.has_discussions')"
     )
-    return set(store.column(sql))
+    return set(store.column(sql, json_list(names)))
 
 
 def news_from(store: Store, repo_id: str) -> GitHubTime:

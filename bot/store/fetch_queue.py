@@ -56,13 +56,15 @@ def due(
     store: Store, repo_ids: Collection[str], failed_before: GitHubTime
 ) -> list[tuple[Sighting, str]]:
     """The threads to fetch, each with its repository's id. Those that failed before come last."""
-    rows = store.run(
-        f"SELECT id, kind, updated_at, repo_id FROM fetch_queue WHERE repo_id {AMONG}"
-        " AND failed_at <= ? ORDER BY failed_at, updated_at DESC",
-        json_list(repo_ids),
-        failed_before,
-    )
-    return [(Sighting(thread_id, kind, at), repo_id) for thread_id, kind, at, repo_id in rows]
+    return _due(store, f"repo_id {AMONG}", [json_list(repo_ids)], failed_before)
+
+
+def due_among(
+    store: Store, thread_ids: Collection[str], repo_ids: Collection[str], failed_before: GitHubTime
+) -> list[tuple[Sighting, str]]:
+    """The same for a few threads, however long the queue is."""
+    values = [json_list(thread_ids), json_list(repo_ids)]
+    return _due(store, f"id {AMONG} AND repo_id {AMONG}", values, failed_before)
 
 
 def remove_satisfied(
@@ -95,6 +97,18 @@ def failed(store: Store) -> dict[str, list[int]]:
     for repo_id, number in rows:
         numbers.setdefault(repo_id, []).append(number)
     return numbers
+
+
+def _due(
+    store: Store, where: str, values: list[str], failed_before: GitHubTime
+) -> list[tuple[Sighting, str]]:
+    rows = store.run(
+        f"SELECT id, kind, updated_at, repo_id FROM fetch_queue WHERE {where}"
+        " AND failed_at <= ? ORDER BY failed_at, updated_at DESC",
+        *values,
+        failed_before,
+    )
+    return [(Sighting(thread_id, kind, at), repo_id) for thread_id, kind, at, repo_id in rows]
 
 
 def _add_stored(store: Store, where: str, *values: object) -> None:

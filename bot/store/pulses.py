@@ -16,6 +16,8 @@ HOT_PULLS = 500
 HOT_SECONDS = 3 * MINUTE
 COLD_SECONDS = 55 * MINUTE
 """With a poll a minute, these keep the promised five minutes and one hour."""
+GATHERING_SECONDS = 150
+"""Once any is due, those that would be within this time go along, and so keep one beat."""
 WATCHED_PULLS = 30
 """How many fit into one request, with their checks."""
 WATCH_SECONDS = 20
@@ -28,6 +30,13 @@ AUDITS_PER_IDLE_TIME = 24
 LONGEST_UNAUDITED = 23 * HOUR
 
 _UNQUEUED = "id NOT IN (SELECT id FROM fetch_queue)"
+
+
+def horizon(store: Store, repo_ids: Collection[str], now: GitHubTime) -> GitHubTime:
+    """The moment up to which pulses and audits count as due. Few full requests cost the least."""
+    if any(due(store, repo_ids, now) for due in (audits_due, closed_due, open_due)):
+        return GitHubTime(now + GATHERING_SECONDS)
+    return now
 
 
 def open_due(store: Store, repo_ids: Collection[str], now: GitHubTime | None) -> list[str]:
@@ -43,8 +52,7 @@ def open_due(store: Store, repo_ids: Collection[str], now: GitHubTime | None) ->
         interval = HOT_SECONDS if is_hot else COLD_SECONDS
         if now is None or now - pulsed_at >= interval:
             due_at[thread_id] = pulsed_at + interval
-    watched = watched_due(store, repo_ids, now) if now else {}
-    return list(dict.fromkeys([*watched, *sorted(due_at, key=due_at.__getitem__)]))
+    return sorted(due_at, key=due_at.__getitem__)
 
 
 def watched_due(store: Store, repo_ids: Collection[str], now: GitHubTime) -> dict[str, str]:
@@ -63,11 +71,6 @@ def watched_due(store: Store, repo_ids: Collection[str], now: GitHubTime) -> dic
     if all(now - pulsed_at < WATCH_SECONDS for _, _, pulsed_at in rows):
         return {}
     return {thread_id: repo_id for thread_id, repo_id, _ in rows}
-
-
-def any_watched(store: Store, now: GitHubTime) -> bool:
-    """Whether a pull request is watched, in any repository."""
-    return store.row("SELECT 1 FROM threads WHERE watch_until > ? LIMIT 1", now) is not None
 
 
 def watch(store: Store, thread: Thread, since: GitHubTime, now: GitHubTime) -> None:

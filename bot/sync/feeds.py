@@ -1,8 +1,8 @@
 """The stage of a round that reads workflow runs, deployments and branches, where any are due."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import reduce
 
 from bot.github import replies
 from bot.github.client import Absent
@@ -10,7 +10,7 @@ from bot.github.pacing import Pacer
 from bot.model.feeds import Feed, FeedCursor, Interest
 from bot.model.subscriptions import Subscription
 from bot.model.syncing import EPOCH, Signs
-from bot.store import pipelines, repos, subscriptions
+from bot.store import pipelines, subscriptions
 from bot.store.database import Store
 from bot.sync import feed_beats
 from bot.sync.feed_readings import Visit
@@ -40,10 +40,9 @@ def read_feeds(work: Work, probing: Probing, enough: Enough) -> None:
 def _visits(work: Work, probing: Probing) -> Iterator[Visit]:
     """One for each feed that is wanted. A feed whose scope has changed begins anew."""
     cursors = pipelines.cursors(work.store, probing.found)
-    interests = _interests(work.store)
     for repo in probing.found.values():
         signs = probing.signs[repo.id]
-        interest = interests.get(repo.id, Interest())
+        interest = _interest(work.store, repo.id)
         for feed, fresh in _fresh_cursors(signs, interest).items():
             cursor = cursors.get((repo.id, feed))
             if cursor is None or (cursor.scope, cursor.branch) != (fresh.scope, fresh.branch):
@@ -76,14 +75,9 @@ def _begun(fresh: FeedCursor, old: FeedCursor | None, sign: str) -> FeedCursor:
     return fresh
 
 
-def _interests(store: Store) -> dict[str, Interest]:
-    """By repository's id, where a subscription names any of this."""
-    interests: dict[str, Interest] = defaultdict(Interest)
-    for each in subscriptions.every(store):
-        if _with(Interest(), each) != Interest():
-            for repo in repos.matching(store, [each.pattern]):
-                interests[repo.id] = _with(interests[repo.id], each)
-    return interests
+def _interest(store: Store, repo_id: str) -> Interest:
+    """What the subscriptions to a repository name of this."""
+    return reduce(_with, subscriptions.of_repo(store, repo_id), Interest())
 
 
 def _with(interest: Interest, subscription: Subscription) -> Interest:

@@ -19,6 +19,8 @@ PASSES = 3
 RETRY_SECONDS = 5 * MINUTE
 """How long the service leaves a thread alone that it could not read."""
 MOST_NAMED = 10
+FEW = 7
+"""So many threads leave their request room for what they may want next."""
 CATCHING_UP = "GitHub is still catching up. Try again."
 
 log = logging.getLogger(__name__)
@@ -28,6 +30,7 @@ class Fetching:
     """The stage of a round that empties the fetch queue, for the repositories that answered.
 
     `just_changed` holds the ids of the threads that a lagging replica may not know of yet.
+    A glance gives the `only` threads that it wants, and leaves the rest of the queue alone.
     """
 
     def __init__(
@@ -35,13 +38,16 @@ class Fetching:
         work: Work,
         repos: dict[str, Repo],
         just_changed: Collection[str],
-        progress: Callable[[int, int], None],
+        progress: Callable[[int, int], None] = lambda done, total: None,
+        only: Collection[str] | None = None,
     ) -> None:
         self._work = work
         self._store = work.store
         self._progress = progress
         self._repos = repos
         self._just_changed = just_changed
+        self._only = only
+        self._tried: set[str] = set()
         self._causes: dict[str, Problem] = {}
         self._saved: list[str] = []
         self._cut: set[str] = set()
@@ -60,17 +66,26 @@ class Fetching:
             for _ in range(PASSES - 1):
                 self._pass(failed_before=EPOCH)
         except Unavailable as outage:
-            self._report_leftovers(outage)
+            self._report_leftovers(outage, self._due(EPOCH))
         else:
-            self._report_leftovers(CATCHING_UP)
+            # One that a glance has queued just now is that glance's to fetch.
+            overtaken = [each for each in self._due(EPOCH) if each[0].id in self._tried]
+            self._report_leftovers(CATCHING_UP, overtaken)
+
+    def _due(self, failed_before: GitHubTime) -> list[tuple[Sighting, str]]:
+        if self._only is None:
+            return fetch_queue.due(self._store, self._repos, failed_before)
+        return fetch_queue.due_among(self._store, self._only, self._repos, failed_before)
 
     def _pass(self, failed_before: GitHubTime, alongside: Iterable[Step] = ()) -> None:
         meter = self._work.client.meter
         allowed = meter.most_timelines
-        due = fetch_queue.due(self._store, self._repos, failed_before)
+        due = self._due(failed_before)
+        self._tried.update(sighting.id for sighting, _ in due)
         self._total = self._done + len(due)
         self._saved = []
-        steps = (self._step(sighting, self._repos[repo_id]) for sighting, repo_id in due)
+        has_room = len(due) <= FEW
+        steps = (self._step(each, self._repos[repo_id], has_room) for each, repo_id in due)
         self._work.perform(alongside, steps)
         if meter.most_timelines < allowed:  # a timeline was cut, so others may have been unnoticed
             self._queue_again(self._saved)
@@ -82,19 +97,21 @@ class Fetching:
             for thread_id in thread_ids:
                 fetch_queue.add_thread(self._store, thread_id)
 
-    def _report_leftovers(self, why_unfetched: object) -> None:
+    def _report_leftovers(
+        self, why_unfetched: object, unfetched: list[tuple[Sighting, str]]
+    ) -> None:
         for repo_id, numbers in fetch_queue.failed(self._store).items():
             if repo := self._repos.get(repo_id):
                 cause = self._causes.get(repo_id, "")
                 self._work.complain(repo.name, f"{_unreadable(numbers)} {cause}".strip())
-        for _, repo_id in fetch_queue.due(self._store, self._repos, failed_before=EPOCH):
+        for _, repo_id in unfetched:
             self._work.complain(self._repos[repo_id].name, why_unfetched)
 
-    def _step(self, sighting: Sighting, repo: Repo) -> Step:
+    def _step(self, sighting: Sighting, repo: Repo, has_room: bool) -> Step:
         known = threads.known(self._store, sighting.id)
         if known and (sighting.id in self._cut or fetch_queue.has_failed(self._store, sighting.id)):
             known = with_gaps(known)
-        task = fetch(sighting.id, sighting.kind, known, self._work.client.meter)
+        task = fetch(sighting.id, sighting.kind, known, self._work.client.meter, has_room)
         return partial(self._fetched, sighting.id, repo), task
 
     def _fetched(self, thread_id: str, repo: Repo, result: Snapshot | Problem | None) -> None:
@@ -124,7 +141,10 @@ class Fetching:
             pulses.watch(self._store, snapshot.thread, _active_at(snapshot), snapshot.fetched_at)
 
     def _fail(self, thread_id: str, repo: Repo, problem: Problem) -> None:
-        fetch_queue.mark_failed(self._store, thread_id, self._work.now)
+        failed_at = self._work.now
+        if self._only is not None and not fetch_queue.has_failed(self._store, thread_id):
+            failed_at = GitHubTime(failed_at - RETRY_SECONDS)  # a glance must not put off the poll
+        fetch_queue.mark_failed(self._store, thread_id, failed_at)
         self._causes.setdefault(repo.id, problem)
 
 

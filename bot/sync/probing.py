@@ -7,7 +7,7 @@ from bot.github.probe import list_owned, probe
 from bot.github.tasks import PAGE
 from bot.model.syncing import OVERLAP, Probe, Signs
 from bot.model.threads import Repo
-from bot.store import discussions, fetch_queue, repo_events, repos, trunk
+from bot.store import activity, discussions, fetch_queue, repo_events, repos, trunk
 from bot.sync.steps import Step, Work
 from bot.sync.targets import Target, expand
 from bot.times import GitHubTime
@@ -51,7 +51,7 @@ class Probing:
         position_of = partial(repos.position, self._store)
         releases_of = partial(repo_events.release_times, self._store)
         meter = self._work.client.meter
-        with_discussions = discussions.repo_names(self._store)
+        with_discussions = discussions.having_any(self._store, due)
         steps: list[Step] = []
         for name in due:
             wanted = sorted(branches[name])
@@ -104,4 +104,6 @@ class Probing:
         repo_events.save(store, repo.id, result.news.events)
         repo_events.remove_releases(store, repo.id, result.news.withdrawn)
         trunk.save(store, repo.id, result.news.trunk, result.signs.seen_at)
+        changed_at = [each.updated_at for each in result.sightings]
+        activity.note(store, repo.id, max([result.signs.stirred_at, *changed_at]))
         repos.save_position(store, repo.id, result.position)

@@ -9,6 +9,7 @@ from bot.github.pulse import Pulse, audit, pulse
 from bot.model.syncing import Known
 from bot.store import events, fetch_queue, pulses, saving, threads
 from bot.sync.steps import Enough, Step, Work
+from bot.times import GitHubTime
 from config.errors import Problem
 
 MERGE_TEST_SECONDS = 3
@@ -22,17 +23,23 @@ def pulse_steps(work: Work, thread_ids: Iterable[str]) -> Iterator[Step]:
             yield partial(_pulsed, work, known), pulse(known.thread)
 
 
-def audit_steps(work: Work, repo_ids: Collection[str]) -> Iterator[Step]:
+def open_steps(work: Work, repo_ids: Collection[str], by: GitHubTime) -> Iterator[Step]:
+    """The pulses of the watched pull requests, and of the open threads that are due by then."""
+    watched = pulses.watched_due(work.store, repo_ids, work.now)
+    return pulse_steps(work, dict.fromkeys([*watched, *pulses.open_due(work.store, repo_ids, by)]))
+
+
+def audit_steps(work: Work, repo_ids: Collection[str], by: GitHubTime) -> Iterator[Step]:
     """A step for each thread whose texts are due to be held against GitHub's."""
-    for thread_id in pulses.audits_due(work.store, repo_ids, work.now):
+    for thread_id in pulses.audits_due(work.store, repo_ids, by):
         if known := threads.known(work.store, thread_id):
             yield partial(_audited, work, known), audit(known)
 
 
-def closed_and_audit_steps(work: Work, repo_ids: Collection[str]) -> Iterator[Step]:
+def closed_and_audit_steps(work: Work, repo_ids: Collection[str], by: GitHubTime) -> Iterator[Step]:
     """What is due apart from the pulses of open threads."""
-    closed = pulses.closed_due(work.store, repo_ids, work.now)
-    return chain(pulse_steps(work, closed), audit_steps(work, repo_ids))
+    closed = pulses.closed_due(work.store, repo_ids, by)
+    return chain(pulse_steps(work, closed), audit_steps(work, repo_ids, by))
 
 
 def ask_undecided_again(work: Work, repo_ids: Collection[str], enough: Enough) -> None:

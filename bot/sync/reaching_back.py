@@ -107,7 +107,7 @@ def _fetch(work: Work, repo: Repo, some: Sequence[Sighting]) -> int:
     left_by_polls = {each.id for each, _ in fetch_queue.due(store, [repo.id], work.now)}
     fetch_queue.add_sightings(store, repo.id, some)
     try:
-        Fetching(work, {repo.id: repo}, left_by_polls, lambda done, total: None).run()
+        Fetching(work, {repo.id: repo}, left_by_polls).run()
     finally:
         unread = fetch_queue.remove_unstored(store, {each.id for each in some} - left_by_polls)
     return unread

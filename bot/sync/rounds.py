@@ -15,7 +15,7 @@ from bot.store.database import Store
 from bot.sync.feeds import read_feeds
 from bot.sync.fetching import Fetching
 from bot.sync.probing import Probing
-from bot.sync.pulsing import ask_undecided_again, closed_and_audit_steps, pulse_steps
+from bot.sync.pulsing import ask_undecided_again, closed_and_audit_steps, open_steps, pulse_steps
 from bot.sync.steps import Enough, Step, Work, never
 from bot.sync.strays import audit_strays
 from bot.sync.targets import Target
@@ -103,7 +103,7 @@ class Sync:
         if self.routine:
             self._fetch(work, probing)
         else:
-            self._fetch(work, probing, closed_and_audit_steps(work, probing.found))
+            self._fetch(work, probing, closed_and_audit_steps(work, probing.found, work.now))
             ask_undecided_again(work, probing.found, never)
             read_feeds(work, probing, never)
         self._record(work, probing)
@@ -122,8 +122,9 @@ class Sync:
         """Open threads and the rest each get a request at least, so that neither starves."""
         work, probing = done.work, done.probing
         read_feeds(work, probing, enough)
-        open_pulses = pulse_steps(work, pulses.open_due(self.store, probing.found, work.now))
-        others = closed_and_audit_steps(work, probing.found)
+        by = pulses.horizon(self.store, probing.found, work.now)
+        open_pulses = open_steps(work, probing.found, by)
+        others = closed_and_audit_steps(work, probing.found, by)
         work.perform(open_pulses, others, enough=enough)
         if enough():
             work.perform(others, enough=enough)

@@ -18,8 +18,8 @@ def audit_strays(work: Work, strays: list[Repo], enough: Enough) -> None:
     steps = [(partial(_looked_for, work, repo, shown), find_repo(repo.name)) for repo in strays]
     with suppress(Problem):  # nobody awaits them, and they stay due
         work.perform(steps, enough=enough)
-        work.perform(audit_steps(work, shown), enough=enough)
-        Fetching(work, shown, just_changed=(), progress=lambda done, total: None).run()
+        work.perform(audit_steps(work, shown, work.now), enough=enough)
+        Fetching(work, shown, just_changed=()).run()
     for repo in shown.values():
         if repo.name in work.problems:
             pulses.put_off_audits(work.store, repo.id, work.now)

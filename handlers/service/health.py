@@ -4,22 +4,19 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable
-from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler, HTTPServer, ThreadingHTTPServer
 
 from bot.clock import local_now
 from bot.core import Bot
 from bot.model.subscriptions import Subscription
 from bot.store import backups, outbox, repos, subscriptions
 from bot.times import HOUR, MINUTE
-from config.errors import Mistake, Problem
+from config.errors import Problem
 from handlers.service.jobs import Jobs
 from handlers.service.listening import Listening
 
 STUCK_SECONDS = 10 * MINUTE
 UNSYNCED_SECONDS = HOUR
 """As long as GitHub may take to renew a quota."""
-LARGEST_PORT = 65535
 
 
 class Status:
@@ -52,20 +49,8 @@ def troubles(bot: Bot, jobs: Jobs, sender: threading.Thread, listening: Listenin
     return [trouble for trouble, holds in is_so.items() if holds]
 
 
-def serve(port: str, check: Callable[[], list[str]]) -> HTTPServer:
-    """Start answering `/healthz` with the troubles that `check` finds."""
-    if not (port.isdecimal() and int(port) <= LARGEST_PORT):
-        raise Mistake(f'PORT is "{port}". Give a number up to {LARGEST_PORT}, or leave it unset.')
-    try:
-        server = ThreadingHTTPServer(("", int(port)), _handler_for(check))
-    except OSError as error:
-        raise Problem(f"Cannot listen on PORT {port}: {error.strerror}. Choose another.") from None
-    threading.Thread(target=server.serve_forever, name="health", daemon=True).start()
-    return server
-
-
 def _is_polling_stuck(bot: Bot, jobs: Jobs) -> bool:
-    idle = time.monotonic() - max(jobs.progress_at, jobs.resume_at)
+    idle = time.monotonic() - max(jobs.progress_at, jobs.timetable.put_off_until)
     return idle > STUCK_SECONDS + 2 * bot.settings.poll_seconds
 
 
@@ -96,27 +81,3 @@ def _is_writable(bot: Bot) -> bool:
     except Problem:
         return False
     return True
-
-
-def _handler_for(check: Callable[[], list[str]]) -> type[BaseHTTPRequestHandler]:
-    class Handler(BaseHTTPRequestHandler):
-        timeout = 10
-
-        def do_GET(self) -> None:
-            if self.path.partition("?")[0] != "/healthz":
-                self._answer(HTTPStatus.NOT_FOUND, "not found")
-            elif found := check():
-                self._answer(HTTPStatus.SERVICE_UNAVAILABLE, "; ".join(found))
-            else:
-                self._answer(HTTPStatus.OK, "ok")
-
-        def log_message(self, *_: object) -> None:
-            """Log nothing: a probe every few seconds would drown the log."""
-
-        def _answer(self, status: HTTPStatus, text: str) -> None:
-            self.send_response(status)
-            self.send_header("Content-Type", "text/plain")
-            self.end_headers()
-            self.wfile.write(f"{text}\n".encode())
-
-    return Handler

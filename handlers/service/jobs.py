@@ -1,4 +1,4 @@
-"""What the scheduler runs."""
+"""The whole poll, and what the scheduler runs."""
 
 import logging
 import threading
@@ -7,10 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from bot.core import Bot
-from bot.features.alerts.queueing import release_alerts
 from bot.features.backfill.reading import Backfilling
-from bot.features.catchup.leaving import end_absences
-from bot.features.dispatch import route_changes
 from bot.features.people.suggestions import suggest_links
 from bot.features.polling import sync_subscriptions, watch_checks
 from bot.features.queue import queue_mornings
@@ -19,9 +16,8 @@ from bot.model.subscriptions import Subscription
 from bot.store import removal, subscriptions
 from bot.sync.steps import Enough
 from bot.times import DAY, GitHubTime
-
-PULSING_SHARE = 1 / 2
-"""How far into the time between two polls pulses may be started, so that the next is on time."""
+from handlers.service.alerting import Alerting
+from handlers.service.timetable import Timetable
 
 log = logging.getLogger(__name__)
 
@@ -36,19 +32,22 @@ class Jobs:
         self._polling = threading.Lock()
         self._backfilling = Backfilling(bot)
         self._polled: set[int | None] = set()
-        self._problems: dict[str, str] = {}
-        self.resume_at = 0.0
-        """Until this moment polling rests, to spare the quota."""
+        self.alerting = Alerting(bot, wake_sender)
+        self.timetable = Timetable(bot)
+        self.problems: dict[str, str] = {}
+        """Those of the last poll, by repository or pattern."""
+        self.has_caught_up = False
+        """Whether the news of the first poll is out, so that a backlog has gone as one."""
         self.progress_at = time.monotonic()
         """When polling last got somewhere."""
 
     def poll(self) -> None:
         """Poll once; and again for what was subscribed meanwhile, whose first digest is awaited."""
         store = self._bot.store
-        while time.monotonic() >= self.resume_at:
+        while not self.timetable.is_resting:
+            self.timetable.begin()
             subscribed = subscriptions.every(store)
-            deadline = time.monotonic() + self._bot.settings.poll_seconds * PULSING_SHARE
-            enough = partial(self._is_enough, subscribed, deadline)
+            enough = partial(self._is_enough, subscribed)
             with self._polling:
                 self._poll(subscribed, enough)
             self._backfill(enough)
@@ -57,17 +56,16 @@ class Jobs:
 
     def watch(self) -> None:
         """Look at running checks, unless a poll is about to, or polling rests."""
-        if self._polling.locked() or not self._polled or time.monotonic() < self.resume_at:
+        if self._polling.locked() or not self._polled or self.timetable.is_resting:
             return
         with self._polling:
-            if watch_checks(self._bot, self._problems):
-                self._alert()
+            if watched := watch_checks(self._bot, self.problems):
+                self.alerting.alert_of(watched)
 
     def queue_due(self) -> None:
         """Queue the DMs and digests that are due. It runs after every poll, and on every minute."""
         with self._queueing:
-            release_alerts(self._bot)
-            end_absences(self._bot, self._polled)
+            self.alerting.release_due(self._polled)
             queue_mornings(self._bot)
             self._wake_sender()
             queue_scheduled(self._bot, self._polled)
@@ -84,19 +82,19 @@ class Jobs:
 
     def _poll(self, subscribed: Sequence[Subscription], enough: Enough) -> None:
         bot = self._bot
-        requests_before = {key: meter.requests for key, meter in bot.github.meters.copy().items()}
-        problems = sync_subscriptions(
-            bot,
-            subscribed,
-            progress=lambda done, total: self._progressed(),
-            on_news=self._alert,
-            enough=enough,
-        )
+        with self.timetable.beats.measuring("poll") as costs:
+            problems = sync_subscriptions(
+                bot,
+                subscribed,
+                progress=lambda done, total: self._progressed(),
+                on_news=self._send_news,
+                enough=enough,
+            )
         if not subscribed or any(each.pattern not in problems for each in subscribed):
             self._progressed()
-        self._rest(requests_before)
+        self.timetable.end(costs)
         self._log_changes(problems)
-        route_changes(bot)
+        self.alerting.route()
         self._polled = {each.id for each in subscribed}
         self.queue_due()
         suggest_links(bot)
@@ -112,16 +110,15 @@ class Jobs:
         self._wake_sender()
         return went_on
 
-    def _alert(self) -> None:
+    def _send_news(self) -> None:
         """Send off what the poll has found, ahead of its pulses. Digests wait for those."""
-        route_changes(self._bot)
-        with self._queueing:
-            release_alerts(self._bot)
-        self._wake_sender()
+        self.alerting.alert()
+        self.timetable.note_news()
+        self.has_caught_up = True
 
-    def _is_enough(self, subscribed: Sequence[Subscription], deadline: float) -> bool:
+    def _is_enough(self, subscribed: Sequence[Subscription]) -> bool:
         """Whether other work must give way: to the next poll, or to a new subscription's first."""
-        if time.monotonic() >= deadline:
+        if self.timetable.is_late:
             return True
         known = {each.id for each in subscribed}
         return any(each.id not in known for each in subscriptions.every(self._bot.store))
@@ -129,19 +126,9 @@ class Jobs:
     def _progressed(self) -> None:
         self.progress_at = time.monotonic()
 
-    def _rest(self, requests_before: dict[int, int]) -> None:
-        """Put off the next poll as the quota asks. Of several installations, the freest decides."""
-        pauses = []
-        for key, meter in self._bot.github.meters.copy().items():
-            points = meter.requests - requests_before.get(key, 0)  # each request costs one
-            pauses.append(max(meter.pause(points), meter.quiet_until - time.monotonic()))
-        # Resting counts as healthy, so a poll that merely failed must not set it.
-        if pause := min(pauses, default=0):
-            self.resume_at = time.monotonic() + pause
-
     def _log_changes(self, problems: dict[str, str]) -> None:
-        for name in self._problems.keys() - problems.keys():
+        for name in self.problems.keys() - problems.keys():
             log.info("%s is syncing again.", name)
-        for name in problems.keys() - self._problems.keys():
+        for name in problems.keys() - self.problems.keys():
             log.error("%s is not syncing. %s", name, problems[name])
-        self._problems = problems
+        self.problems = problems

@@ -22,7 +22,10 @@ from bot.times import MINUTE
 from config.errors import Problem
 from config.settings import ProseSettings
 from handlers.service import health
+from handlers.service.glancing import Glancing
+from handlers.service.inbox import Inbox
 from handlers.service.jobs import Jobs
+from handlers.service.lanes import Lane
 from handlers.service.listening import Listening
 from handlers.service.sending import Sending
 from handlers.service.watching import ClockWatch, watching
@@ -43,10 +46,10 @@ def running(bot: Bot) -> Iterator[None]:
     with ExitStack() as stack:
         stack.enter_context(_only_service(bot))
         status = health.Status()
-        if port := bot.environment.port:  # at once: a host waits only so long for its port
-            stack.callback(health.serve(port, status.troubles).shutdown)
+        inbox = Inbox()
+        _open_port(bot, status, inbox, stack)  # at once: a host waits only so long for its port
         prepare(bot)
-        _start_parts(bot, app_token, status, stack)
+        _start_parts(bot, app_token, status, inbox, stack)
         log.info("Running, with %s.", count(len(subscriptions.every(bot.store)), "subscription"))
         yield
         log.info("Stopping.")
@@ -68,7 +71,21 @@ def prepare(bot: Bot) -> None:
         adopt_people(bot)
 
 
-def _start_parts(bot: Bot, app_token: str, status: health.Status, stack: ExitStack) -> None:
+def _open_port(bot: Bot, status: health.Status, inbox: Inbox, stack: ExitStack) -> None:
+    environment = bot.environment
+    if environment.webhook_problem:
+        log.error("%s", environment.webhook_problem)
+    if not environment.port:
+        return
+    from handlers.service import web  # slow to import, and needed only here
+
+    site = web.site(status.troubles, environment.github_webhook_secret, inbox)
+    stack.enter_context(web.serving(site, environment.port))
+
+
+def _start_parts(
+    bot: Bot, app_token: str, status: health.Status, inbox: Inbox, stack: ExitStack
+) -> None:
     """Start sending, the jobs and listening, and leave it to the stack to stop them."""
     with bot.slack.patience(math.inf):
         socket_url = bot.slack.socket_url(app_token)
@@ -82,16 +99,31 @@ def _start_parts(bot: Bot, app_token: str, status: health.Status, stack: ExitSta
     stack.callback(sending.stop, STOP_SECONDS)
     scheduler.start()
     stack.callback(scheduler.shutdown, wait=False)
-
-    def poll_soon() -> None:
-        scheduler.modify_job("poll", next_run_time=datetime.now(UTC))
-
+    poll_soon = _start_polling(bot, jobs, inbox, stack)
     app = build_app(Shared(bot, Allowance(), poll_soon, sending.wake))
     listening = Listening(app, app_token)
     listening.connect(socket_url)
     stack.callback(listening.disconnect)
     stack.enter_context(watching(clock.watch, listening.watch))
     status.follow(partial(health.troubles, bot, jobs, sending, listening))
+
+
+def _start_polling(bot: Bot, jobs: Jobs, inbox: Inbox, stack: ExitStack) -> Callable[[], None]:
+    """Start a lane for each kind of poll. Gives what has a whole one begin at once."""
+    glancing = Glancing(bot, jobs, inbox)
+    whole = Lane("poll", _logging_problems(jobs.poll), jobs.timetable.seconds_to_next)
+    whole.wake()
+    lanes = [whole]
+    if bot.settings.polls_by_activity:
+        look = _logging_problems(glancing.look_at_active)
+        lanes.append(Lane("active", look, glancing.seconds_to_active))
+    if bot.environment.github_webhook_secret:
+        follow = _logging_problems(glancing.follow_hints)
+        lanes.append(Lane("hints", follow, glancing.seconds_to_hints, inbox.arrived))
+    for lane in lanes:
+        lane.start()
+        stack.callback(lane.stop)
+    return whole.wake
 
 
 @contextmanager
@@ -112,11 +144,7 @@ def _only_service(bot: Bot) -> Iterator[None]:
 def _schedule(bot: Bot, jobs: Jobs) -> BackgroundScheduler:
     """The jobs at their times. The store remembers what is due, so a late run loses nothing."""
     scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
-    now = datetime.now(UTC)
     seconds = bot.settings.poll_seconds
-    scheduler.add_job(
-        _logging_problems(jobs.poll), "interval", seconds=seconds, next_run_time=now, id="poll"
-    )
     scheduler.add_job(_logging_problems(jobs.watch), "interval", seconds=WATCH_TICK_SECONDS)
     scheduler.add_job(_logging_problems(jobs.queue_due), "cron", second=0)
     scheduler.add_job(_logging_problems(jobs.prune), "interval", hours=1)

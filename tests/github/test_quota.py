@@ -32,7 +32,7 @@ def test_a_comment_on_a_long_thread_does_not_read_it_all_again(github, mirror):
     pull.comment(body="One more")
     mirror.poll()
     assert mirror.texts(pull, "comment")[-1] == "One more"
-    assert (len(github.requests), github.points) == (3, 3)
+    assert (len(github.requests), github.points) == (2, 2)
 
 
 def test_a_thread_closed_for_over_a_day_is_only_audited(github, mirror):

@@ -18,6 +18,8 @@ from bot.features.troubles import report_troubles
 from bot.outbox.retries import LONGEST_PAUSE
 from bot.outbox.sender import deliver
 from bot.store import outbox
+from handlers.service.glancing import Glancing
+from handlers.service.inbox import Inbox
 from handlers.service.jobs import Jobs
 from handlers.service.lifecycle import prepare
 from handlers.slack.app import build_app
@@ -76,6 +78,8 @@ class Service:
         self.bot = self._make_bot(self._config, **self._fields)
         prepare(self.bot)
         self.jobs = Jobs(self.bot, lambda: None)
+        self.inbox = Inbox()
+        self.glancing = Glancing(self.bot, self.jobs, self.inbox)
         self._listen()
 
     def stop(self):

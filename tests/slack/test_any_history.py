@@ -10,6 +10,7 @@ import pytest
 from bot.times import DAY, HOUR
 from tests.fakes.github.history import History
 from tests.fakes.slack import ALICE, BOB, CAROL, DEV, SECRET
+from tests.slack.hooks import about, follow, look
 from tests.slack.service import PEOPLE, Crash, crash_before_write, links, shown, subscription, text
 
 USERS = {"alice": ALICE, "bob": BOB, "carol": CAROL}
@@ -52,7 +53,20 @@ class Talk:
             self.causes[USERS[login]].append(said.url)
 
 
+def glance(service, random):
+    """Webhooks come or not, for what has changed or not, and some end in a crash."""
+    threads = [each for repo in service.github.world.repos for each in repo.threads]
+    hooks = [about(random.choice(threads)) for _ in range(random.randrange(4)) if threads]
+    with suppress(Crash), crash_before_write(random.randrange(200)):
+        follow(service, *hooks)
+        look(service)
+        return
+    restart(service)
+
+
 def disturb(service, random):
+    if random.random() < 0.5:
+        glance(service, random)
     match random.choice(["poll", "poll", "slack", "slack", "crash", "restart", "terminal", ""]):
         case "poll":
             service.poll()

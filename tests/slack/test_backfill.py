@@ -28,7 +28,7 @@ def old(service, repo):
 @pytest.fixture
 def step_by_step(monkeypatch):
     """Polls leave no time, so that each is followed by one step."""
-    monkeypatch.setattr("handlers.service.jobs.PULSING_SHARE", 0)
+    monkeypatch.setattr("handlers.service.timetable.PULSING_SHARE", 0)
 
 
 def stored(service):

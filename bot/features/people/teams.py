@@ -9,6 +9,7 @@ from bot.github.access import NotInstalled
 from bot.github.batches import run_one
 from bot.github.finding import team_members
 from bot.github.replies import Forbidden
+from bot.model.subscriptions import Subscription
 from bot.slack.api import SlackFailure
 from bot.store import subscriptions, teams, threads
 from bot.times import HOUR, LocalTime
@@ -19,8 +20,14 @@ log = logging.getLogger(__name__)
 
 def teams_in_use(bot: Bot) -> set[str]:
     """The teams that a queue or a filter may ask about."""
-    names = set(threads.awaited_teams(bot.store))
-    for subscription in subscriptions.with_team_filters(bot.store):
+    filtered = teams_in_filters(subscriptions.with_team_filters(bot.store))
+    return filtered.union(threads.awaited_teams(bot.store))
+
+
+def teams_in_filters(subscribed: Iterable[Subscription]) -> set[str]:
+    """The teams that these subscriptions' filters name."""
+    names = set()
+    for subscription in subscribed:
         for each in subscription.filters:
             if each.kind == "team" and "*" not in each.value:
                 names.add(_full_name(each.value, subscription.owner))
