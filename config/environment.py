@@ -16,6 +16,7 @@ from config.manifest import web_host
 DOTENV = Path(".env")
 MOST_BYTES = 1_000_000
 SHORTEST_SECRET = 20
+LARGEST_PORT = 65535
 
 Credential = Literal["github_token", "slack_bot_token", "slack_app_token", "github_app_private_key"]
 _HOW_TO_GET: dict[Credential, str] = {
@@ -76,12 +77,27 @@ class Environment:
 
     def sealing_secret(self) -> str:
         """What encrypts people's tokens. If it is missing or short, the error says what to do."""
+        if not self.pullbrief_secret:
+            raise Mistake(
+                "Sign-in needs a PULLBRIEF_SECRET, and none is set. "
+                "Run `pullbrief init`, or put the output of `openssl rand -hex 32` in .env."
+            )
         if len(self.pullbrief_secret) < SHORTEST_SECRET:
             raise Mistake(
                 f"Sign-in needs a PULLBRIEF_SECRET of {SHORTEST_SECRET} or more characters. "
-                "Run `pullbrief init`, or put the output of `openssl rand -hex 32` in .env."
+                "Replace it with the output of `openssl rand -hex 32`."
             )
         return self.pullbrief_secret
+
+    def port_number(self) -> int | None:
+        """The port to listen on, if there is one."""
+        if not self.port:
+            return None
+        if not (self.port.isdecimal() and int(self.port) <= LARGEST_PORT):
+            raise Mistake(
+                f'PORT is "{self.port}". Give a number up to {LARGEST_PORT}, or leave it unset.'
+            )
+        return int(self.port)
 
     @property
     def secrets(self) -> list[str]:

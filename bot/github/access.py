@@ -3,13 +3,17 @@
 import threading
 import time
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from github import Auth, GithubException, GithubIntegration
 from requests.adapters import Retry
 
+from bot.github.apps import Installation, Registration, read_installation, read_registration
 from bot.github.client import TIMEOUT_SECONDS, Client, Refused, Unavailable, shut_out, unreachable
+from bot.github.device_flow import web_url
 from bot.github.expiry import Expiry
 from bot.github.meter import Meter
 from bot.times import GitHubTime
@@ -88,12 +92,23 @@ class Access:
         """The owners that the App is installed on, in lower case."""
         if time.monotonic() - self._listed_at > INSTALLATIONS_SECONDS:
             try:
-                self._installations = self._list_installations()
+                self._installations = {each.owner: each.id for each in self.installations()}
             except Unavailable:
                 if not self._installations:  # else the last listing serves for another minute
                     raise
             self._listed_at = time.monotonic()
         return sorted(self._installations)
+
+    def installations(self) -> list[Installation]:
+        """The App's installations, as they are now."""
+        with self._as_app() as app:
+            found = [read_installation(each.raw_data) for each in app.get_installations()]
+        return [each for each in found if each]
+
+    def registration(self) -> Registration:
+        """The App's own settings."""
+        with self._as_app() as app:
+            return read_registration(app.get_app().raw_data, web_url(self.base_url))
 
     def _auth(self, installation: int) -> Auth.Auth:
         if self._app:
@@ -107,30 +122,23 @@ class Access:
             raise NotInstalled(f"The GitHub App is not installed on {owner}. Install it there.")
         return self._installations[owner]
 
-    def _list_installations(self) -> dict[str, int]:
-        integration = GithubIntegration(
-            auth=self._app,
-            base_url=self.base_url,
-            timeout=TIMEOUT_SECONDS,
-            per_page=100,
-            retry=_RETRY,
-        )
+    @contextmanager
+    def _as_app(self) -> Iterator[GithubIntegration]:
+        """For questions about the App itself, whose failures become Problems."""
         try:
-            accounts = {
-                each.id: each.raw_data["account"] for each in integration.get_installations()
-            }
+            yield GithubIntegration(
+                auth=self._app,
+                base_url=self.base_url,
+                timeout=TIMEOUT_SECONDS,
+                per_page=100,
+                retry=_RETRY,
+            )
         except (GithubException, OSError, RuntimeError, ValueError) as error:
-            raise _listing_problem(self.base_url, error) from None
-        installations = {}
-        for installation, account in accounts.items():
-            # An installation on an enterprise has no login, and no repositories.
-            if account and "login" in account:
-                installations[account["login"].lower()] = installation
-        return installations
+            raise _app_problem(self.base_url, error) from None
 
 
-def _listing_problem(base_url: str, error: Exception) -> Problem:
-    unlisted = Unavailable("GitHub did not list the App's installations.")
+def _app_problem(base_url: str, error: Exception) -> Problem:
+    unlisted = Unavailable("GitHub did not describe the App and its installations.")
     if isinstance(error, GithubException):
         if error.status in (401, 404):
             return Refused(f"GitHub refused {APP}. Check that they belong together.")

@@ -5,6 +5,7 @@ from typing import Any
 
 from bot.github.barriers import barrier
 from bot.github.client import Unavailable
+from bot.github.grants import read_access
 from bot.github.merging import Place
 from bot.github.meter import Feature, Meter
 from bot.github.tasks import Ask, Json
@@ -50,11 +51,11 @@ _THREAD_LISTS = frozenset({
 """The lists of a thread, which is of use without one of their items."""
 ADVICE: dict[Feature, str] = {
     "checks": "Checks are left out: this token or server cannot give them. "
-    "A classic token or a GitHub App with Checks and Commit statuses permissions can.",
+    f"A classic token can, or a GitHub App with {read_access('checks', 'statuses')}.",
     "teams": "Teams are left out: this token cannot read them. "
-    "Give it the read:org scope, or the organization's Members permission.",
+    f"Give it the read:org scope, or {read_access('members')}.",
     "discussions": "Discussions are left out: this token or server cannot give them. "
-    "Give it read access to Discussions, and restart Pullbrief.",
+    f"Give it {read_access('discussions')}, and restart Pullbrief.",
     "links": "Some linked issues are left out: this token cannot read their repositories, "
     "or this server cannot give them.",
     "reasons": "This server does not say why an issue was closed.",
@@ -69,13 +70,13 @@ ADVICE: dict[Feature, str] = {
     "as required.",
     "rulesets": "This token or server does not give rulesets, so what they require may go unnamed.",
     "workflows": "This token or server does not give workflow runs, so a failed job may still "
-    "count after a new run has passed. Give a GitHub App read access to Actions.",
+    f"count after a new run has passed. Give a GitHub App {read_access('actions')}.",
     "runs": "Workflow runs are left out: this token or server does not give them. "
-    "Give the token read access to Actions, or the repo scope.",
+    f"Give the token {read_access('actions')}, or the repo scope.",
     "deployments": "Deployments are left out: this token or server does not give them. "
-    "Give the token read access to Deployments, or the repo scope.",
+    f"Give the token {read_access('deployments')}, or the repo scope.",
     "activity": "New and deleted branches are left out: this token or server does not give them. "
-    "Give the token read access to Contents, or the repo scope.",
+    f"Give the token {read_access('contents')}, or the repo scope.",
 }
 
 

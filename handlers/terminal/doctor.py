@@ -2,8 +2,6 @@
 
 from functools import partial
 
-import typer
-
 from bot.core import Bot
 from bot.features.prose.asking import check_model
 from bot.model.subscriptions import Subscription
@@ -12,7 +10,7 @@ from bot.store import backups, subscriptions, threads
 from config.errors import Problem
 from config.names import by_owner
 from config.settings import SubscriptionSettings
-from handlers.terminal import github_checks, session, slack_checks, sync_checks
+from handlers.terminal import app_checks, github_checks, session, slack_checks, sync_checks
 from handlers.terminal.findings import Report
 
 
@@ -29,14 +27,13 @@ def examine() -> None:
     readable = _github(bot, report, patterns)
     if has_database:
         report.tell(sync_checks.troubles(bot, readable))
-    if problem := bot.environment.webhook_problem:
-        report.say("FAIL", problem)
+    if bot.environment.can_sign_in:
+        _sign_in(bot, report, has_database=has_database)
+    report.tell(app_checks.webhook(bot.environment))
     _slack(bot, report, stored)
     if bot.settings.prose:
         report.check(partial(check_model, bot, bot.settings.prose))
-    print(f"\n{report.conclusion()}")
-    if report.failures:
-        raise typer.Exit(1)
+    report.conclude()
 
 
 def _database(bot: Bot) -> str:
@@ -52,6 +49,8 @@ def _github(bot: Bot, report: Report, patterns: list[str]) -> list[str]:
     owner = next(iter(by_owner(patterns)), None)
     if not report.check(partial(github_checks.github_token, bot, owner)):
         return []
+    if bot.environment.github_app_id:
+        report.tell(app_checks.installations(bot))
     if expiry := github_checks.expiry(bot):
         report.say(*expiry)
     readable = _repositories(bot, report, patterns)
@@ -76,6 +75,12 @@ def _repositories(bot: Bot, report: Report, patterns: list[str]) -> dict[str, in
             amount = f" ({count(found, 'repository', 'repositories')})"
         report.say("ok", f"{pattern} can be read{amount}.")
     return readable
+
+
+def _sign_in(bot: Bot, report: Report, *, has_database: bool) -> None:
+    if report.check(partial(app_checks.sign_in_app, bot)):
+        report.check(partial(app_checks.device_flow, bot))
+    report.say(*app_checks.secret(bot, has_database=has_database))
 
 
 def _slack(bot: Bot, report: Report, stored: list[Subscription]) -> None:

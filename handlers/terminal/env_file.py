@@ -9,6 +9,7 @@ from dotenv import set_key
 from config.environment import DOTENV, Environment, saved_environment
 
 _NOT_RELIED_ON = ("port", "pullbrief_config_toml", "pullbrief_log", "pullbrief_prose_key")
+_NEVER_COPIED = ("github_webhook_secret", "pullbrief_secret")
 _ADDRESS_OF = {
     "github_token": "github_api_url",
     "slack_bot_token": "slack_api_url",
@@ -17,19 +18,18 @@ _ADDRESS_OF = {
 """Where each token is sent."""
 
 
-def save(environment: Environment, typed: str | None = None) -> None:
-    """Save the addresses and paths in use, and then the token in the field `typed`.
+def save(environment: Environment, *typed: str) -> None:
+    """Save the addresses and paths in use, and then the fields that were typed.
 
     In that order, since a token without its address would be sent to the default one.
     """
     saved = saved_environment()
-    changed = [name for name in _differing(environment, saved) if name != typed]
+    changed = [name for name in _differing(environment, saved) if name not in typed]
     changed = [name for name in changed if _belongs_in_file(name, environment, saved)]
     if replaced := [name for name in changed if _holds(saved, name)]:
         question = f"Your shell overrides {_listed(replaced)}. Change {DOTENV} to match?"
         typer.confirm(question, default=True, abort=True)
-    if typed:
-        changed.append(typed)
+    changed += typed
     if changed:
         _write({name: getattr(environment, name) for name in changed})
 
@@ -53,7 +53,7 @@ def _belongs_in_file(name: str, environment: Environment, saved: Environment) ->
         return environment.github_app_private_key.endswith(".pem")
     if address := _ADDRESS_OF.get(name):
         return _holds(saved, name) and address in _differing(environment, saved)
-    return True
+    return name not in _NEVER_COPIED
 
 
 def _holds(saved: Environment, name: str) -> bool:

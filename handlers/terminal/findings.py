@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
+import typer
+
 from bot.render.phrases import count
 from config.errors import Problem
 from handlers.logs import safe
@@ -50,8 +52,13 @@ class Report:
         for finding in findings:
             self.say(*finding)
 
-    def conclusion(self) -> str:
-        """The last line."""
+    def conclude(self) -> None:
+        """Print the last line, and exit with 1 if anything failed."""
+        print(f"\n{self._conclusion()}")
+        if self.failures:
+            raise typer.Exit(1)
+
+    def _conclusion(self) -> str:
         if self.failures:
             return f"{count(self.failures, 'thing')} to fix."
         if warnings := self._counts["warn"]:

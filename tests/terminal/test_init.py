@@ -135,7 +135,7 @@ def test_the_token_link_asks_for_a_year_and_for_the_organization(init, monkeypat
     keyboard = type("Keyboard", (StringIO,), {"isatty": lambda self: True})
     monkeypatch.setattr("tests.terminal.conftest.StringIO", keyboard)
     monkeypatch.setattr("getpass.getpass", input)
-    (link,) = (word for word in init(typed).out.split() if "personal-access-tokens" in word)
+    (link,) = (word for word in init("n", typed).out.split() if "personal-access-tokens" in word)
     asked = dict(parse_qsl(urlsplit(link).query))
     assert asked["expires_in"] == "365"
     expected = ("acme", "read") if typed else (None, None)
