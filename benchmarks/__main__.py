@@ -3,7 +3,17 @@
 import argparse
 from pathlib import Path
 
-from benchmarks import answering, digests, parsing, peers, polling, team_board, team_reports
+from benchmarks import (
+    answering,
+    digests,
+    hours,
+    parsing,
+    peers,
+    polling,
+    team_board,
+    team_reports,
+    waiting,
+)
 from benchmarks.stage import Figure
 
 BENCHMARKS = {
@@ -13,6 +23,12 @@ BENCHMARKS = {
     "long-thread": polling.long_thread,
     "event-to-dm": polling.event_to_dm,
     "day": polling.whole_day,
+    "prompt": waiting.by_default,
+    "webhook": waiting.with_webhooks,
+    "hour": hours.by_default,
+    "webhook-hour": hours.with_webhooks,
+    "one-comment": hours.one_comment,
+    "githubs-time": waiting.githubs_time,
     "million": answering.million,
     "repositories": answering.many_repositories,
     "digests": digests.thirty_digests,

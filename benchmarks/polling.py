@@ -132,21 +132,22 @@ def whole_day(shared: Path) -> Iterator[Figure]:
 
 
 @contextmanager
-def fleet_stage(shared: Path, size: int) -> Iterator[Stage]:
+def fleet_stage(shared: Path, size: int, *options: str, pulls: int = OPEN_PULLS) -> Iterator[Stage]:
     """A stage with this many private repositories: acme/app, acme/app-1 and so on."""
     with TemporaryDirectory() as folder:
         path = Path(folder, "fleet.jsonl")
-        path.write_text("\n".join(map(json.dumps, _small_history())))
-        with staged(shared, path, "--copies", size - 1, "--at", "2024-03-02T00:00:00Z") as stage:
+        path.write_text("\n".join(map(json.dumps, _small_history(pulls))))
+        copies = ("--copies", size - 1, "--at", "2024-03-02T00:00:00Z")
+        with staged(shared, path, *copies, *options) as stage:
             stage.configure(POLL_ONCE + subscription("acme/*"))
             yield stage
 
 
-def _small_history() -> Iterator[Json]:
+def _small_history(pulls: int) -> Iterator[Json]:
     """The lines of a history in which a few pull requests are opened."""
     yield {"repo": "acme/app", "default_branch": "main", "private": True, "window": [START, START]}
     opened = {"type": "opened", "at": START, "actor": "erin", "title": "Change"}
-    for number in range(1, OPEN_PULLS + 1):
+    for number in range(1, pulls + 1):
         yield opened | {"number": number, "id": number}
 
 

@@ -20,6 +20,8 @@ from bot.sync.steps import Enough, Work
 from bot.times import HOUR, GitHubTime
 from config.errors import Problem
 
+ACTIVE_SECONDS = 10
+"""How often the active repositories are looked at, where `poll_seconds` is unset."""
 ACTIVE_FOR = HOUR
 """How long after a change or a push a repository counts as active."""
 MOST_ACTIVE = 140

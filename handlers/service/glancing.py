@@ -6,6 +6,7 @@ from functools import partial
 
 from bot.core import Bot
 from bot.features import glances
+from bot.features.glances import ACTIVE_SECONDS
 from bot.model.hints import Hint
 from bot.sync.glances import Place
 from bot.sync.pulsing import MERGE_TEST_SECONDS
@@ -14,7 +15,6 @@ from bot.times import HOUR, MINUTE
 from handlers.service.inbox import Inbox
 from handlers.service.jobs import Jobs
 
-ACTIVE_SECONDS = 10
 GATHERING_SECONDS = 0.25
 """The least time between two glances for webhooks. One act on GitHub often sends several."""
 BURST_SECONDS = 2 * MINUTE
