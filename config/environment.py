@@ -89,16 +89,6 @@ class Environment:
             )
         return self.pullbrief_secret
 
-    def port_number(self) -> int | None:
-        """The port to listen on, if there is one."""
-        if not self.port:
-            return None
-        if not (self.port.isdecimal() and int(self.port) <= LARGEST_PORT):
-            raise Mistake(
-                f'PORT is "{self.port}". Give a number up to {LARGEST_PORT}, or leave it unset.'
-            )
-        return int(self.port)
-
     @property
     def secrets(self) -> list[str]:
         """The values that must never be shown or logged."""
@@ -143,6 +133,13 @@ def load_environment(dotenv: Path = DOTENV) -> Environment:
 def saved_environment() -> Environment:
     """The variables of `.env` alone, as a new shell would have them."""
     return Environment(**_filled_in(_read_dotenv(DOTENV)))
+
+
+def port_number(port: str) -> int:
+    """The value of PORT as a number."""
+    if not (port.isdecimal() and int(port) <= LARGEST_PORT):
+        raise Mistake(f'PORT is "{port}". Give a number up to {LARGEST_PORT}, or leave it unset.')
+    return int(port)
 
 
 def read_text(path: Path) -> str:

@@ -1,10 +1,13 @@
 """Sends the fictional day through the real store, summarizer, routing and renderer."""
 
 import tomllib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, time
 from importlib.resources import files
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from bot.core import Bot
 from bot.demo.script import Script, Table, moment
@@ -18,7 +21,7 @@ from bot.model.news import News, Story
 from bot.model.repo_events import Release
 from bot.model.syncing import EPOCH, Position, Snapshot
 from bot.model.threads import Item, Repo
-from bot.render.alerts import alert_page
+from bot.render.alerts import Told, alert_page
 from bot.render.card import full_card
 from bot.render.context import RenderContext
 from bot.render.document import Page
@@ -55,20 +58,57 @@ class _BotThatDay(Bot):
         return self._end_of_day
 
 
+@dataclass(frozen=True)
+class Day:
+    """The fictional day, once it is in a store of its own."""
+
+    bot: Bot
+    scope: Scope
+    news: News
+    item: Item
+    """The thread that is looked up."""
+    reader: str
+
+    def first_alerts(self) -> Told:
+        """The first new pull request that concerns the reader, with their alerts."""
+        for story in self.news.stories:
+            if "opened" not in story.kinds:
+                continue
+            if quoted := quoted_alerts(self.bot, story, self.reader):
+                return story.item, quoted
+        raise ValueError(f"day.toml has no new pull request for {self.reader}")
+
+
+@contextmanager
+def stored_day() -> Iterator[Day]:
+    """The fictional day, in a database that lasts as long as the block."""
+    with TemporaryDirectory() as folder:
+        day = _new_day(Path(folder, "demo.db"))
+        with closing(day.bot.store):
+            yield day
+
+
 def play_the_day(database: Path) -> Showing:
     """Store the fictional day in a new database, and read back what the demo shows."""
+    day = _new_day(database)
+    context = day.bot.context()
+    card = full_card(card_for(day.bot, day.item, Operator()), context)
+    alert = alert_page(*day.first_alerts(), context, muted=False, logins=[day.reader])
+    day.bot.store.close()
+    return Showing(day.news, context, day.item, card, day.reader, alert)
+
+
+def _new_day(database: Path) -> Day:
     day = tomllib.loads((files("bot.demo") / "day.toml").read_text(encoding="utf-8"))
     midnight = GitHubTime(int(datetime.combine(day["date"], time(), UTC).timestamp()))
     bot = _BotThatDay(database, GitHubTime(midnight + DAY))
     repo = Repo("demo", day["repo"], f"https://github.example/{day['repo']}", private=True)
     _store_day(bot, repo, day, midnight)
 
-    news = news_between(bot, Scope([repo], ()), midnight, bot.now())
+    scope = Scope([repo], ())
+    news = news_between(bot, scope, midnight, bot.now())
     item = threads.numbered(bot.store, [repo.id], day["lookup"])[0]
-    card = full_card(card_for(bot, item, Operator()), bot.context())
-    alert = _first_dm(bot, news, day["reader"])
-    bot.store.close()
-    return Showing(news, bot.context(), item, card, day["reader"], alert)
+    return Day(bot, scope, news, item, day["reader"])
 
 
 def _store_day(bot: Bot, repo: Repo, day: Table, midnight: GitHubTime) -> None:
@@ -100,17 +140,7 @@ def _release(repo: Repo, written: Table, midnight: GitHubTime) -> Release:
     )
 
 
-def _first_dm(bot: Bot, news: News, reader: str) -> Page:
-    """The DM about the first new pull request that concerns the reader."""
-    for story in news.stories:
-        if "opened" not in story.kinds:
-            continue
-        if quoted := _quoted_alerts(bot, story, reader):
-            return alert_page(story.item, quoted, bot.context(), muted=False, logins=[reader])
-    raise ValueError(f"day.toml has no new pull request for {reader}")
-
-
-def _quoted_alerts(bot: Bot, story: Story, reader: str) -> list[QuotedAlert]:
+def quoted_alerts(bot: Bot, story: Story, reader: str) -> list[QuotedAlert]:
     """The alerts that a story's events cause for the reader."""
     thread_id = story.item.thread.id
     stored = {event.id: event for event in events.of_thread(bot.store, thread_id, texts=True)}

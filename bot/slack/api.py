@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from email.utils import parsedate_to_datetime
 from http.client import HTTPException
@@ -37,6 +37,7 @@ class SlackFailure(Problem):
         *,
         was_not_sent: bool = False,
         advice: str | None = None,
+        details: Sequence[str] = (),
     ) -> None:
         super().__init__(_explanation(method, code, needed, advice))
         self.method = method
@@ -44,6 +45,8 @@ class SlackFailure(Problem):
         self.retry_after = retry_after
         self.was_not_sent = was_not_sent
         """Whether the request certainly never reached Slack."""
+        self.details = details
+        """What Slack adds to its error, such as the block at fault."""
 
     @property
     def may_pass(self) -> bool:
@@ -181,7 +184,9 @@ def _failure(method: str, response: Any) -> SlackFailure:
         body = {}
     if status == 429 or body.get("error") in ("ratelimited", "rate_limited"):
         return SlackFailure(method, "ratelimited", _retry_after(response))
-    return SlackFailure(method, body.get("error", ""), needed=body.get("needed", ""))
+    details = body.get("response_metadata", {}).get("messages", ())
+    needed = body.get("needed", "")
+    return SlackFailure(method, body.get("error", ""), needed=needed, details=details)
 
 
 def _retry_after(response: Any) -> float:

@@ -11,7 +11,7 @@ from bot.model.signins import Tokens
 from bot.render.phrases import count
 from bot.signins.sealing import unseal
 from bot.store import signins
-from config.environment import SHORTEST_SECRET, Environment
+from config.environment import SHORTEST_SECRET, Environment, port_number
 from config.errors import Problem
 from config.github_ids import client_id
 from handlers.terminal.findings import Finding
@@ -80,7 +80,7 @@ def secret(bot: Bot, *, has_database: bool) -> Finding:
 def webhook(environment: Environment) -> Iterator[Finding]:
     """What there is to say of PORT and of the webhook's secret."""
     try:
-        port = environment.port_number()
+        port = port_number(environment.port or "0")
     except Problem as problem:
         yield Finding("FAIL", str(problem))
         return

@@ -7,6 +7,7 @@ from math import ceil
 from typing import TypeVar
 
 from bot.core import Bot
+from bot.features.glances import ACTIVE_SECONDS
 from bot.github import replies
 from bot.github.batches import MOST_CONNECTIONS, Batches
 from bot.github.expiry import NEAR
@@ -15,7 +16,7 @@ from bot.github.permissions import lacks_members, withheld
 from bot.github.probe import list_owned
 from bot.github.tasks import Task, ask, dig
 from bot.sync.probing import NOT_FOUND
-from bot.times import HOUR
+from bot.times import HOUR, MINUTE
 from config.errors import Problem
 from config.names import by_owner, wildcard_owner
 from handlers.terminal.findings import Finding
@@ -87,9 +88,28 @@ def quota(bot: Bot, repository_count: int) -> str:
     use = (
         f"Polling takes about {hourly:,} of {limit:,} points an hour, plus one for every 8 changes"
     )
+    if bot.settings.polls_by_activity:
+        return _quota_by_activity(per_poll, limit, remaining)
     if hourly > limit * (1 - RESERVE):
         raise Problem(f"{use}, so it would be slowed down. Raise poll_seconds.")
     return f"{use}; {remaining:,} are left now."
+
+
+def _quota_by_activity(per_poll: int, limit: int, remaining: int) -> str:
+    """Nothing needs fixing here, since the service stretches its beats by itself."""
+    for_active = HOUR // ACTIVE_SECONDS
+    hourly = for_active + per_poll * HOUR // MINUTE
+    available = int(limit * (1 - RESERVE))
+    if hourly <= available:
+        return (
+            f"Polling takes up to {hourly:,} of {limit:,} points an hour, "
+            f"plus one for each poll that finds news; {remaining:,} are left now."
+        )
+    minutes = ceil(MINUTE * per_poll / max(available - for_active, available / 5))
+    return (
+        f"The quota of {limit:,} points an hour lets quiet repositories be polled only every "
+        f"{minutes} minutes or so. Webhooks (GITHUB_WEBHOOK_SECRET) bring their news at once."
+    )
 
 
 def _app(bot: Bot, owner: str | None) -> str:

@@ -55,11 +55,21 @@ def init() -> None:
 
 
 @app.command()
-def doctor() -> None:
+def doctor(
+    live: Annotated[
+        str | None,
+        typer.Option(metavar="CHANNEL", help="Instead, post samples there and wait for a click."),
+    ] = None,
+) -> None:
     """Check the tokens, the config and the database."""
-    from handlers.terminal import doctor
+    if live is None:
+        from handlers.terminal import doctor
 
-    doctor.examine()
+        doctor.examine()
+    else:
+        from handlers.terminal import live_check
+
+        live_check.examine(live)
 
 
 @app.command()

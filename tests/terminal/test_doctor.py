@@ -73,6 +73,18 @@ def test_a_narrow_token_is_a_warning_and_no_failure(github, doctor):
     assert "All is well" not in ran.out
 
 
+def test_a_quota_that_the_default_beats_would_outrun_is_named(github, doctor):
+    github.limit = github.remaining = 100
+    ran = doctor()
+    assert failures(ran) == []
+    assert "only every 4 minutes" in ran.out
+
+
+def test_a_webhooks_secret_without_a_port_is_a_failure(doctor, monkeypatch):
+    monkeypatch.setenv("GITHUB_WEBHOOK_SECRET", "a long secret")
+    assert "PORT is not" in failures(doctor())[0]
+
+
 def test_a_config_that_would_outrun_the_quota_is_a_failure(github, doctor):
     github.limit = github.remaining = 1000
     assert "Raise poll_seconds" in failures(doctor("poll_seconds = 1\n" + CONFIG))[0]
