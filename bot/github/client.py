@@ -114,7 +114,7 @@ class Client:
         sent = {"query": query, "variables": variables}
         url = self._requester.graphql_url
         status, headers, text = self._send(self.meter, "POST", url, input=sent)
-        return self._interpret(status, headers, _parse(text, self._latest_token))
+        return self._interpret(status, headers, parse_reply(text, self._latest_token))
 
     def _get_once(self, path: str, parameters: Json, etag: str) -> Resource:
         condition = {}
@@ -126,7 +126,7 @@ class Client:
         if status == 304:
             return Resource(None, etag)
         if status != 200:
-            raise self._rest_problem(status, headers, _parse(text, self._latest_token))
+            raise self._rest_problem(status, headers, parse_reply(text, self._latest_token))
         return Resource(_parse_resource(text), headers.get("etag", ""), headers.get("link", ""))
 
     def _send(
@@ -238,7 +238,7 @@ def shut_out(status: int, body: object) -> Refused | None:
     return None
 
 
-def _parse(text: str, token: str) -> Json:
+def parse_reply(text: str, token: str) -> Json:
     """A reply's body, with a list of `errors`; empty where it is no JSON object."""
     try:
         body = json.loads(text)

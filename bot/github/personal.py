@@ -6,9 +6,11 @@ from typing import Any
 
 from github import Auth
 
-from bot.github.client import Client, Refused
+from bot.github.client import Absent, Client, Refused, Unavailable, parse_reply
+from bot.github.meter import Meter
 from bot.github.tasks import Json, Task, ask, ask_each
 from bot.model.signins import Role
+from config.errors import Problem
 
 _WRITING = ("WRITE", "MAINTAIN", "ADMIN")
 
@@ -18,6 +20,16 @@ class TokenRejected(Refused):
 
     def __init__(self) -> None:
         super().__init__("GitHub has ended your sign-in.")
+
+
+class Declined(Problem):
+    """GitHub has turned a write down, in these words."""
+
+    def __init__(self, said: str) -> None:
+        advice = ""
+        if "not accessible by integration" in said:
+            advice = " The GitHub App lacks that permission, or is not installed there."
+        super().__init__(f"GitHub says: “{said}”{advice}")
 
 
 class _RenewedToken(Auth.Auth):
@@ -46,18 +58,28 @@ class PersonalClient(Client):
         self._renewed = _RenewedToken(token, renew)
         super().__init__(self._renewed, base_url, "your sign-in")
 
-    def post(self, query: str, variables: Json) -> Json:
-        """GitHub's reply, which may hold errors beside its data."""
-        try:
-            return super().post(query, variables)
-        except TokenRejected:
-            self._renewed.renew()
-        return super().post(query, variables)
+    def create(self, path: str, given: Json) -> None:
+        """Post to the REST API. After `Unavailable`, it may have been done."""
+        status, headers, text = self._send(self.meter.rest, "POST", path, input=given)
+        if status < HTTPStatus.MULTIPLE_CHOICES:
+            return
+        body = parse_reply(text, self._latest_token)
+        problem = self._rest_problem(status, headers, body)
+        is_declined = status < HTTPStatus.INTERNAL_SERVER_ERROR and "message" in body
+        if is_declined and isinstance(problem, Absent | Unavailable):
+            raise Declined(body["message"])
+        raise problem
 
-    def _interpret(self, status: int, headers: dict[str, Any], body: Json) -> Json:
+    def _send(
+        self, meter: Meter, verb: str, url: str, **content: Any
+    ) -> tuple[int, dict[str, Any], str]:
+        status, headers, text = super()._send(meter, verb, url, **content)
+        if status == HTTPStatus.UNAUTHORIZED:
+            self._renewed.renew()
+            status, headers, text = super()._send(meter, verb, url, **content)
         if status == HTTPStatus.UNAUTHORIZED:
             raise TokenRejected
-        return super()._interpret(status, headers, body)
+        return status, headers, text
 
 
 def own_login() -> Task[str]:

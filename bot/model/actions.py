@@ -3,11 +3,15 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from bot.model.threads import Item, Repo, Thread
+from bot.times import LocalTime
+
 Verb = Literal[
     "approve", "changes", "comment", "reply", "resolve", "request", "assign", "label", "rerun",
     "close", "reopen", "open", "merge", "enqueue", "auto_merge", "approve_run", "reject_run",
 ]  # fmt: skip
-"""Only a confirmation offers `merge`, `enqueue` and `auto_merge`."""
+MERGES: tuple[Verb, ...] = ("merge", "enqueue", "auto_merge")
+"""Only a confirmation offers these."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,3 +37,62 @@ class Action:
     """`merge`, `squash` or `rebase`."""
     told: tuple[str, ...] = ()
     """The marks of the blockers that a merge's confirmation named."""
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """What an action is about, as the store has it."""
+
+    repo: Repo
+    item: Item | None = None
+    conversation_id: str = ""
+
+    @property
+    def thread(self) -> Thread:
+        """The thread, for an action that has one."""
+        if self.item is None:
+            raise ValueError("This action is about a repository.")
+        return self.item.thread
+
+
+@dataclass(frozen=True, slots=True)
+class Errand:
+    """An action that someone has asked for, recorded until its outcome is known."""
+
+    key: str
+    user: str
+    login: str
+    action: Action
+    asked_at: LocalTime
+    tries: int = 0
+    """How often it may have reached GitHub."""
+    before: tuple[str, ...] | None = None
+    """What GitHub showed before the first try."""
+    is_overruled: bool = False
+    """They have since asked for its opposite."""
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """What an action came to."""
+
+    verb: Verb
+    url: str = ""
+    """The address of what it made."""
+    names: tuple[str, ...] = ()
+    dropped: tuple[str, ...] = ()
+    """The names that GitHub took without a word, and left out."""
+    refusal: str = ""
+    """Why a part of it was not done."""
+    was_so: bool = False
+    """Nothing had to be written."""
+
+
+@dataclass(frozen=True, slots=True)
+class MergeOptions:
+    """How a pull request can be merged at present."""
+
+    verb: Verb
+    methods: tuple[str, ...]
+    """Those that the repository allows, the person's usual one first."""
+    has_queue: bool

@@ -77,7 +77,7 @@ def resume_after_restore(store: Store) -> bool:
         store.run("UPDATE alerts SET message = '' WHERE message IS NULL")
         store.run("UPDATE subscriptions SET began = NULL")
         store.run("UPDATE repo_events SET change = NULL WHERE change IS NOT NULL")
-        for table in ("changes", "resumed_schedules", "is_backup"):
+        for table in ("changes", "actions", "resumed_schedules", "is_backup"):
             store.run(f"DELETE FROM {table}")
         _skip_past_reminders(store)
     return True

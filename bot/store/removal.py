@@ -18,12 +18,14 @@ _BY_THREAD = (
     "watches",
     "prose",
     "missed_threads",
+    "actions",
 )
 _CITING = "SELECT message_id FROM citations WHERE source = ?"
 _BY_REPO = (
     "repo_events",
     "pipeline_events",
     "feeds",
+    "actions",
     "trunk",
     "outbox",
     "names",

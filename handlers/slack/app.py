@@ -40,8 +40,12 @@ class _Listeners:
         self._shared = shared
 
     def command(self, ack: Ack, body: Json) -> None:
-        request = Request(self._shared, body["user_id"], body["channel_id"])
-        text = as_typed(body.get("text", ""))
+        written = body.get("text", "")
+        key = body.get("trigger_id", "")
+        request = Request(
+            self._shared, body["user_id"], body["channel_id"], written=written, key=key
+        )
+        text = as_typed(written)
         answer_command(request, ack, body["response_url"], lambda: commands.run(request, text))
 
     def button(self, ack: Ack, body: Json, action: Json) -> None:

@@ -1,7 +1,7 @@
 """From the words after `/pr` to the command that they mean."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from bot.refs import Ref, parse_ref
@@ -16,6 +16,7 @@ from handlers.slack import (
     reports,
     searching,
     signing_in,
+    typed_actions,
     waiting,
 )
 from handlers.slack.help import show_help
@@ -61,14 +62,21 @@ def run(request: Request, text: str) -> Answer:
     slash = request.bot.settings.command
     typed = _without_lead_in(slash, text)
     name, rest = _command(request, typed)
-    if name in COMMANDS:
+    offered = _offered(request)
+    if name in offered:
         if request.public and name not in PUBLIC:
             raise Mistake(f"Type {slash} {name} for that, outside a thread.")
-        return COMMANDS[name](request, rest)
+        return offered[name](request, rest)
     ref = parse_ref(typed)
     if ref and not _is_other_words(request, ref, typed):
         return queries.card(request, ref)
-    raise _unknown(slash, typed)
+    raise _unknown(slash, typed, offered)
+
+
+def _offered(request: Request) -> dict[str, Callable[[Request, str], Answer]]:
+    if request.bot.environment.can_sign_in:
+        return COMMANDS | typed_actions.COMMANDS
+    return COMMANDS
 
 
 def _without_lead_in(slash: str, text: str) -> str:
@@ -112,9 +120,9 @@ def _first_word(text: str) -> tuple[str, str]:
     return text.strip(), ""
 
 
-def _unknown(slash: str, text: str) -> Unknown:
+def _unknown(slash: str, text: str, names: Iterable[str]) -> Unknown:
     first, rest = _first_word(text)
-    if meant := nearest(bare(first), COMMANDS):
+    if meant := nearest(bare(first), names):
         corrected = f"{meant} {rest}".strip()
         hint = f"Did you mean {slash} {clip(corrected, 200)}?"
     else:

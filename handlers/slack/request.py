@@ -34,6 +34,8 @@ class Shared:
     allowance: Allowance
     poll_soon: Callable[[], None]
     send_soon: Callable[[], None]
+    route_soon: Callable[[], None] = lambda: None
+    """Has what was stored outside a poll reach its cards and DMs."""
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from bot.github.replies import Forbidden
 from bot.github.tasks import together
 from bot.model.audiences import Audience
 from bot.model.syncing import OVERLAP, Sighting
-from bot.model.threads import Repo
+from bot.model.threads import Repo, Thread
 from bot.privacy import may_see
 from bot.store import removal, repos, saving, threads
 from config.names import by_owner
@@ -39,6 +39,12 @@ def fetch_numbered(bot: Bot, names: Sequence[str], number: int, audience: Audien
                 _fetch_thread(bot, client, sighting)
                 found.append(repo.id)
     return found
+
+
+def fetch_again(bot: Bot, repo: Repo, thread: Thread) -> None:
+    """Bring a stored thread up to date."""
+    sighting = Sighting(thread.id, thread.kind, thread.updated_at)
+    _fetch_thread(bot, bot.github.client(repo.owner), sighting)
 
 
 def fetch_repo(bot: Bot, name: str) -> Repo | None:

@@ -46,6 +46,33 @@ class Lookup:
             raise self._not_found(ref, names)
         return found
 
+    def only(self, ref: Ref) -> Item:
+        """The one thread that a reference can mean, for a write. A stored one is not read anew."""
+        places = self._places(ref)
+        found = threads.numbered(self.bot.store, [repo.id for repo in places], ref.number)
+        found = visible_threads(self.bot, found, self.audience)
+        if not found:
+            found = self.find(ref)
+        elif len(found) == 1 and len(places) > 1:  # the store may lack another's older threads
+            others = [repo.name for repo in places if repo.id != found[0].repo.id]
+            found += Lookup(self.bot, self.audience)._up_to_date(ref, others, [])
+        if len(found) > 1:
+            choices = " or ".join(item.name for item in found[:MOST_NAMED])
+            raise Mistake(f"Several repositories have {ref}. Write {choices}.")
+        return found[0]
+
+    def only_repo(self, ref: Ref) -> Repo:
+        """The one repository that a reference's name can mean."""
+        places = self._places(ref)
+        if not places and ref.owner:
+            places = self._fetch_repo(ref.repo)
+        if len(places) == 1:
+            return places[0]
+        if places:
+            raise Mistake(f"Several repositories are called {ref.name}. Write owner/name.")
+        visible_repos(self.bot, self.audience)  # it fails where a private one would
+        raise NotFound(f"I found no repository {ref.repo}. Check the name, and write owner/name.")
+
     def stored(self, thread_id: str) -> Item:
         """The thread of a button as the store has it, if it may still be seen."""
         item = threads.get(self.bot.store, thread_id)
@@ -109,6 +136,17 @@ class Lookup:
         repo_ids = fetch_numbered(self.bot, names, number, self.audience)
         found = threads.numbered(self.bot.store, repo_ids, number)
         return visible_threads(self.bot, found, self.audience)
+
+    def _fetch_repo(self, name: str) -> list[Repo]:
+        from bot.features.lookup.fetching import fetch_repo
+
+        self.before_fetching()
+        repo = fetch_repo(self.bot, name)
+        if repo is None or not may_see(self.bot, repo, self.audience):
+            return []
+        with self.bot.store.transaction():
+            repos.save(self.bot.store, repo, asked_as=name)
+        return [repo]
 
     def _not_found(self, ref: Ref, names: Sequence[str]) -> NotFound:
         if self.offline:

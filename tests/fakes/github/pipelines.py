@@ -102,10 +102,11 @@ class Run(Node):
             **_progress(result),
         }
 
-    def pending_deployments(self):
+    def pending_deployments(self, login=None):
         for number, (name, reviewers) in enumerate(self.reviewers.items(), 1):
             yield {
                 "environment": {"id": number, "node_id": f"Environment_{name}", "name": name},
+                "current_user_can_approve": login in reviewers,
                 "reviewers": list(map(_reviewer, reviewers)),
             }
 

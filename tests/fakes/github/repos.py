@@ -18,6 +18,7 @@ class World:
         self.nodes = {}
         self.repos = []
         self.teams = {}
+        self.writes = []
         self.names = {}
         """Former names too, since GitHub follows a rename."""
         self.whole_timelines = inf
@@ -80,6 +81,9 @@ class Repo(Node):
         self.writers = set()
         self.roles = {}
         """Of those who sign in: READ, TRIAGE, WRITE, MAINTAIN or ADMIN, by login."""
+        self.labels = []
+        self.methods = ["MERGE", "SQUASH", "REBASE"]
+        self.allows_auto_merge = False
         self.threads = []
         self.releases = []
         self.branches = {}
@@ -190,8 +194,10 @@ class Repo(Node):
         return {"name": name, "target": head.view() | {"history": history, "checkSuites": suites}}
 
     def _listing(self, kind):
-        def listing(orderBy=None, states=("OPEN", "CLOSED", "MERGED")):
+        def listing(orderBy=None, states=("OPEN", "CLOSED", "MERGED"), filterBy=None):
             own = (t for t in existing(self.threads) if type(t) is kind and t.state in states)
+            if filterBy:
+                own = (t for t in own if t.author == filterBy["createdBy"])
             return ordered(own, orderBy)
 
         return listing
@@ -220,6 +226,12 @@ class Repo(Node):
             "refs": lambda refPrefix: [self._ref(name) for name in sorted(self.branches)],
             "releases": lambda orderBy: ordered(existing(self.releases), orderBy),
             "deployments": lambda orderBy=None: ordered(existing(self.deployments), orderBy),
+            "labels": [{"id": f"Label:{name}", "name": name} for name in self.labels],
+            "mergeCommitAllowed": "MERGE" in self.methods,
+            "squashMergeAllowed": "SQUASH" in self.methods,
+            "rebaseMergeAllowed": "REBASE" in self.methods,
+            "viewerDefaultMergeMethod": self.methods[0],
+            "autoMergeAllowed": self.allows_auto_merge,
             "issueOrPullRequest": self._numbered,
             "discussion": lambda number: self._numbered(number, [Discussion]),
             "discussions": self._listing(Discussion),

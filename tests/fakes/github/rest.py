@@ -3,6 +3,7 @@
 from hashlib import sha1
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+from tests.fakes.github import writes
 from tests.fakes.github.faults import Reply, as_json
 from tests.fakes.github.nodes import existing, iso
 from tests.fakes.github.pipelines import workflow_id
@@ -15,7 +16,11 @@ def answer(request, viewer):
     if path[0] in viewer.denied:
         return as_json(403, {"message": "Resource not accessible by personal access token"})
     try:
-        reply = _route(viewer.root()["repository"](owner, name), path, address)
+        repo = viewer.root()["repository"](owner, name)
+        if request.method == "POST":
+            run = next(run for run in repo.runs if str(run.serial) == path[2])
+            return writes.post_to_run(viewer, run, path[3], request.sent)
+        reply = _route(repo, path, address, viewer.login)
     except Refusal:
         reply = None
     if reply is None:
@@ -26,7 +31,7 @@ def answer(request, viewer):
     return reply
 
 
-def _route(repo, path, address):
+def _route(repo, path, address, login):
     runs = {str(run.serial): run for run in reversed(existing(repo.runs))}
     match path:
         case ["activity"]:
@@ -42,7 +47,7 @@ def _route(repo, path, address):
         case ["actions", "runs", key, "jobs"] if key in runs:
             return _page(address, list(runs[key].jobs()), "jobs")
         case ["actions", "runs", key, "pending_deployments"] if key in runs:
-            return as_json(200, list(runs[key].pending_deployments()))
+            return as_json(200, list(runs[key].pending_deployments(login)))
     return None
 
 
@@ -50,6 +55,7 @@ def _runs(address, runs):
     asked = dict(parse_qsl(address.query))
     runs = [run for run in runs if asked.get("branch") in (None, run.branch)]
     runs = [run for run in runs if asked.get("status") in (None, run.result)]
+    runs = [run for run in runs if asked.get("head_sha") in (None, run.commit.oid)]
     return _page(address, [run.as_json() for run in runs], "workflow_runs")
 
 

@@ -10,8 +10,8 @@ from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.fakes.github import rest, schema
+from tests.fakes.github.apps import App
 from tests.fakes.github.faults import KINDS, REFUSALS, Fault, as_json
-from tests.fakes.github.nodes import iso
 from tests.fakes.github.repos import Repo, World
 from tests.fakes.github.signins import SignIns
 from tests.fakes.github.viewer import Viewer
@@ -30,6 +30,7 @@ class Request:
     status: int = 0
     sent: dict | None = None
     """Its whole body."""
+    method: str = "POST"
 
     @property
     def ids(self):
@@ -67,6 +68,7 @@ class GitHub:
         self.installations = []
         """The owners that a GitHub App is installed on."""
         self.signins = SignIns(self.world)
+        self.app = App()
         self.crashes = []
         self._faults = []
         self._lock = threading.Lock()
@@ -165,8 +167,8 @@ class GitHub:
     def _answer(self, request, world):
         if request.path in self.signins.routes:
             return self.signins.routes[request.path](request)
-        if request.path.startswith("/api/v3/app/installations") and request.token.count(".") == 2:
-            return self._app(request.path)
+        if request.path.startswith("/api/v3/app") and request.token.count(".") == 2:
+            return self.app.answer(request.path, self.installations)
         if not request.path.startswith(("/api/graphql", "/api/v3/repos/")):
             return as_json(404, {"message": "Not Found"})
         tokens = {self.token: None} | {f"ghs_for_{owner}": owner for owner in self.installations}
@@ -192,14 +194,6 @@ class GitHub:
         self.remaining = max(0, self.remaining - request.points)
         return schema.run(document, request.variables, viewer.root(), viewer, tuple(self.without))
 
-    def _app(self, path):
-        if match := re.search(r"/(\d+)/access_tokens", path):
-            token = f"ghs_for_{self.installations[int(match[1]) - 1]}"
-            return as_json(201, {"token": token, "expires_at": iso(int(time.time()) + HOUR)})
-        accounts = [{"login": owner, "type": "Organization"} for owner in self.installations]
-        listed = [{"id": number, "account": each} for number, each in enumerate(accounts, 1)]
-        return as_json(200, listed)
-
 
 class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
@@ -217,6 +211,7 @@ class _Handler(BaseHTTPRequestHandler):
         path = re.sub(r"^http://[^/]+", "", self.path)  # a proxy is sent the whole address
         request = Request(path, token, sent.get("query", ""), sent.get("variables") or {})
         request.sent = sent
+        request.method = self.command
         request.etag = self.headers.get("If-None-Match", "")
         try:
             reply = github.handle(request)

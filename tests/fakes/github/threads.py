@@ -280,6 +280,10 @@ class Pull(Issue):
             if item.typename == "PullRequestCommit":
                 item.deleted = True
 
+    def _reviews(self, states, author=None):
+        reviews = existing(self.reviews)
+        return [r for r in reviews if r.state in states and author in (None, r.author)]
+
     def _comment_count(self):
         said = list(self.comments)
         for review in self.reviews:
@@ -311,6 +315,6 @@ class Pull(Issue):
             "files": [{"path": path} for path in self.files] or None,
             "closingIssuesReferences": lambda: existing(self.closes),
             "reviewRequests": lambda: [{"requestedReviewer": actor(n)} for n in self.requested],
-            "reviews": lambda states: [r for r in existing(self.reviews) if r.state in states],
+            "reviews": self._reviews,
             "reviewThreads": lambda: existing(self.conversations),
         }

@@ -1,5 +1,6 @@
 """What one request's token can see."""
 
+from tests.fakes.github import writes
 from tests.fakes.github.nodes import actor, ordered
 from tests.fakes.github.schema import Refusal, not_found
 
@@ -24,7 +25,8 @@ class Viewer:
             "repository": self._repository,
             "repositoryOwner": self._owner,
             "viewer": lambda: actor(self.login),
-            "user": lambda login: actor(login),
+            "user": lambda login: actor(login) | {"id": f"User:{login}"},
+            **writes.mutations(self),
         }
 
     def guard(self, source, field):
@@ -83,4 +85,4 @@ class Viewer:
         members = self.world.teams.get(name)
         if members is None:
             return None
-        return actor(name) | {"members": list(map(actor, members))}
+        return actor(name) | {"id": f"Team:{name}", "members": list(map(actor, members))}

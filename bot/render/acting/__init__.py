@@ -1,0 +1,1 @@
+"""What people are told as they act on GitHub."""
