@@ -7,6 +7,7 @@ from tests.fakes.github.discussions import Discussion
 from tests.fakes.github.nodes import Node, actor, existing, iso, ordered
 from tests.fakes.github.pipelines import Deployment, Run
 from tests.fakes.github.schema import not_found
+from tests.fakes.github.tags import tag_ref
 from tests.fakes.github.threads import Commit, Issue, Pull
 
 WEB = "https://github.com"
@@ -86,6 +87,9 @@ class Repo(Node):
         self.allows_auto_merge = False
         self.threads = []
         self.releases = []
+        self.tags = {}
+        self.most_compared = None
+        """A comparison lists only so many commits."""
         self.branches = {}
         self.rules = {}
         self.runs = []
@@ -131,6 +135,10 @@ class Repo(Node):
         if not draft:
             release.publish()
         return release
+
+    def tag(self, name, commit=None, annotated=False):
+        """By default at the head of `main`."""
+        self.tags[name] = (commit or self.branches["main"][-1], annotated)
 
     def push(self, message="Fix a typo", author="carol", branch="main", at=None, pull=None):
         """`at` is when it was committed. A new branch starts from `main`."""
@@ -187,6 +195,8 @@ class Repo(Node):
             newest_first = {-index: each for index, each in enumerate(self.branches[name])}
             return {k: c for k, c in newest_first.items() if since <= iso(c.created_at) <= until}
 
+        if name.startswith("refs/tags/"):
+            return tag_ref(self, name.removeprefix("refs/tags/"))
         if not self.branches.get(name):
             return None
         head = self.branches[name][-1]
@@ -194,10 +204,11 @@ class Repo(Node):
         return {"name": name, "target": head.view() | {"history": history, "checkSuites": suites}}
 
     def _listing(self, kind):
-        def listing(orderBy=None, states=("OPEN", "CLOSED", "MERGED"), filterBy=None):
+        def listing(orderBy=None, states=("OPEN", "CLOSED", "MERGED"), filterBy=None, **branches):
             own = (t for t in existing(self.threads) if type(t) is kind and t.state in states)
             if filterBy:
                 own = (t for t in own if t.author == filterBy["createdBy"])
+            own = (t for t in own if not branches or branches.items() <= t.fields().items())
             return ordered(own, orderBy)
 
         return listing

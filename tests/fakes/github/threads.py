@@ -152,6 +152,7 @@ class Pull(Issue):
     """
 
     typename = "PullRequest"
+    merge_commit = None
     folder = "pull"
 
     def __init__(
@@ -261,7 +262,8 @@ class Pull(Issue):
             self.dequeue("merged")
         self.happen("MergedEvent", by).close(by)
         self.state = "MERGED"
-        self.repo.push(f"{self.title} (#{self.number})", by, branch=self.base, pull=self)
+        message = f"{self.title} (#{self.number})"
+        self.merge_commit = self.repo.push(message, by, branch=self.base, pull=self)
         return self
 
     def set_checks(self, state):
@@ -295,6 +297,7 @@ class Pull(Issue):
         return super().fields() | {
             "isDraft": self.draft,
             "merged": self.state == "MERGED",
+            "mergeCommit": self.merge_commit,
             "mergedAt": iso(self.closed_at) if self.state == "MERGED" else None,
             "mergeable": self.mergeable,
             "baseRefName": self.base,
