@@ -51,6 +51,12 @@ def scheduled_report(
     return []
 
 
+def in_order(bot: Bot, scope: Scope, merged: Iterable[Item]) -> list[Item]:
+    """Those of the merges that belong in a scope's report, oldest first."""
+    merges = in_scope(bot, scope, merged)
+    return sorted(merges, key=lambda item: (item.thread.closed_at or 0, item.thread.number))
+
+
 def _shipped(
     bot: Bot,
     scope: Scope,
@@ -58,8 +64,7 @@ def _shipped(
     merged: Sequence[Item],
     happened: Mapping[Repo, Iterable[RepoEvent]],
 ) -> Shipped:
-    merges = in_scope(bot, scope, merged)
-    merges.sort(key=lambda item: (item.thread.closed_at or 0, item.thread.number))
+    merges = in_order(bot, scope, merged)
     releases = []
     for repo, events in happened.items():
         releases += [(repo, event) for event in events if isinstance(event, Release)]

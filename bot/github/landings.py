@@ -17,6 +17,20 @@ _TRAILER = (
 )
 _CLOSES = r"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? (?:{ref})\b"
 _FROM_A_PULL = r"merge pull request #\d|.*\(#\d+\)$"
+_ANY_REF = r"(?:#|https?://\S+/pull/)(\d{1,9})"
+LONGEST_MESSAGE = 10_000
+
+
+def numbers_landed(message: str) -> set[int]:
+    """The numbers of the pull requests that a commit's message may say that it is."""
+    message = message[:LONGEST_MESSAGE]
+    headline = message.partition("\n")[0].strip()
+    found = [
+        re.match(_HEADLINE.format(ref=_ANY_REF), headline, re.IGNORECASE),
+        *re.finditer(_TRAILER.format(ref=_ANY_REF), message, re.IGNORECASE | re.MULTILINE),
+        *re.finditer(_CLOSES.format(ref=_ANY_REF), message, re.IGNORECASE),
+    ]
+    return {int(number) for each in found if each for number in each.groups() if number}
 
 
 def landed_as(thread: Thread) -> Task[str]:

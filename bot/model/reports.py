@@ -44,7 +44,9 @@ class Shipped:
     merges: Sequence[Item]
     releases: Sequence[tuple[Repo, Release]]
     tags: Sequence[str] = ()
-    """Those of the releases that it begins after and ends with, if it was asked for so."""
+    """Those that it begins after and ends with, if it was asked for so."""
+    compared: str = ""
+    """The tag or branch whose commits were compared with the first tag's. Else it goes by dates."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""Releases by their tags, and spans of them such as `v1.0..v1.1`."""
+"""Tags, spans of them such as `v1.0..v1.1`, and what those hold."""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from urllib.parse import unquote
 
 from bot.model.repo_events import Release
+from bot.model.threads import Item
 from bot.text import clip
+from bot.times import GitHubTime
 from config.errors import Mistake
 from config.typed import tidy
 
@@ -18,7 +20,7 @@ _WRAPPING = "\"'` "
 
 @dataclass(frozen=True)
 class TagSpan:
-    """From one release to another, or to the present where `last` is empty."""
+    """From one tag to another, or to the present where `last` is empty."""
 
     first: str
     last: str = ""
@@ -27,6 +29,50 @@ class TagSpan:
     def tags(self) -> list[str]:
         """The one or two that it names."""
         return [tag for tag in (self.first, self.last) if tag]
+
+    def check_ends_differ(self) -> None:
+        """Refuse a span from a tag to itself."""
+        if self.first == self.last:
+            tag = self.first
+            raise Mistake(f"Both tags are {tag}. Write {tag}.. for all that came after it.")
+
+    def swapped(self) -> Mistake:
+        """The mistake of naming the later tag first."""
+        return Mistake(f"{self.last} comes before {self.first}. Write {self.last}..{self.first}.")
+
+
+@dataclass(frozen=True)
+class Tip:
+    """A tag or a branch, with the commit that it points at and that commit's date."""
+
+    name: str
+    sha: str
+    at: GitHubTime
+
+
+@dataclass(frozen=True)
+class Contents:
+    """The commits that a span's end has and its start lacks, and their pull requests by id."""
+
+    shas: frozenset[str]
+    merged: frozenset[str]
+    closed: frozenset[str]
+    """Those that a commit names, though GitHub calls them closed. A bot may have landed them."""
+
+    def has(self, item: Item) -> bool:
+        """Whether a pull request's merge is among the commits."""
+        thread = item.thread
+        if item.state != "merged":
+            return False
+        if thread.id in self.merged:
+            return True
+        if thread.landed_as:
+            return thread.landed_as in self.shas
+        return thread.id in self.closed
+
+    def cannot_place(self, item: Item) -> bool:
+        """Whether a bot landed it as a commit that is not known."""
+        return item.summary.landed and not item.thread.landed_as and not self.has(item)
 
 
 def has_dots(text: str) -> bool:

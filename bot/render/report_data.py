@@ -20,6 +20,7 @@ def shipped_data(shipped: Shipped, projects: Collection[str]) -> dict[str, Any]:
     return {
         "since": iso(shipped.coverage.since),
         "until": iso(shipped.coverage.until),
+        "by": _basis(shipped),
         "items": [_merge_data(item, headings[item.thread.id]) for item in shipped.merges],
         "releases": [_release_data(*each) for each in shipped.releases],
         "gaps": gaps_data(shipped.coverage.gaps),
@@ -35,6 +36,12 @@ def stats_data(stats: Stats) -> dict[str, Any]:
         "slowest": [_slow_data(*each) for each in stats.slowest],
         "gaps": gaps_data(stats.coverage.gaps),
     }
+
+
+def _basis(shipped: Shipped) -> str:
+    if shipped.compared:
+        return "commits"
+    return "dates"
 
 
 def _merge_data(item: Item, heading: str) -> dict[str, Any]:

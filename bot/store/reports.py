@@ -77,6 +77,12 @@ def merged_after(store: Store, repo_id: str, start: Bookmark, last_seq: int) -> 
     return merged + [item for item in closed if item.summary.landed]
 
 
+def landed_as(store: Store, repo_id: str, shas: Iterable[str]) -> list[Item]:
+    """The pull requests that a merge bot pushed as these commits, and closed."""
+    where = f"t.repo_id = ? AND NOT t.is_open AND json_extract(t.thread, '$.landed_as') {AMONG}"
+    return threads.select(store, where, repo_id, json_list(shas))
+
+
 def releases(store: Store, repo_id: str) -> list[Release]:
     """All of a repository's stored releases, oldest first."""
     sql = "SELECT event FROM repo_events WHERE repo_id = ? AND kind = 'release' ORDER BY at, seq"

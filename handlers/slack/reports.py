@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.features import shipped as shipping
-from bot.features.release_spans import UnstoredTag, shipped_in_span
+from bot.features.release_spans import UnstoredTag, shipped_by_dates
 from bot.features.scope import Scope
 from bot.features.search_terms import repos_called
 from bot.features.stats import gathering
+from bot.features.tag_contents import shipped_by_commits
 from bot.model.reports import Shipped
 from bot.model.tags import has_dots, parse_span, tagged, tidy_span
 from bot.model.threads import Repo
@@ -24,8 +25,8 @@ from config.names import names_repo, repo_pattern
 from config.typed import bare
 from handlers.slack.request import PRIVATE_REPLIES, Answer, Request, with_share_button
 
-_VERSION = re.compile(r"^(?:v\d|\d+\.\d)", re.IGNORECASE)
-"""The start of a word that is rather a tag than a time."""
+_VERSION = re.compile(r"^(?:v\d|\d+\.\d)|[/@]v?\d+\.\d", re.IGNORECASE)
+"""What makes a word rather a tag than a time or a repository."""
 
 
 def shipped(request: Request, text: str) -> Answer:
@@ -36,9 +37,7 @@ def shipped(request: Request, text: str) -> Answer:
     if _names_tags(request, scope, rest):
         report = _between_tags(request, scope, rest)
     else:
-        report = shipping.shipped_between(
-            bot, scope, *_window(rest, shipping.USUAL_WINDOW, context)
-        )
+        report = _in_window(request, scope, rest, context)
     if request.public:
         return Answer(shipped_pages(report, context), scope.repos)
     first, *others = shipped_pages(report, context, PRIVATE_REPLIES, "below")
@@ -56,6 +55,25 @@ def stats(request: Request, text: str) -> Answer:
     if not request.public:
         page = with_share_button(page, f"stats {text}")
     return Answer([page], scope.repos)
+
+
+def _in_window(request: Request, scope: Scope, text: str, context: RenderContext) -> Shipped:
+    """What shipped in a time. A word that is no time may be a tag that lost its dots."""
+    try:
+        since, until = _window(text, shipping.USUAL_WINDOW, context)
+    except Mistake:
+        is_one_word = " " not in tidy_span(text)
+        if is_one_word and len(scope.repos) == 1 and (report := _compared(request, scope, text)):
+            return report
+        raise
+    return shipping.shipped_between(request.bot, scope, since, until)
+
+
+def _compared(request: Request, scope: Scope, text: str) -> Shipped | None:
+    """A span by its commits, on the asker's allowance."""
+    span = parse_span(text)
+    request.shared.allowance.spend(request.user)
+    return shipped_by_commits(request.bot, scope, span)
 
 
 def _window(text: str, usual: int, context: RenderContext) -> tuple[GitHubTime, GitHubTime]:
@@ -108,8 +126,9 @@ def _between_tags(request: Request, scope: Scope, text: str) -> Shipped:
     span = parse_span(text)
     if len(scope.repos) != 1:
         raise Mistake(f"Tags belong to one repository. Type {slash} shipped owner/name v1.0..v1.1.")
+    if report := _compared(request, scope, text):
+        return report
     try:
-        return shipped_in_span(request.bot, scope, span)
+        return shipped_by_dates(request.bot, scope, span)
     except UnstoredTag as unstored:
-        offer = f"For an older one, an admin can type {slash} backfill 1y."
-        raise Mistake(f"{unstored} {offer}") from None
+        raise unstored.if_not_on_github from None

@@ -7,14 +7,13 @@ import typer
 
 from bot.core import Bot
 from bot.features import shipped as shipping
-from bot.features.release_spans import UnstoredTag, shipped_in_span, start_on_github
+from bot.features.release_spans import UnstoredTag, shipped_by_dates, start_on_github
 from bot.features.scope import Scope
 from bot.features.stats import gathering
 from bot.model.reports import Coverage, Shipped, start_before
 from bot.model.tags import TagSpan, parse_span
 from bot.render.report_data import shipped_data, stats_data
 from bot.render.shipped.layout import shipped_pages, whole_report
-from bot.render.shipped.lines import BY_DATE
 from bot.render.stats import stats_page
 from bot.times import GitHubTime, iso
 from config.errors import Mistake
@@ -78,18 +77,23 @@ def _synced(
 def _between_tags(
     bot: Bot, typed: Sequence[str], span: TagSpan, *, offline: bool
 ) -> tuple[Shipped, bool]:
-    """The report, and whether it is complete. An old release is looked for on GitHub."""
+    """The report, and whether it is complete. Dates stand in where commits cannot be had."""
     chosen = session.patterns(bot, typed)
     if len(chosen) > 1 or wildcard_owner(chosen[0]):
         raise Mistake("Tags belong to one repository. Name it as owner/name.")
     scope, complete = _synced(bot, chosen, None, offline=offline)
+    if not offline:
+        from bot.features.tag_contents import shipped_by_commits  # PyGithub is slow to import
+
+        if report := shipped_by_commits(bot, scope, span):
+            return report, complete and not report.coverage.gaps
     try:
-        return shipped_in_span(bot, scope, span), complete
+        return shipped_by_dates(bot, scope, span), complete
     except UnstoredTag as unstored:
         if offline:
-            raise Mistake(f"{unstored} Leave out --offline to look further back.") from None
+            raise Mistake(f"{unstored} Leave out --offline to ask GitHub.") from None
     complete = session.sync(bot, chosen, start_on_github(bot, scope.repos[0], span))
-    return shipped_in_span(bot, scope, span), complete
+    return shipped_by_dates(bot, scope, span), complete
 
 
 def _show_shipped(bot: Bot, report: Shipped, output_format: Format) -> None:
@@ -101,8 +105,6 @@ def _show_shipped(bot: Bot, report: Shipped, output_format: Format) -> None:
         lambda: draw(report, bot.context()),
         lambda: shipped_data(report, bot.settings.issue_keys),
     )
-    if report.tags:
-        log.info(BY_DATE)
 
 
 def _finish(covered: Coverage, needed: GitHubTime, *, complete: bool) -> None:

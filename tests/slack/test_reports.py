@@ -29,10 +29,10 @@ def test_spans_are_understood_as_people_type_them(service, merges):
         assert shown([service.command(f"shipped {typed}")], merges) == [merges[2]], typed
 
 
-def test_an_unknown_tag_is_named_with_the_way_to_read_further(service, merges):
+def test_an_unknown_tag_is_named_with_the_latest_releases(service, merges):
     said = service.command("shipped acme/api v0.9..v1.0").text
 
-    assert '"v0.9" since 2025-02-18' in said and "stable, v1.0" in said and "/pr backfill" in said
+    assert 'no tag "v0.9"' in said and "stable, v1.0" in said
 
 
 def test_a_private_repository_leaves_no_trace(service, github, repo):

@@ -106,7 +106,7 @@ def test_tags_older_than_the_store_are_read(released, pullbrief, tags, due):
 @pytest.mark.parametrize(
     ("words", "said"),
     [
-        (["--tags", "v0.9..v1.0"], 'no release with the tag "v0.9". Its latest: api/v1.1, v1.0.'),
+        (["--tags", "v0.9..v1.0"], 'no tag "v0.9". Its latest releases: api/v1.1, v1.0.'),
         (["--tags", "v1.0..", "--offline"], "Leave out --offline"),
         (["--tags", "api/v1.1..v1.0"], "Write v1.0..api/v1.1"),
         (["--tags", "..v1.0"], "not a span of tags"),

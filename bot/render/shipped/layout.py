@@ -54,8 +54,6 @@ def _front(
     """The first message's lines, and how many merges are among them."""
     covered = shipped.coverage
     head = lines.head_lines(shipped, context) + backfill_offer(covered, covered.since, context)
-    if shipped.tags:
-        head.append(line(lines.BY_DATE, kind="note"))
     if len(shipped.releases) <= MOST_RELEASES:
         head += lines.release_lines(shipped.releases, context)
     listed = list(islice(lines.group_lines(groups, context), max(0, MOST_LINES - len(head))))

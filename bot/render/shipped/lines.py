@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from urllib.parse import quote
 
 from bot.model.repo_events import Release
 from bot.model.reports import Shipped
@@ -17,7 +18,10 @@ from bot.text import clip, one_line
 
 NAME_WIDTH = 120
 UNMARKED = "Also merged"
-BY_DATE = "This goes by when the releases were published, and not by the commits in their tags."
+BY_DATE = (
+    "⚠️ The tags' commits were not compared. This is what reached the default branch between"
+    " the releases' dates, which may not be what they hold."
+)
 
 
 def head_lines(shipped: Shipped, context: RenderContext) -> list[Line]:
@@ -25,7 +29,14 @@ def head_lines(shipped: Shipped, context: RenderContext) -> list[Line]:
     covered = shipped.coverage
     days = period(covered.since, covered.until, context)
     title = joined(["Shipped", repo_names(covered.repos), _span(shipped.tags), days])
-    return [line(title, kind="title"), line(_tally(shipped)), *gap_lines(covered.gaps, context)]
+    warnings = gap_lines(covered.gaps, context)
+    return [line(title, kind="title"), line(_tally(shipped)), *warnings, *_basis(shipped)]
+
+
+def comparison_url(shipped: Shipped) -> str:
+    """GitHub's page of the commits that were compared."""
+    (repo,) = shipped.coverage.repos
+    return f"{repo.url}/compare/{quote(shipped.tags[0])}...{quote(shipped.compared)}"
 
 
 def release_lines(releases: Sequence[tuple[Repo, Release]], context: RenderContext) -> list[Line]:
@@ -67,6 +78,16 @@ def folded_lines(merges: Sequence[Item], context: RenderContext) -> list[Line]:
     return [each for label in marked_first for each in fold(label, by_label[label])]
 
 
+def _basis(shipped: Shipped) -> list[Line]:
+    """What a span of tags goes by."""
+    if shipped.compared:
+        link = Span("All commits", comparison_url(shipped))
+        return [line(link, ", also those without a pull request", kind="note")]
+    if shipped.tags:
+        return [line(BY_DATE)]
+    return []
+
+
 def _span(tags: Sequence[str]) -> str:
     """Such as "v1.0 to v1.1" or "since v1.1"."""
     shown = [clip(tag, NAME_WIDTH) for tag in tags]
@@ -88,6 +109,8 @@ def _tally(shipped: Shipped) -> str:
 
 
 def _nothing(shipped: Shipped) -> str:
+    if shipped.compared:
+        return "No pull request to list."
     if shipped.coverage.gaps or not shipped.coverage.repos:
         return "No merge or release is stored for this time."
     return "Nothing was merged or released."

@@ -75,10 +75,13 @@ def _with_the_rest_counted(
 
 
 def _left_out_line(left_out: Sequence[Item], shipped: Shipped) -> Line:
+    lead = f"{len(left_out):,} more did not fit. On GitHub: "
+    if shipped.compared:
+        return line(lead, Span("all commits", lines.comparison_url(shipped)))
     counts = Counter(item.repo for item in left_out)
     covered = shipped.coverage
     query = f"is:pr closed:{iso(covered.since)}..{iso(covered.until)}"
     searches = []
     for repo, number in counts.most_common(MOST_COUNTED_REPOS):
         searches.append(Span(f"{number:,} in {repo.name}", github_search(repo, query)))
-    return line(f"{len(left_out):,} more did not fit. On GitHub: ", joined(searches, ", "))
+    return line(lead, joined(searches, ", "))
