@@ -24,8 +24,10 @@ from bot.render.backfill import progress_page
 from bot.render.card import compact_card, full_card
 from bot.render.catchup import CatchUp, catchup_page
 from bot.render.comments import reply_page
-from bot.render.digest.layout import digest_pages
-from bot.render.document import Page
+from bot.render.digest.contents import entries
+from bot.render.digest.layout import MOST_REPLIES, digest_pages
+from bot.render.digest.replies import reply_lines
+from bot.render.document import Page, notice, page
 from bot.render.queue import Queue, QueuePart, queue_page
 from bot.render.repo_events import repo_events_page
 from bot.render.shipped.layout import shipped_pages
@@ -53,7 +55,18 @@ def home(day: Day) -> Page:
 
 
 def _digest(day: Day) -> list[Page]:
-    return digest_pages(day.news, day.bot.context())
+    """The day fits one screen, so its thread repeats what a busier day would leave to it."""
+    context = day.bot.context()
+    first, *_ = digest_pages(day.news, context)
+    replies = reply_lines(entries(day.news, context), day.news, MOST_REPLIES)
+    return [first, *(page(*lines) for lines in replies)]
+
+
+def _longest(day: Day) -> list[Page]:
+    """Slack's limit on the size of a message is undocumented, so ours is a guess."""
+    first, *_ = digest_pages(day.news, day.bot.context())
+    overfull = Page(first.lines * 10)
+    return [notice("The reply below is as long as a message of Pullbrief's gets."), overfull]
 
 
 def _lookup(day: Day) -> list[Page]:
@@ -153,4 +166,5 @@ SAMPLES = (
     Sample("shipped report", [OUTBOX_NAMES["shipped"]], _shipped),
     Sample("stats", [PREPARED], _stats),
     Sample("backfill", [BACKFILL], _backfill),
+    Sample("longest message", [], _longest),
 )

@@ -11,6 +11,8 @@ from config.errors import Problem
 from config.network import obstacle
 
 ADVICE = "Let this machine, and any proxy or firewall, open WebSockets to *.slack.com."
+SILENT = logging.Logger("silent", logging.CRITICAL)
+"""For a socket whose failures we put into words ourselves."""
 
 
 def proxy_for(url: str, proxy: str | None) -> str | None:
@@ -29,7 +31,7 @@ def try_socket(slack: Workspace, app_token: str) -> None:
     url = slack.socket_url(app_token)
     connection = Connection(
         url,
-        logging.Logger("silent", logging.CRITICAL),
+        SILENT,
         proxy=proxy_for(url, slack.client.proxy),
         ssl_context=slack.client.ssl,
         on_error_listener=errors.append,

@@ -21,9 +21,9 @@ from bot.slack.workspace import Workspace
 from config.errors import Problem
 
 TEST_BUTTON = Button("Test the click", f"{SAMPLE}:test")
-CLICK = "a click"
-FORM = "opening a form"
-SAVING = "saving a form"
+CLICK = "A click"
+FORM = "Opening a form"
+SAVING = "Saving a form"
 
 _ACTION = re.compile(f"^{SAMPLE}:")
 _ONLY_FOR_YOU = {"response_type": "ephemeral", "replace_original": False}
@@ -70,11 +70,11 @@ def _try_everything(slack: Workspace, body: Json) -> None:
     aside = block_kit.message(notice("Sample: a message for you alone. Your Home tab has one too."))
     attempts: dict[str, Callable[[], object]] = {
         FORM: partial(_open_form, slack, body["trigger_id"], f"{channel} {ts}"),
-        "an answer to a click": partial(_respond, body["response_url"], reply),
-        "an ephemeral message": partial(
+        "An answer to a click": partial(_respond, body["response_url"], reply),
+        "An ephemeral message": partial(
             slack.call, "chat.postEphemeral", channel=channel, user=user, **aside
         ),
-        "the Home tab": partial(_publish_home, slack, user),
+        "The Home tab": partial(_publish_home, slack, user),
     }
     outcomes = [tried(subject, attempt) for subject, attempt in attempts.items()]
     tell(slack, channel, ts, [Outcome(CLICK), *outcomes])

@@ -51,15 +51,15 @@ class _Posting:
 
     def run(self) -> None:
         """Everything in turn, unless not even a plain message can be posted."""
-        if not self._tell(tried("posting", self._open)):
+        if not self._tell(tried("Posting", self._open)):
             return
         with stored_day() as day:
             for sample in SAMPLES:
                 post = partial(self._post_sample, sample, sample.draw(day))
-                self._tell(tried(f"the {sample.name}", post))
-        self._tell(tried("an edit", self._edit))
-        self._tell(tried("finding a message by its metadata", self._find_opening))
-        self._tell(tried("finding a reply by its metadata", self._find_reply))
+                self._tell(tried(f"The {sample.name}", post))
+        self._tell(tried("An edit", self._edit))
+        self._tell(tried("Finding a message by its metadata", self._find_opening))
+        self._tell(tried("Finding a reply by its metadata", self._find_reply))
         await_click(self._bot, self._report, self._channel)
 
     def _tell(self, outcome: Outcome) -> bool:

@@ -2,12 +2,14 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from bot.core import Bot
-from bot.demo.trials import Outcome, told, tried
+from bot.demo.trials import Outcome, told
 from bot.render import block_kit
 from bot.render.document import line, notice, page
+from bot.slack.api import SlackFailure
 from config.errors import Problem
 from handlers.slack.samples import CLICK, FORM, SAVING, TEST_BUTTON
 from handlers.terminal.findings import Finding, Report
@@ -21,14 +23,14 @@ _PROMPT = page(
     line("Last step of the test: press this button, and then Save in the form that opens."),
     buttons=[TEST_BUTTON],
 )
-_OVER = notice("The test is over. These samples can be deleted.")
+_OVER = notice("The test is over. Its results are in the terminal.")
 
 
 def finding(outcome: Outcome) -> Finding:
     """An outcome as a line of the report."""
     if outcome.error:
-        return Finding("FAIL", f"Slack did not take {outcome.subject}: {outcome.error}")
-    return Finding("ok", f"Slack took {outcome.subject}.")
+        return Finding("FAIL", f"{outcome.subject} failed: {outcome.error}")
+    return Finding("ok", f"{outcome.subject} works.")
 
 
 def await_click(bot: Bot, report: Report, channel: str) -> None:
@@ -47,8 +49,8 @@ def _ask(bot: Bot, report: Report, channel: str, socket: SpareSocket) -> None:
     try:
         _follow(report, partial(told, bot.slack, channel, ts), socket)
     finally:
-        over = block_kit.message(_OVER)
-        tried("", partial(bot.slack.call, "chat.update", channel=channel, ts=ts, **over))
+        with suppress(SlackFailure):  # an edit has been reported on already
+            bot.slack.call("chat.update", channel=channel, ts=ts, **block_kit.message(_OVER))
 
 
 def _follow(report: Report, read: Callable[[], list[Outcome]], socket: SpareSocket) -> None:
