@@ -54,6 +54,14 @@ def without_courtesy(text: str) -> str:
     return without_closing(f"_ {tidy(as_typed(text))}").removeprefix("_").strip()
 
 
+def label_words(text: str) -> str:
+    """The same, but an emoji at the end stays, since it may be a label's."""
+    plain = tidy(as_typed(text))
+    if plain.endswith(":"):
+        return plain
+    return without_courtesy(text)
+
+
 def split_names(plain: str) -> list[str]:
     """The names in a list, where quotes hold one with spaces together."""
     return [quoted or word for quoted, word in _NAME.findall(plain)]

@@ -40,6 +40,7 @@ _WITH_TEXT = ("approve", "changes", "comment")
 _WITH_NAMES = ("request", "assign", "label")
 _METHODS = ("", "merge", "squash", "rebase")
 _PLEASE = re.compile(r"(?:please|pls|plz)?[.!]?", re.IGNORECASE)
+_MORE_NUMBERS = re.compile(r"(?:and |& )?#?\d(?:[\d\s,#&]|and)*")
 _SLACK_ID = re.compile(r"@([UW][A-Z0-9]{2,})")
 _FILLER_WORDS = ("and", "&", "to", "from")
 
@@ -93,7 +94,7 @@ def _with_text(request: Request, draft: Action, text: str) -> Action:
 def _on_thread(request: Request, draft: Action, ref: Ref | None, text: str) -> Answer:
     if ref is None:
         raise _misused(request, draft.verb)
-    draft = _completed(request, draft, words.without_courtesy(text))
+    draft = _completed(request, draft, text)
     require_login(request.bot, request.user)
     item = request.lookup(ref).only(ref)
     if draft.verb == "merge":
@@ -101,9 +102,14 @@ def _on_thread(request: Request, draft: Action, ref: Ref | None, text: str) -> A
     return _act(request, _aimed(request, draft, item, ref))
 
 
-def _completed(request: Request, draft: Action, plain: str) -> Action:
+def _completed(request: Request, draft: Action, text: str) -> Action:
     """An action with its names or its method. Words that it has no use for are a mistake."""
     verb = draft.verb
+    plain = words.without_courtesy(text)
+    if verb == "label":
+        plain = words.label_words(text)
+    if verb == "approve" and _MORE_NUMBERS.fullmatch(plain):
+        raise Mistake("Approve one pull request at a time.")
     if verb in _WITH_NAMES and (listed := _names(request, verb, plain)):
         return replace(draft, names=listed)
     if verb == "merge" and (method := bare(plain).lower().lstrip("-")) in _METHODS:

@@ -107,6 +107,13 @@ def test_a_request_that_was_refused_can_be_made_again(service, repo, pull):
     assert "Closed" in do(service, Action("close", pull.id))
 
 
+def test_a_stale_approval_that_is_delivered_again_is_not_of_the_new_head(service, pull):
+    seen = pull.head_commit
+    for commit in (seen, pull.push()):
+        do(service, Action("approve", pull.id, sha=commit.oid))
+    assert not written(service)
+
+
 def test_an_expired_token_is_renewed_for_the_rest_api_too(service, repo, pull):
     run = repo.run("failure", pull=pull)
     service.wait(9 * HOUR)

@@ -90,6 +90,8 @@ def test_labels_are_found_in_any_case_and_an_unknown_one_stops_all(service, pull
     assert not written(service)
     typed(service, "label 1 Good first issue, “BUG” :bug: crash")
     assert pull.labels == ["good first issue", "bug", "🐛 Crash"]
+    pull.repo.labels.append("ship 🚀")
+    assert "Added ship 🚀 to" in typed(service, "label 1 ship :rocket:").text
 
 
 def test_an_issue_is_opened_closed_and_reopened(service, repo, pull):
@@ -153,6 +155,7 @@ def test_after_a_push_an_approval_shows_what_changed_and_offers_the_new_head(ser
     ("words", "complaint"),
     [
         ("approve", "Type /pr approve 10566"),
+        ("approve 1, 2 and #3", "one pull request at a time"),
         ("comment 1", "and your comment"),
         ("close 1 as a duplicate", "Type /pr close 10566."),
         ("merge 1 fast", "squash, merge or rebase"),

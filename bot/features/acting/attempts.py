@@ -114,7 +114,10 @@ def _dropped(look: Look, plan: Plan) -> tuple[str, ...]:
     """Where this look fails, the errand stays unfinished: adding a name again does no harm."""
     if not plan.lacking:
         return ()
-    return tuple(_plan(look).lacking)
+    try:
+        return tuple(_plan(look).lacking)
+    except Problem as problem:
+        raise Unavailable(str(problem)) from None
 
 
 def _found_after_all(look: Look, plan: Plan) -> Result | None:

@@ -33,8 +33,11 @@ def carry_on(bot: Bot, errand: Errand, target: Target) -> Outcome | None:
 
 
 def close(bot: Bot, errand: Errand, outcome: Outcome) -> None:
-    """End an errand. It comes last, so that a restart before it still tells the person."""
-    if outcome.failed:
+    """End an errand. It comes last, so that a restart before it still tells the person.
+
+    One that failed may be asked for again, unless that could aim it at a newer commit.
+    """
+    if outcome.failed and not errand.action.sha:
         actions.remove(bot.store, errand.key)
     else:
         actions.finish(bot.store, errand.key)

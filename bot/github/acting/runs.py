@@ -51,14 +51,21 @@ def _own_environments(look: Look, waiting: list[Json]) -> list[Json]:
 
 
 def _runs_meant(look: Look) -> list[Json]:
+    if look.before:
+        return [_run(look, int(each.partition(":")[0])) for each in look.before]
     if look.action.run_id:
-        return [look.client.get(f"{_runs_path(look)}/{look.action.run_id}", {}).body]
+        return [_run(look, look.action.run_id)]
     node = look.read("Triage")
-    if look.action.sha and look.before is None:
+    if look.action.sha:
         look.require_head(node)
     listing = look.client.get(_runs_path(look), {"head_sha": node["headRefOid"], "per_page": PAGE})
     oldest_first = sorted(listing.body["workflow_runs"], key=lambda run: run["id"])
     return list({(run["workflow_id"], run["event"]): run for run in oldest_first}.values())
+
+
+def _run(look: Look, run_id: int) -> Json:
+    run: Json = look.client.get(f"{_runs_path(look)}/{run_id}", {}).body
+    return run
 
 
 def _nothing_failed(runs: list[Json]) -> Problem:

@@ -116,4 +116,4 @@ def _labels_meant(typed: Sequence[str], labels: Sequence[str]) -> list[str]:
 
 def _plain(name: str) -> str:
     """Slack sends an emoji as its shortcode, and a label may hold either."""
-    return " ".join(with_emoji(name).replace("\ufe0f", "").lower().split())
+    return " ".join(with_emoji(name).replace("\ufe0f", "").lower().rstrip(".").split())

@@ -50,6 +50,7 @@ def confirmation_page(
         line(bold("Merge "), _subject(item), "?", kind="entry"),
         line(_how(item.thread, offer), kind="detail"),
         *(standing or [line(IN_FAVOUR, "nothing stands in the way")]),
+        _later_changes(offer),
         _other_methods(offer, options),
         buttons=[action_button(_label(item, offer), offer)],
     )
@@ -101,6 +102,12 @@ def _label(item: Item, offer: Action) -> str:
     if item.summary.blockers:
         return "Merge anyway"
     return "Merge"
+
+
+def _later_changes(offer: Action) -> Line | None:
+    if offer.verb != "auto_merge":
+        return None
+    return line("Auto-merge stays on through later pushes and holds.", kind="note")
 
 
 def _other_methods(offer: Action, options: MergeOptions) -> Line | None:

@@ -41,11 +41,11 @@ def change_lines(action: Action, item: Item, events: Sequence[Event]) -> list[Li
 
 
 def _since(sha: str, events: Sequence[Event]) -> list[Event]:
-    """Empty where that commit is not among them, so that nothing old is called new."""
+    """Only the last where that commit is not among them, so that nothing old is called new."""
     pushes = [each for each in events if each.kind in PUSHES]
     later = list(takewhile(lambda each: each.sha != sha, reversed(pushes)))
     if len(later) == len(pushes):
-        return []
+        return later[:1]
     return later[::-1]
 
 
