@@ -16,6 +16,7 @@ from bot.times import iso
 TRIES = 60
 WITHOUT_LINKS = ("help", "list", "settings")
 SEARCHES = ("test", "wallet descriptor", "the", "fee estimation is:open", "race author:sipa", "c++")
+NARROWED = ("the is:merged", "the label:wallet", "the author:sipa", "the base:master is:closed")
 QUALIFIERS_ALONE = ("is:merged", "label:wallet", "base:master is:open", "author:sipa")
 TIMED_COMMANDS = ("sync", "digest --offline --since 7d", "search --offline the", "export", "doctor")
 RECENT_EVENTS = 1500
@@ -114,6 +115,8 @@ def _in_slack(stage: Stage, history: History) -> Iterator[Figure]:
     yield _over_help("Home", homes, floor, 50)
     searches = _time_commands(stage, [f"search {words}" for words in SEARCHES])
     yield _over_help("Search", searches, floor, 200)
+    narrowed = _time_commands(stage, [f"search {words}" for words in NARROWED])
+    yield _over_help("Search for a common word with qualifiers", narrowed, floor, 200)
     listings = _time_commands(stage, [f"search {words}" for words in QUALIFIERS_ALONE])
     yield _over_help("Search by qualifiers alone", listings, floor, 200)
 

@@ -69,7 +69,8 @@ def parse_ref(text: str) -> Ref | None:
 
 def _parse_number(digits: str) -> int:
     if len(digits) > _MOST_DIGITS or not 0 < int(digits) <= LARGEST_NUMBER:
-        raise Mistake(f"No pull request or issue has the number {digits[:_DIGITS_SHOWN]}.")
+        shown = digits[:_DIGITS_SHOWN]
+        raise Mistake(f"No pull request, issue or discussion has the number {shown}.")
     return int(digits)
 
 

@@ -1,7 +1,7 @@
 """What a digest, a board or a report is about."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bot.core import Bot
 from bot.model.audiences import Audience, Channel, Operator
@@ -11,7 +11,7 @@ from bot.privacy import carries, lacks_external, visible_among
 from bot.routing.filters import Teams, passes
 from bot.store import subscriptions
 from config.schedule import ScheduleKind
-from config.selection import Filter
+from config.selection import Filter, FilterKind
 
 FilterSets = Sequence[Sequence[Filter]]
 """The filters of each of several subscriptions."""
@@ -30,9 +30,21 @@ class Scope:
     channel: str | None = None
     """The one whose subscriptions it follows."""
 
+    @property
+    def filter_kinds(self) -> set[FilterKind]:
+        """The kinds of filter that apply to any of its repositories."""
+        if self.filters is None:
+            return set()
+        sets = [filters for repo in self.repos for filters in self.filters[repo.id]]
+        return {each.kind for filters in sets for each in filters}
+
     def is_filtered(self, repo_id: str) -> bool:
         """Whether any filter applies to a repository."""
         return self.filters is not None and any(self.filters[repo_id])
+
+    def narrowed(self, repos: Sequence[Repo]) -> "Scope":
+        """The same with only some of its repositories, so that it warns of no others."""
+        return replace(self, repos=repos, patterns=())
 
     def includes(self, thread: Thread, teams: Teams) -> bool:
         """Whether a thread passes the filters of at least one subscription."""

@@ -7,7 +7,8 @@ from bot.model.backfills import ENDED, Backfill
 from bot.model.threads import Repo
 from bot.render.context import RenderContext
 from bot.render.document import Line, Page, bold, joined, line, page
-from bot.render.phrases import count, names
+from bot.render.headings import repo_names
+from bot.render.phrases import count
 from bot.text import clip
 from bot.times import GitHubTime
 
@@ -20,17 +21,10 @@ def day(at: GitHubTime, context: RenderContext) -> str:
     return f"{local.day} {local:%b %Y}"
 
 
-def repo_names(repos: Collection[Repo]) -> str:
-    """A few repositories by name, or the number of many."""
-    if len(repos) > 3:
-        return f"{len(repos):,} repositories"
-    return names(repo.name for repo in repos)
-
-
 def progress_page(parts: Mapping[Repo, Backfill], context: RenderContext) -> Page:
     """The state of one request, in all of its repositories."""
     every = list(parts.values())
-    subject = f"{repo_names(parts)} back to {day(every[0].since, context)}"
+    subject = [repo_names(list(parts)), f" back to {day(every[0].since, context)}"]
     failing = [_problem_line(repo, each) for repo, each in parts.items() if each.problem]
     return page(
         line(bold(_headline(every)), " · ", subject),

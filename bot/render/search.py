@@ -7,12 +7,15 @@ from bot.model import sources
 from bot.model.events import Event
 from bot.model.news import Gap
 from bot.model.threads import Item, Repo
-from bot.render.backfill import day, repo_names
+from bot.render.backfill import day
 from bot.render.context import RenderContext, prefixes
 from bot.render.document import Button, Line, Page, Span, code, joined, line, page
+from bot.render.headings import gap_lines, repo_names
 from bot.render.phrases import names
 from bot.text import clip
 from bot.times import GitHubTime
+
+TYPED_WIDTH = 200
 
 
 @dataclass(frozen=True)
@@ -46,10 +49,10 @@ class Findings:
 def search_page(found: Findings, context: RenderContext) -> Page:
     """The hits in the order given, and how far back the search looked."""
     context = replace(context, prefixes=prefixes({hit.item.repo for hit in found.hits}))
-    lines = [_headline(found)]
+    lines = [_headline(found), *gap_lines(found.gaps, context)]
     for hit in found.hits:
         lines += _hit_lines(hit, context)
-    return page(*lines, _reach_line(found, context), _gaps_line(found.gaps))
+    return page(*lines, _reach_line(found, context))
 
 
 def with_backfill_offer(
@@ -81,11 +84,12 @@ def _narrowing(found: Findings) -> list[str]:
 
 
 def _headline(found: Findings) -> Line:
+    typed = f"“{clip(found.typed, TYPED_WIDTH)}”"
     if not found.hits:
-        return line(f"Nothing matches “{found.typed}”.")
+        return line(f"Nothing matches {typed}.")
     if found.has_words:
-        return line(f"Best matches for “{found.typed}”", kind="title")
-    return line(f"Latest matches for “{found.typed}”", kind="title")
+        return line(f"Best matches for {typed}", kind="title")
+    return line(f"Latest matches for {typed}", kind="title")
 
 
 def _hit_lines(hit: Hit, context: RenderContext) -> list[Line]:
@@ -109,16 +113,9 @@ def _reach_line(found: Findings, context: RenderContext) -> Line:
         return line(f"No repository here is called {clip(names(found.named_repos), 100)}.")
     if found.reach is None:
         return line("Nothing is synced here yet.")
-    said = f"Searched {repo_names(found.repos)} back to {day(found.reach, context)}"
+    said = ["Searched ", repo_names(found.repos), f" back to {day(found.reach, context)}"]
     if found.is_filtered:
-        said += ", within this channel's filters"
+        said.append(", within this channel's filters")
     if found.hits:
         return line(said, kind="note")
     return line(said, ".")
-
-
-def _gaps_line(gaps: Sequence[Gap]) -> Line | None:
-    if not gaps:
-        return None
-    behind = names(gap.name for gap in gaps)
-    return line(f"Not up to date, so matches may be missing: {behind}", kind="note")

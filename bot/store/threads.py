@@ -30,6 +30,12 @@ class Wait(NamedTuple):
     updated_at: GitHubTime
 
 
+def is_merged(alias: str) -> str:
+    """SQL for whether a row's pull request was merged, be it by a bot that only closed it."""
+    merged = f"json_extract({alias}.thread, '$.state') = 'merged'"
+    return f"({merged} OR json_extract({alias}.summary, '$.landed') IS 1)"
+
+
 def select(store: Store, where: str, *values: object) -> list[Item]:
     """The threads that meet a condition on `t`. For this package's own use."""
     rows = store.run(
@@ -61,6 +67,12 @@ def numbered(store: Store, repo_ids: Iterable[str], number: int, most: int = 6) 
         json_list(repo_ids),
         most,
     )
+
+
+def at_path(store: Store, number: int, path: str) -> list[Item]:
+    """The threads of this number whose address ends in a path, which is in lower case."""
+    ending = "lower(substr(json_extract(t.thread, '$.url'), -length(?2)))"
+    return select(store, f"t.number = ?1 AND {ending} = ?2", number, path)
 
 
 def total(store: Store) -> int:

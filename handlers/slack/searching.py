@@ -1,10 +1,12 @@
 """Commands that search the store, and make it reach further back."""
 
 from bot.features.backfill import asking
+from bot.features.repo_words import repos_called, repos_named
 from bot.features.search import find
-from bot.features.search_terms import repos_called
 from bot.model.threads import Repo
-from bot.render.backfill import day, repo_names
+from bot.render.backfill import day
+from bot.render.document import line
+from bot.render.headings import repo_names
 from bot.render.search import search_page, with_backfill_offer
 from bot.text import clip
 from bot.times import GitHubTime
@@ -48,14 +50,14 @@ def _time_and_repos(request: Request, text: str) -> tuple[str, list[Repo]]:
         key, value = key_and_value(word)
         if key == "repo":
             named.append(value)
-        elif "/" in word or repos_called(known, [word]):
+        elif "/" in word or repos_named(word, known):
             named.append(word)
         else:
             time.append(word)
     if not time:
         raise Mistake(f"How far back? Type {request.bot.settings.command} backfill 1y, or a date.")
     for name in named:
-        if not repos_called(known, [name]):
+        if not repos_named(name, known):
             raise Mistake(f"{clip(name, 60)} is neither a time nor a repository subscribed here.")
     if not known:
         raise Mistake("Nothing is synced here yet. Try again in a minute.")
@@ -75,4 +77,5 @@ def _start(request: Request, repos: list[Repo], since: GitHubTime) -> str:
     asking.start(bot, request.user, new, since)
     request.shared.send_soon()
     request.shared.poll_soon()
-    return f"Reading {repo_names(new)} back to {date}. It alerts nobody. A DM shows progress."
+    where = line(repo_names(new)).text
+    return f"Reading {where} back to {date}. It alerts nobody. A DM shows progress."

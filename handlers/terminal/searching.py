@@ -8,9 +8,10 @@ from bot.features.scope import Scope
 from bot.features.search import find
 from bot.features.search_terms import QUALIFIERS, parse_search
 from bot.model.summaries import Quote
-from bot.render.json_format import item_data
-from bot.render.search import Hit, search_page, with_sync_offer
+from bot.render.json_format import gaps_data, item_data
+from bot.render.search import Findings, Hit, search_page, with_sync_offer
 from bot.store import repos
+from bot.times import iso
 from config.errors import Mistake
 from config.typed import key_and_value
 from handlers.terminal import output, session
@@ -29,7 +30,7 @@ def search(words: Sequence[str], output_format: Format, *, offline: bool) -> Non
     output.show(
         output_format,
         lambda: [with_sync_offer(search_page(found, bot.context()), found)],
-        lambda: {"items": [_hit_data(hit) for hit in found.hits]},
+        lambda: _findings_data(found),
     )
     if not complete:
         raise typer.Exit(1)
@@ -42,6 +43,14 @@ def _requoted(word: str) -> str:
     if key == "label" and " " in value.strip() and '"' not in value and not has_another:
         return f'{key}:"{value.strip()}"'
     return word
+
+
+def _findings_data(found: Findings) -> dict[str, object]:
+    since = None
+    if found.reach:
+        since = iso(found.reach)
+    items = [_hit_data(hit) for hit in found.hits]
+    return {"items": items, "since": since, "gaps": gaps_data(found.gaps)}
 
 
 def _hit_data(hit: Hit) -> object:

@@ -60,7 +60,7 @@ def test_an_unknown_qualifier_is_named_unless_it_is_quoted(word):
 
 
 def test_filters_hold_however_many_newer_matches_they_exclude(service, repo, monkeypatch):
-    monkeypatch.setattr("bot.store.search.NEWEST_MATCHES", 2)
+    monkeypatch.setattr("bot.store.finding.MOST_RANKED", 2)
     wanted = repo.pull("Retry uploads", labels=["bug"])
     service.start(subscription(filters=["+label:bug"]))
     others = [repo.pull("Retry") for _ in range(5)]
@@ -117,6 +117,6 @@ def test_the_button_under_nothing_starts_a_backfill(service, slack, repo):
 
 def test_a_store_that_is_behind_is_said_to_be(service, repo):
     service.start(subscription())
-    assert "Not up to date" not in service.command("search zebra").text
+    assert "not synced" not in service.command("search zebra").text
     service.wait(DAY)
-    assert "Not up to date" in service.command("search zebra").text
+    assert "acme/api: not synced since 4 Mar" in service.command("search zebra").text

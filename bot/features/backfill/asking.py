@@ -33,8 +33,10 @@ def within_retention(bot: Bot, since: GitHubTime) -> GitHubTime:
     return since
 
 
-def time_to_offer(bot: Bot, reach: GitHubTime) -> str | None:
+def time_to_offer(bot: Bot, reach: GitHubTime | None) -> str | None:
     """A TIME that reads further back than this, if there is one."""
+    if reach is None:
+        return None
     for typed in USUAL_REACHES:
         since = typed_start(bot, typed)
         kept = within_retention(bot, since)

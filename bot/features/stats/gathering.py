@@ -45,8 +45,7 @@ def _courses(bot: Bot, scope: Scope, covered: Coverage) -> list[Course]:
     repo_ids = [repo.id for repo in scope.repos]
     stored = reports.courses(bot.store, repo_ids, covered.earlier_since, covered.until)
     courses = [each for each in stored if each.owner or is_agent(each.author, bot.policy)]
-    is_filtered = any(map(scope.is_filtered, repo_ids))
-    if not is_filtered and not is_filtered_for(bot, scope.repos, scope.audience):
+    if not scope.filter_kinds and not is_filtered_for(bot, scope.repos, scope.audience):
         return courses  # which spares loading a year's threads
     items = threads.get_many(bot.store, [each.id for each in courses]).values()
     shown = {item.thread.id for item in in_scope(bot, scope, items)}
