@@ -25,7 +25,6 @@ from bot.times import GitHubTime
 from config.selection import Filter
 
 MOST_PAGES = 4
-_FIRST_TIME = frozenset({"FIRST_TIMER", "FIRST_TIME_CONTRIBUTOR"})
 
 
 @dataclass(frozen=True)
@@ -38,6 +37,8 @@ class Narrowing:
     """Empty for all."""
     repo_words: Sequence[str] = ()
     """Those as they were typed."""
+    skipped: int = 0
+    """How many were shown by the parts before this one."""
 
 
 _WHOLE = Narrowing()
@@ -46,7 +47,7 @@ _WHOLE = Narrowing()
 def board_of(bot: Bot, scope: Scope, narrowing: Narrowing = _WHOLE) -> Board:
     """The open pull requests of a scope, as far as its audience may see them."""
     if narrowing.repos:
-        scope = replace(scope, repos=narrowing.repos, patterns=())
+        scope = scope.narrowed(narrowing.repos)
     now = bot.now()
     workdays = workdays_by_repo(bot, scope.repos, scope.channel)
     due = deadlines(bot, workdays)
@@ -62,6 +63,7 @@ def board_of(bot: Bot, scope: Scope, narrowing: Narrowing = _WHOLE) -> Board:
         workdays=workdays,
         gaps=gaps(bot, scope.repos, scope.patterns, now, now),
         away=away_logins(bot),
+        skipped=narrowing.skipped,
     )
 
 
@@ -73,7 +75,7 @@ def items_of(bot: Bot, places: Sequence[Place]) -> dict[str, Item]:
 
 def slack_board(bot: Bot, board: Board, context: RenderContext) -> list[Page]:
     """A board in a few messages. Only what they can describe is read in full."""
-    described = most_telling(board)[: MOST_DESCRIBED * MOST_PAGES]
+    described = most_telling(board)[board.skipped :][: MOST_DESCRIBED * MOST_PAGES]
     return board_pages(board, items_of(bot, described), context, MOST_PAGES)
 
 
@@ -118,7 +120,7 @@ def _place(pull: OpenPull, repo: Repo, deadline: Deadline, now: GitHubTime) -> P
     holds: dict[Flag, bool] = {
         "overdue": is_late and is_chased(pull.chore),
         "unanswered": _is_unanswered(pull),
-        "first-time": _is_first_time(pull),
+        "first-time": pull.is_first and pull.owner == pull.author,
         "idle": now - pull.updated_at > IDLE_SECONDS,
     }
     flags = tuple(flag for flag, is_so in holds.items() if is_so)
@@ -134,14 +136,3 @@ def _is_unanswered(pull: OpenPull) -> bool:
         return False
     own = (pull.author.lower(), pull.owner.lower())
     return all(login.lower() in own for login in pull.participants)
-
-
-def _is_first_time(pull: OpenPull) -> bool:
-    """Whether its author is a person with no commit in the repository.
-
-    To some tokens GitHub says only "NONE" of those, as it may of a private member. A fork tells
-    them apart.
-    """
-    if pull.owner != pull.author:
-        return False
-    return pull.association in _FIRST_TIME or (pull.association == "NONE" and pull.from_fork)

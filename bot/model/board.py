@@ -29,9 +29,8 @@ class OpenPull:
     url: str
     updated_at: GitHubTime
     author: str
-    association: str
-    """Its author's tie to the project."""
-    from_fork: bool
+    is_first: bool
+    """GitHub calls its author a first-time contributor, and no merge of theirs is stored there."""
     has_requests: bool
     """Someone's review is asked for."""
     turn: Turn
@@ -67,5 +66,7 @@ class Board:
     """The filters that were typed."""
     workdays: Mapping[str, Workdays] = field(default_factory=dict)
     """By repository id."""
+    skipped: int = 0
+    """How many were shown by the parts before this one, where Slack cannot hold it at once."""
     pinged: Sequence[str] = ()
     """The Slack ids of those whom it mentions."""

@@ -68,8 +68,10 @@ def test_what_was_idle_before_the_first_sync_is_folded_and_can_be_unfolded(servi
         ("overdue", [1]),
         ("`Overdue`, please", [1]),
         ("unanswered", [1, 4]),
-        ("first-time", [3, 4]),
-        ("first-time unanswered", [4]),
+        ("first-time", [3]),
+        ("First time contributors.", [3]),
+        ("overdue reviews", [1]),
+        ("first-time unanswered", []),
         ("+label:“needs docs”", [3]),
         ("-author:dependabot label: bug", [1]),
         ("API overdue", [1]),
@@ -209,6 +211,11 @@ def test_a_crowded_board_fits_slack_and_links_or_counts_each_once(
     linked = [link for link in links(answer) if "/pull/" in link]
     assert len(linked) == len(set(linked)) > 100
     assert len(linked) == 260 or f"{260 - len(linked)} of these did not fit" in text(answer)
+    part = answer
+    while len(linked) < 260:
+        part = slack.click(ALICE, part[-1], f"Show the other {260 - len(linked)}")
+        linked += [link for link in links(part) if "/pull/" in link]
+    assert sorted(linked) == sorted(pull.url for pull in repo.threads)
     slack.click(ALICE, answer[0], "Share")
     service.send()
     assert "rest is" not in json.dumps([each.body for each in answer + slack.messages(DEV)])

@@ -39,11 +39,18 @@ def front_lines(board: Board, context: RenderContext) -> list[Line]:
 
 def buttons(board: Board) -> list[Button]:
     """One for each flag that the board can be narrowed to."""
-    found = []
-    for flag in _flagged(board):
-        command = " ".join(["board", *board.only, flag, *board.repo_words, *board.filters])
-        found.append(Button(_LABELS[flag], "pick", command))
-    return found
+    return [Button(_LABELS[flag], "pick", _command(board, flag)) for flag in _flagged(board)]
+
+
+def next_button(board: Board, left_out: int) -> Button:
+    """The way to those at a board's end that had no room."""
+    shown = len(board.places) - left_out
+    return Button(f"Show the other {left_out:,}", "pick", _command(board, f"after:{shown}"))
+
+
+def _command(board: Board, word: str) -> str:
+    """What asks for the same board, with one more word."""
+    return " ".join(["board", word, *board.only, *board.repo_words, *board.filters])
 
 
 def _subject(board: Board) -> str:
@@ -53,6 +60,8 @@ def _subject(board: Board) -> str:
     words.append(", ".join(_KINDS[flag] for flag in board.only))
     if board.filters:
         words.append(f"with {' '.join(board.filters)}")
+    if board.skipped:
+        words.append(f"after the first {board.skipped:,}")
     return " ".join(filter(None, words))
 
 

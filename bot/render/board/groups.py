@@ -1,6 +1,7 @@
 """Under which heading of a board each pull request stands."""
 
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from bot.model.board import Board, Place
 from bot.model.summaries import Role
@@ -57,6 +58,12 @@ def most_telling(board: Board) -> list[Place]:
             priority = (_is_draft(place), rank // _TOGETHER, group.is_named, is_on_time)
             ranked.append((priority, place))
     return [place for _, place in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def in_order_shown(board: Board) -> list[Place]:
+    """All places, those first that get room first. Then each group's idle ones take turns."""
+    in_turn = zip_longest(*(group.idle for group in groups_of(board)))
+    return most_telling(board) + [place for places in in_turn for place in places if place]
 
 
 def _name(place: Place, board: Board) -> str:

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice
 
-from bot.model.board import IDLE_DAYS, Board, Place
+from bot.model.board import IDLE_DAYS, Board, OpenPull, Place
 from bot.model.threads import Item
 from bot.render import block_kit, phrases
 from bot.render.absence import away_phrase
 from bot.render.board.entries import entry
-from bot.render.board.front import buttons, front_lines
-from bot.render.board.groups import Group, groups_of, most_telling
+from bot.render.board.front import buttons, front_lines, next_button
+from bot.render.board.groups import Group, groups_of, in_order_shown
 from bot.render.context import RenderContext, prefixes
 from bot.render.document import Line, Page, Part, Span, bold, code, joined, line, page
 
@@ -39,7 +39,11 @@ def board_pages(
     del first[: len(_ROOM_FOR_NOTES)]
     if rest:
         first.append(line(f"Continued in {phrases.count(len(rest), 'more message')}", kind="note"))
-    return [page(*first, buttons=buttons(board)), *(page(*lines) for lines in rest)]
+    drawn = [page(*first, buttons=buttons(board)), *(page(*lines) for lines in rest)]
+    if layout.left_out:
+        onward = next_button(board, layout.left_out)
+        drawn[-1] = replace(drawn[-1], buttons=(*drawn[-1].buttons, onward))
+    return drawn
 
 
 def whole_board(board: Board, items: Mapping[str, Item], context: RenderContext) -> list[Page]:
@@ -57,18 +61,24 @@ class _Layout:
         self._context = replace(
             context, prefixes=prefixes(board.repos), workdays_by_repo=board.workdays
         )
-        self._groups = groups_of(board)
-        self._active = [place.pull.id for place in most_telling(board)]
-        in_turn = zip_longest(*(group.idle for group in self._groups))
-        self._idle = [place.pull.id for places in in_turn for place in places if place]
+        self._order = [place.pull.id for place in in_order_shown(board)[board.skipped :]]
+        unshown = set(self._order)
+        places = [place for place in board.places if place.pull.id in unshown]
+        self._groups = groups_of(replace(board, places=places))
+        self._active = sum(len(group.places) for group in self._groups)
         self._entries: dict[str, list[Line]] = {}
         self._described: set[str] = set()
         self._linked: set[str] = set()
 
+    @property
+    def left_out(self) -> int:
+        """How many had no room in the last `runs`."""
+        return len(self._order) - len(self._described) - len(self._linked)
+
     def runs(self, described: int, linked: int) -> Iterator[Sequence[Line]]:
         """Its lines, in runs that should each stay in one message."""
-        self._described = self._items.keys() & self._active[:described]
-        others = [each for each in self._active + self._idle if each not in self._described]
+        self._described = self._items.keys() & self._order[: min(described, self._active)]
+        others = [each for each in self._order if each not in self._described]
         self._linked = set(others[:linked])
         yield from ([each] for each in front_lines(self._board, self._context))
         unheaded = []
@@ -80,8 +90,8 @@ class _Layout:
         yield from self._fold("more", unheaded)
         idle = [(group, group.idle) for group in self._groups]
         yield from self._fold(f"idle for {IDLE_DAYS} days", idle)
-        if left_out := len(others) - len(self._linked):
-            yield [self._left_out_line(left_out)]
+        if self.left_out:
+            yield [self._left_out_line()]
 
     def _section(self, group: Group) -> Iterator[Sequence[Line]]:
         described = [place for place in group.places if place.pull.id in self._described]
@@ -115,10 +125,13 @@ class _Layout:
 
     def _links(self, places: Sequence[Place]) -> list[Span]:
         linked = [place.pull for place in places if place.pull.id in self._linked]
-        links = [self._context.numbered(pull.repo_id, pull.number, pull.url) for pull in linked]
+        links = [self._link(pull) for pull in linked]
         if links and len(links) < len(places):
             links.append(Span("…"))
         return links
+
+    def _link(self, pull: OpenPull) -> Span:
+        return replace(self._context.numbered(pull.repo_id, pull.number, pull.url), source=pull.id)
 
     def _away(self, group: Group) -> str:
         if not group.is_named:
@@ -130,7 +143,7 @@ class _Layout:
             return [Span(f"({away})")]
         return []
 
-    def _left_out_line(self, left_out: int) -> Line:
+    def _left_out_line(self) -> Line:
         slash = self._context.command
         ways: Part = [code(f"{slash} queue WHO"), " or ", code(f"{slash} board +label:NAME")]
-        return line(f"{left_out:,} of these did not fit. To see fewer, type ", ways, ".")
+        return line(f"{self.left_out:,} of these did not fit. To see fewer, type ", ways, ".")
