@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from functools import partial
 
 from apscheduler.schedulers.background import BackgroundScheduler
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from bot.core import Bot
 from bot.features.lookup.allowance import Allowance
@@ -18,7 +18,7 @@ from bot.features.subscriptions.configured import adopt_subscriptions
 from bot.features.troubles import report_troubles
 from bot.render.phrases import count
 from bot.store import backups, subscriptions
-from bot.times import MINUTE
+from bot.times import DAY, MINUTE
 from config.errors import Problem
 from config.settings import ProseSettings
 from handlers.service import health
@@ -27,6 +27,7 @@ from handlers.service.inbox import Inbox
 from handlers.service.jobs import Jobs
 from handlers.service.lanes import Lane
 from handlers.service.listening import Listening
+from handlers.service.lock import service_lock
 from handlers.service.sending import Sending
 from handlers.service.watching import ClockWatch, watching
 from handlers.slack.app import build_app
@@ -92,15 +93,18 @@ def _start_parts(
     sending = Sending(bot)
     jobs = Jobs(bot, sending.wake)
     scheduler = _schedule(bot, jobs)
+    routing = Lane("route", _logging_problems(jobs.alerting.alert), lambda: DAY)
     if bot.environment.can_sign_in:
         _schedule_signing_in(bot, scheduler, sending.wake)
+        _schedule_acting(bot, scheduler, routing.wake)
     clock = ClockWatch(scheduler)
     sending.start()
     stack.callback(sending.stop, STOP_SECONDS)
     scheduler.start()
     stack.callback(scheduler.shutdown, wait=False)
+    _start(routing, stack)
     poll_soon = _start_polling(bot, jobs, inbox, stack)
-    app = build_app(Shared(bot, Allowance(), poll_soon, sending.wake))
+    app = build_app(Shared(bot, Allowance(), poll_soon, sending.wake, routing.wake))
     listening = Listening(app, app_token)
     listening.connect(socket_url)
     stack.callback(listening.disconnect)
@@ -121,14 +125,18 @@ def _start_polling(bot: Bot, jobs: Jobs, inbox: Inbox, stack: ExitStack) -> Call
         follow = _logging_problems(glancing.follow_hints)
         lanes.append(Lane("hints", follow, glancing.seconds_to_hints, inbox.arrived))
     for lane in lanes:
-        lane.start()
-        stack.callback(lane.stop)
+        _start(lane, stack)
     return whole.wake
+
+
+def _start(lane: Lane, stack: ExitStack) -> None:
+    lane.start()
+    stack.callback(lane.stop)
 
 
 @contextmanager
 def _only_service(bot: Bot) -> Iterator[None]:
-    lock = FileLock(bot.store.beside("service.lock"), mode=0o600)
+    lock = service_lock(bot)
     try:
         lock.acquire(timeout=1)
     except Timeout:
@@ -167,6 +175,18 @@ def _schedule_signing_in(
     scheduler.add_job(_logging_problems(finish), "interval", seconds=1)
     sign_out = _logging_problems(partial(sign_out_departed, bot))
     scheduler.add_job(sign_out, "interval", hours=1, next_run_time=datetime.now(UTC))
+
+
+def _schedule_acting(
+    bot: Bot, scheduler: BackgroundScheduler, route_soon: Callable[[], None]
+) -> None:
+    from bot.features.acting.resuming import finish_interrupted
+
+    def finish() -> None:
+        if finish_interrupted(bot):
+            route_soon()
+
+    scheduler.add_job(_logging_problems(finish), "interval", seconds=1)
 
 
 def _schedule_prose(bot: Bot, settings: ProseSettings, scheduler: BackgroundScheduler) -> None:

@@ -15,11 +15,11 @@ from typing import IO
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
-from config.errors import Mistake, Problem
+from config.environment import port_number
+from config.errors import Problem
 from handlers.service.inbox import Inbox
 from handlers.service.webhooks import hint_in
 
-LARGEST_PORT = 65535
 LARGEST_BODY = 25 * 2**20
 """GitHub sends nothing larger."""
 IN_MEMORY = 2**18
@@ -46,8 +46,7 @@ def site(troubles: Callable[[], list[str]], secret: str, inbox: Inbox) -> web.Ap
 @contextmanager
 def serving(app: web.Application, port: str) -> Iterator[None]:
     """Answer on a port, in a thread of its own, for as long as the block lasts."""
-    if not (port.isdecimal() and int(port) <= LARGEST_PORT):
-        raise Mistake(f'PORT is "{port}". Give a number up to {LARGEST_PORT}, or leave it unset.')
+    number = port_number(port)
     log.addFilter(_is_our_fault)
     runner = web.AppRunner(
         app,
@@ -60,7 +59,7 @@ def serving(app: web.Application, port: str) -> Iterator[None]:
     loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, name="web", daemon=True).start()
     try:
-        asyncio.run_coroutine_threadsafe(_listen(runner, int(port)), loop).result()
+        asyncio.run_coroutine_threadsafe(_listen(runner, number), loop).result()
         yield
     finally:
         asyncio.run_coroutine_threadsafe(runner.cleanup(), loop).result()
