@@ -81,8 +81,9 @@ def _interest(store: Store, repo_id: str) -> Interest:
 
 
 def _with(interest: Interest, subscription: Subscription) -> Interest:
+    names_approvals = "workflows" in subscription.live or "deployments" in subscription.live
     return Interest(
-        workflows=interest.workflows or "workflows" in subscription.live,
+        workflows=interest.workflows or names_approvals,
         filters=interest.filters + subscription.workflow_filters,
         branches=interest.branches or "branches" in subscription.live,
     )
