@@ -27,7 +27,7 @@ class UnstoredTag(Mistake):
     ) -> None:
         lack = f"has no release since {iso(floor)[:10]} with the tag"
         super().__init__(_lacks(repo, lack, tags, known))
-        self.if_not_on_github = Mistake(_lacks(repo, "has no tag", tags, known))
+        self.if_not_on_github = no_such_tag(repo, tags, known)
 
 
 def shipped_by_dates(bot: Bot, scope: Scope, span: TagSpan) -> Shipped:
@@ -57,8 +57,13 @@ def start_on_github(bot: Bot, repo: Repo, span: TagSpan) -> GitHubTime:
     listed = run_one(bot.github.client(repo.owner), releases_back_to(repo.id, span.tags))
     listed.sort(key=lambda release: release.at)
     if missing := [tag for tag in span.tags if not tagged(listed, tag)]:
-        raise Mistake(_lacks(repo, "has no tag", missing, listed))
+        raise no_such_tag(repo, missing, listed)
     return _in_order(listed, span)[0].at
+
+
+def no_such_tag(repo: Repo, tags: Sequence[str], known: Sequence[Release]) -> Mistake:
+    """The mistake of naming tags that GitHub does not have."""
+    return Mistake(_lacks(repo, "has no tag", tags, known))
 
 
 def _on_default_branch(merges: Sequence[Item]) -> list[Item]:

@@ -1,6 +1,7 @@
 """What was merged and released."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from bot.core import Bot
 from bot.features.coverage import coverage
@@ -53,8 +54,28 @@ def scheduled_report(
 
 def in_order(bot: Bot, scope: Scope, merged: Iterable[Item]) -> list[Item]:
     """Those of the merges that belong in a scope's report, oldest first."""
-    merges = in_scope(bot, scope, merged)
+    merges = in_scope(bot, scope, _without_undone_reverts(merged))
     return sorted(merges, key=lambda item: (item.thread.closed_at or 0, item.thread.number))
+
+
+def not_reverted(item: Item) -> Item:
+    """The same merge, without the mark of its revert."""
+    return replace(item, summary=replace(item.summary, reverted_by=None))
+
+
+def _without_undone_reverts(merged: Iterable[Item]) -> list[Item]:
+    """The same merges. One whose revert was reverted in turn is back, and is not marked."""
+    undone: set[str] = set()
+    marked = []
+    for item in sorted(merged, key=lambda item: item.thread.number, reverse=True):
+        revert = item.summary.reverted_by
+        if revert and revert.id in undone:
+            marked.append(not_reverted(item))
+            continue
+        if revert:
+            undone.add(item.thread.id)
+        marked.append(item)
+    return marked
 
 
 def _shipped(

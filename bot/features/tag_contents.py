@@ -5,15 +5,16 @@ from dataclasses import replace
 from itertools import chain
 
 from bot.core import Bot
+from bot.features.release_spans import no_such_tag
 from bot.features.scope import Scope
-from bot.features.shipped import in_order
+from bot.features.shipped import in_order, not_reverted
 from bot.github.batches import Batches, run_one
 from bot.github.client import Client
 from bot.github.comparison import MOST_COMMITS, Comparison
 from bot.github.fetch import fetch
 from bot.github.landings import AFTER_CLOSING
 from bot.github.tags import default_tip, tag_tip
-from bot.github.tasks import Task, Vanished, together
+from bot.github.tasks import Task, together
 from bot.model.audiences import Operator
 from bot.model.news import Gap
 from bot.model.repo_events import Release
@@ -30,27 +31,37 @@ MOST_FETCHED = 50
 
 
 def shipped_by_commits(bot: Bot, scope: Scope, span: TagSpan) -> Shipped | None:
-    """The merges that a span's end has and its start lacks. None where GitHub lacks a tag.
+    """The merges that a span's end has and its start lacks. None where GitHub gives neither.
 
     The scope is of one repository.
     """
     (repo,) = scope.repos
     client = bot.github.client(repo.owner)
     stored = reports.releases(bot.store, repo.id)
-    finding = [tag_tip(repo.id, *_spellings(tag, stored)) for tag in span.tags]
-    *tips, trunk = run_one(client, together(*finding, default_tip(repo.id)))
-    if not trunk or None in tips:
+    tips, trunk = run_one(client, _tips(repo, span, stored))
+    if not tips or not trunk:
         return None
     first, last, *_ = [*tips, trunk]
     named = TagSpan(*(tip.name for tip in tips))
-    named.check_ends_differ()
     contents = run_one(client, _contents(repo, named, last, trunk))
-    _fetch_lacking(bot, client, scope, contents)
+    contents = _stored(bot, client, scope, contents)
     later = [release for release in stored if release.at >= min(first.at, last.at)]
     releases = run_one(client, _releases_among(repo, later, contents))
     covered = _coverage(bot, scope, contents, tips)
     merges = _undone_within(_merges(bot, repo, contents))
     return Shipped(covered, in_order(bot, scope, merges), releases, named.tags, compared=last.name)
+
+
+def _tips(
+    repo: Repo, span: TagSpan, stored: Sequence[Release]
+) -> Task[tuple[list[Tip], Tip | None]]:
+    """Those of all of a span's tags or of none, and that of the default branch."""
+    finding = [tag_tip(repo.id, *_spellings(tag, stored)) for tag in span.tags]
+    *tips, trunk = yield from together(*finding, default_tip(repo.id))
+    missing = [tag for tag, tip in zip(span.tags, tips, strict=True) if not tip]
+    if missing and any(tips):
+        raise no_such_tag(repo, missing, stored)
+    return list(filter(None, tips)), trunk
 
 
 def _spellings(tag: str, stored: Sequence[Release]) -> list[str]:
@@ -61,6 +72,7 @@ def _spellings(tag: str, stored: Sequence[Release]) -> list[str]:
 
 
 def _contents(repo: Repo, span: TagSpan, last: Tip, trunk: Tip) -> Task[Contents]:
+    span.check_ends_differ()
     comparison = Comparison(repo.id, span.first, last.sha)
     ahead, behind = yield from comparison.distance(last.sha)
     if span.last and behind and not ahead:
@@ -72,7 +84,7 @@ def _contents(repo: Repo, span: TagSpan, last: Tip, trunk: Tip) -> Task[Contents
         )
     contents = yield from comparison.contents(trunk.name)
     if len(contents.shas) < ahead:
-        raise Vanished
+        raise Problem(f"GitHub gave only some of the commits of {span.first}..{span.last}.")
     return contents
 
 
@@ -86,15 +98,24 @@ def _releases_among(
 
 def _lacking(bot: Bot, contents: Contents) -> list[str]:
     """The ids of the pull requests that are not stored, or only from before they ended."""
-    stored = threads.get_many(bot.store, contents.merged | contents.closed)
+    stored = threads.get_many(bot.store, contents.pulls)
     merged = {key for key, item in stored.items() if item.state == "merged"}
     ended = {key for key, item in stored.items() if not item.thread.is_open}
-    return sorted(contents.merged - merged) + sorted(contents.closed - ended)
+    return sorted(contents.merged - merged) + sorted(contents.closed.keys() - ended)
 
 
-def _fetch_lacking(bot: Bot, client: Client, scope: Scope, contents: Contents) -> None:
-    """Store them. One that cannot be read stays lacking."""
-    ids = _lacking(bot, contents)
+def _stored(bot: Bot, client: Client, scope: Scope, contents: Contents) -> Contents:
+    """Read what the store lacks. Gives the contents with the stacks that a bot landed."""
+    _fetch(bot, client, scope, _lacking(bot, contents))
+    landed = filter(contents.has, threads.get_many(bot.store, contents.closed).values())
+    stacked = {key for item in landed for key in contents.closed[item.thread.id]}
+    whole = replace(contents, merged=contents.merged | stacked)
+    _fetch(bot, client, scope, [key for key in _lacking(bot, whole) if key in stacked])
+    return whole
+
+
+def _fetch(bot: Bot, client: Client, scope: Scope, ids: Sequence[str]) -> None:
+    """Store pull requests. One that cannot be read stays lacking."""
     is_patient = isinstance(scope.audience, Operator)
     if not is_patient:
         ids = ids[:MOST_FETCHED]
@@ -105,7 +126,7 @@ def _fetch_lacking(bot: Bot, client: Client, scope: Scope, contents: Contents) -
 
 
 def _merges(bot: Bot, repo: Repo, contents: Contents) -> list[Item]:
-    named = threads.get_many(bot.store, contents.merged | contents.closed).values()
+    named = threads.get_many(bot.store, contents.pulls).values()
     stored = [*named, *reports.landed_as(bot.store, repo.id, contents.shas)]
     return list({item.thread.id: item for item in stored if contents.has(item)}.values())
 
@@ -115,10 +136,11 @@ def _undone_within(merges: Collection[Item]) -> list[Item]:
     ids = {item.thread.id for item in merges}
     marked = []
     for item in merges:
-        summary = item.summary
-        if summary.reverted_by and summary.reverted_by.id not in ids:
-            summary = replace(summary, reverted_by=None)
-        marked.append(replace(item, summary=summary))
+        revert = item.summary.reverted_by
+        if revert and revert.id not in ids:
+            marked.append(not_reverted(item))
+        else:
+            marked.append(item)
     return marked
 
 

@@ -37,9 +37,14 @@ class Comparison:
         named = yield from self._named_by(each for each in commits if not self._merges_of(each))
         merged = {pull["id"]: pull for pull in chain(tied, filter(self._has_arrived, named))}
         closed = [pull for pull in named if pull["state"] == "CLOSED"]
-        stacked = yield from self._stacked_on([*merged.values()], default_branch)
-        closed_ids = frozenset(pull["id"] for pull in closed)
-        return Contents(frozenset(self._shas), frozenset({*merged, *stacked}), closed_ids)
+        groups = [list(merged.values()), *([pull] for pull in closed)]
+        arrived, *stacks = yield from together(
+            *(self._with_stacks(each, default_branch) for each in groups)
+        )
+        by_id = {
+            pull["id"]: stack - {pull["id"]} for pull, stack in zip(closed, stacks, strict=True)
+        }
+        return Contents(frozenset(self._shas), arrived, by_id)
 
     def _merges_of(self, commit: Json) -> list[Json]:
         pulls = dig(commit, "associatedPullRequests.nodes") or ()
@@ -57,15 +62,15 @@ class Comparison:
         nodes = yield from together(*asked)
         return [pull for node in nodes if (pull := dig(node, "issueOrPullRequest"))]
 
-    def _stacked_on(self, parents: list[Json], default_branch: str) -> Task[set[str]]:
-        """The ids of all that reached these pull requests' branches, however deep the stack."""
+    def _with_stacks(self, parents: list[Json], default_branch: str) -> Task[frozenset[str]]:
+        """The ids of these pull requests and of all that reached their branches, however deep."""
         seen = {parent["id"] for parent in parents}
         while parents := [each for each in parents if _may_carry(each, default_branch)]:
             found = yield from together(*map(self._children, parents))
             new = {each["id"]: each for each in chain(*found) if each["id"] not in seen}
             seen.update(new)
             parents = list(new.values())
-        return seen
+        return frozenset(seen)
 
     def _children(self, parent: Json) -> Task[list[Json]]:
         """What it brought along. Squashing or rebasing it leaves none of their commits."""

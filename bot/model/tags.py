@@ -1,7 +1,7 @@
 """Tags, spans of them such as `v1.0..v1.1`, and what those hold."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from urllib.parse import unquote
 
@@ -56,8 +56,13 @@ class Contents:
 
     shas: frozenset[str]
     merged: frozenset[str]
-    closed: frozenset[str]
-    """Those that a commit names, though GitHub calls them closed. A bot may have landed them."""
+    closed: Mapping[str, frozenset[str]]
+    """Those that a commit names and a bot may have landed, each with what was stacked on it."""
+
+    @property
+    def pulls(self) -> frozenset[str]:
+        """The merged and the closed."""
+        return self.merged.union(self.closed)
 
     def has(self, item: Item) -> bool:
         """Whether a pull request's merge is among the commits."""

@@ -116,6 +116,21 @@ def test_what_a_bot_landed_goes_by_its_commit_however_old(github, pullbrief, hol
     assert [item["number"] for item in ran.json["items"]] == [1]
 
 
+def test_a_stack_that_a_bot_landed_brings_its_children(github, repo, merge, holds):
+    child, parent = merge(head="b", base="a"), repo.pull(head="a")
+    repo.push(f"Add a cache (#{parent.number})")
+    parent.close("bors[bot]")
+    github.advance(100 * DAY)
+
+    holds("v1.0..", child, parent)
+
+
+def test_only_the_tag_that_is_missing_is_said_to_be(repo, span):
+    repo.tag("nightly")
+
+    assert 'has no tag "v9".' in span("nightly..v9").err
+
+
 def test_a_landing_without_a_known_commit_is_counted(github, repo, span):
     repo.pull("[Merged by Bors] - Add a cache").close("bors[bot]")
     github.advance(60)

@@ -40,7 +40,9 @@ _REVERT = re.compile(r"revert\b", re.IGNORECASE)
 _LABEL_PREFIX = re.compile(r"^(?:type|kind|t|c) ?[:/-] ?", re.IGNORECASE)
 _PROCESS_LABEL = re.compile(
     r"""\b(?:size|lgtm|approved|ready|needs?|review(?:ed)?|(?:auto)?merged?|cla|dco|wip|stale
-    |status|priority|p\d|ok-to-test|waiting|awaiting|hold|skip|triaged?)\b""",
+    |status|priority|p\d|ok-to-test|waiting|awaiting|hold|skip|triaged?
+    |failed|requested|accepted|duplicate|rollup|relnotes|p-(?:low|medium|high|critical)
+    |help.wanted|good.first.issue|up.for.grabs)\b""",
     re.VERBOSE | re.IGNORECASE,
 )
 """A label that tells how a pull request was handled, and not what it is about."""

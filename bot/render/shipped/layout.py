@@ -15,6 +15,8 @@ from bot.render.shipped.replies import MOST_RELEASES, reply_lines
 
 MOST_LINES = 36
 MOST_REPLIES = 7
+WHOLE_TITLE = 1024
+"""Wider than any that GitHub takes."""
 _ROOM_FOR_NOTES = (line(" " * 200, kind="note"),) * 2
 """The first message gains a footer, and a word on who shared it."""
 
@@ -25,7 +27,7 @@ def whole_report(shipped: Shipped, context: RenderContext) -> list[Page]:
     groups = grouped(shipped.merges, context.issue_keys)
     head = lines.head_lines(shipped, context)
     releases = lines.release_lines(shipped.releases, context)
-    return [page(*head, *releases, *lines.group_lines(groups, context))]
+    return [page(*head, *releases, *lines.group_lines(groups, context, WHOLE_TITLE))]
 
 
 def shipped_pages(

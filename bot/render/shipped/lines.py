@@ -8,7 +8,7 @@ from bot.model.repo_events import Release
 from bot.model.reports import Shipped
 from bot.model.threads import Item, Repo
 from bot.render import relations
-from bot.render.context import RenderContext
+from bot.render.context import TITLE_WIDTH, RenderContext
 from bot.render.document import Line, Span, joined, line
 from bot.render.headings import gap_lines, period, repo_names
 from bot.render.phrases import count, fold
@@ -19,7 +19,7 @@ from bot.text import clip, one_line
 NAME_WIDTH = 120
 UNMARKED = "Also merged"
 BY_DATE = (
-    "⚠️ The tags' commits were not compared. This is what reached the default branch between"
+    "⚠️ The tags' commits were not compared. This is what was merged between"
     " the releases' dates, which may not be what they hold."
 )
 
@@ -54,13 +54,15 @@ def release_link(repo: Repo, release: Release, context: RenderContext) -> Span:
     return Span(f"{prefix} {name}".strip(), release.url, source=release.id)
 
 
-def group_lines(groups: Sequence[Group], context: RenderContext) -> Iterator[Line]:
-    """Each group's heading and merges."""
+def group_lines(
+    groups: Sequence[Group], context: RenderContext, width: int = TITLE_WIDTH
+) -> Iterator[Line]:
+    """Each group's heading and merges, whose titles are cut to a width."""
     for group in groups:
         is_all = len(groups) == 1 and group.heading == OTHER
         yield _heading_line(group, context, is_all=is_all)
         for item in group.merges:
-            yield _merge_line(item, group, context)
+            yield _merge_line(item, group, context, width)
 
 
 def count_merges(listed: Iterable[Line]) -> int:
@@ -122,9 +124,9 @@ def _heading_line(group: Group, context: RenderContext, *, is_all: bool) -> Line
     return line(context.with_issue_links(group.heading), kind="heading")
 
 
-def _merge_line(item: Item, group: Group, context: RenderContext) -> Line:
+def _merge_line(item: Item, group: Group, context: RenderContext, width: int) -> Line:
     facts = [
-        context.linked_title(item),
+        context.linked_title(item, width),
         _unnamed_ticket(item, group, context),
         relations.byline(item),
         relations.unusual_destination(item),

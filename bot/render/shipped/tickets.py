@@ -10,12 +10,17 @@ _KEY = re.compile(
 )
 _LOOKALIKES = frozenset(
     {
-        "AES", "ARM", "BIP", "BSD", "CRC", "CVE", "CWE", "ECMA", "EIP", "ERC", "ES", "FIPS", "GHSA",
-        "GPL", "GPT", "HTTP", "IEEE", "ISO", "LGPL", "PEP", "PKCS", "RC", "RFC", "RSA", "SHA",
-        "TLS", "UCS", "UTC", "UTF", "X86",
+        "AES", "AGPL", "ARM", "AVX", "BIP", "BLAKE", "BSD", "COVID", "CRC", "CVE", "CWE", "ECDSA",
+        "ECMA", "EIP", "ERC", "ES", "FIPS", "FY", "GCC", "GH", "GHSA", "GPL", "GPT", "H1", "H2",
+        "HTTP", "IEEE", "IPV", "ISO", "LGPL", "LLVM", "MD", "MPEG", "MPL", "OAUTH", "PCI", "PEP",
+        "PKCS", "PR", "Q1", "Q2", "Q3", "Q4", "RC", "RFC", "RSA", "SHA", "SOC", "TLS", "UCS", "USB",
+        "UTC", "UTF", "WCAG", "WPA", "X86",
     }
 )  # fmt: skip
 """Standards and the like, whose names have a ticket key's form."""
+_START_OF_A_NAME = re.compile(r"[A-Z]-$")
+"""As in EU-WEST-1."""
+_AMID_A_SENTENCE = re.compile(r"\w $")
 
 
 def ticket_of(thread: Thread, projects: Collection[str]) -> str:
@@ -25,9 +30,16 @@ def ticket_of(thread: Thread, projects: Collection[str]) -> str:
     """
     found = [*_KEY.finditer(thread.title), *_KEY.finditer(thread.head)]
     configured = [key for key in found if key["project"].upper() in projects]
-    likely = [key for key in found if _is_likely(key["project"])]
+    likely = [key for key in found if _is_likely(key)]
     return next((key[0].upper() for key in configured + likely), "")
 
 
-def _is_likely(project: str) -> bool:
-    return project.isupper() and project not in _LOOKALIKES
+def _is_likely(key: re.Match[str]) -> bool:
+    """Trackers do not pad their numbers. One digit amid a sentence is rather part of a name."""
+    project, number = key["project"], key["number"]
+    before = key.string[: key.start()]
+    if not project.isupper() or project in _LOOKALIKES or number.startswith("0"):
+        return False
+    if _START_OF_A_NAME.search(before):
+        return False
+    return len(number) > 1 or not _AMID_A_SENTENCE.search(before)
