@@ -9,10 +9,21 @@ from bot.core import Bot
 from bot.features.alerts.noticing import AlertFinder, redraw_dms, teams_named_in
 from bot.features.live.queueing import LiveQueue, make_up_missed, redraw_relayed, relay_repo_events
 from bot.features.people.teams import refresh_teams, teams_in_filters, teams_in_use
+from bot.features.pipelines.noticing import route_pipelines
 from bot.model.alerts import ThreadNews
 from bot.model.subscriptions import Subscription
 from bot.outbox.erasing import apply_erasures
-from bot.store import changes, erasures, events, notices, repo_events, repos, subscriptions, threads
+from bot.store import (
+    changes,
+    erasures,
+    events,
+    notices,
+    repo_events,
+    repos,
+    subscriptions,
+    threads,
+    upsets,
+)
 from bot.store.changes import ChangedThread
 from bot.store.database import Store
 from bot.times import GitHubTime
@@ -29,6 +40,7 @@ def route_changes(bot: Bot) -> None:
     make_up_missed(bot)
     pending, position = changes.pending(store)
     _Round(bot, pending).route(position, teams_in_use(bot))
+    route_pipelines(bot)
 
 
 def route_changes_in(bot: Bot, repo_ids: Collection[str]) -> None:
@@ -41,6 +53,7 @@ def route_changes_in(bot: Bot, repo_ids: Collection[str]) -> None:
     changed_in = {changed.repo_id for changed in own}
     subscribed = [each for repo_id in changed_in for each in subscriptions.of_repo(store, repo_id)]
     _Round(bot, own, others).route(position, teams_in_filters(subscribed))
+    route_pipelines(bot, repo_ids)
 
 
 class _Round:
@@ -66,6 +79,7 @@ class _Round:
             for changed in self._pending:
                 redraw_dms(store, changed, self._bot.now())
                 redraw_relayed(store, changed)
+            upsets.add_for_merged(store, (changed.thread_id for changed in self._pending))
             relay_repo_events(store, repo_events.take_changes(store))
             for news in all_news:
                 with self._isolating(news.item.thread.id), store.savepoint():

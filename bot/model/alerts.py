@@ -14,12 +14,14 @@ State = Literal["ready", "failing", "conflict"]
 """What a pull request can come to be without any event, which its owner hears of."""
 Reason = Literal[
     "review", "team", "mention", "assigned", "reply", "push", "verdict", "comment", "closed",
-    "dequeued", "stale", "done", "reminder", State,
+    "dequeued", "stale", "done", "reminder", "red", "deployment", State,
 ]  # fmt: skip
 """Why a person is alerted. "done" is a reply that says no more, and so starts no DM."""
 STATES: tuple[State, ...] = ("ready", "failing", "conflict")
 REQUESTS: frozenset[Reason] = frozenset({"review", "team", "assigned"})
 """These come without words of their own, and so are told with the thread's description."""
+OUTSIDE_THREADS: tuple[Reason, ...] = ("red", "deployment")
+"""These are about a spell or a run."""
 UNDATED_GRACE = HOUR
 """The longest time between two looks at an open pull request."""
 
@@ -38,6 +40,8 @@ REASONS: dict[Reason, str] = {
     "conflict": "My pull request comes to conflict",
     "dequeued": "My pull request is thrown out of the merge queue",
     "stale": "A bot warns that my pull request or issue is stale",
+    "red": "The default branch turns red after my merge",
+    "deployment": "A deployment awaits my approval",
 }
 """The kinds of alert that a person can turn off."""
 
@@ -87,7 +91,10 @@ class ThreadNews:
 
 @dataclass(frozen=True)
 class Alert:
-    """One reason for one person to hear of one thread."""
+    """One reason for one person to hear of one thread.
+
+    Outside threads, `thread_id` is the id of a spell or a run, and `event_id` its repository's.
+    """
 
     user: str
     thread_id: str
@@ -98,6 +105,13 @@ class Alert:
     event_id: str = ""
     name: str = ""
     """The login or team by which it concerns this person."""
+
+    @property
+    def repo_id(self) -> str:
+        """The repository of a spell or a run. Empty for a thread."""
+        if self.reason in OUTSIDE_THREADS:
+            return self.event_id
+        return ""
 
 
 @dataclass(frozen=True)

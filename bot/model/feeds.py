@@ -19,6 +19,7 @@ class Interest:
     """What the subscriptions to a repository name."""
 
     workflows: bool = False
+    """Runs that await approval are wanted, which `deployments` asks for too."""
     filters: tuple[WorkflowFilter, ...] = ()
     branches: bool = False
 

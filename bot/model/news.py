@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from bot.model.edits import TopLine
 from bot.model.events import PUSHES, Event, EventKind
+from bot.model.health import Health
 from bot.model.repo_events import RepoEvent
 from bot.model.summaries import Chore, Quote, Verdict
 from bot.model.threads import Item, Repo
@@ -118,9 +119,11 @@ class News:
     prose: Mapping[str, str] = field(default_factory=dict)
     """Generated sentences, by thread id."""
     top_lines: Sequence[TopLine] = ()
+    health: Sequence[Health] = ()
 
     @property
     def is_empty(self) -> bool:
         """Whether there is nothing to tell. Bots' comments alone are no news."""
         told = any(story.is_told for story in self.stories)
+        told = told or any(each.is_news for each in self.health)
         return not (told or self.sweeps or self.repo_events or self.reminders or self.gaps)

@@ -88,6 +88,16 @@ class Run:
         """Whether it waits for a person."""
         return any(gate.reviewers for gate in self.gates)
 
+    @property
+    def is_for_a_pull(self) -> bool:
+        """Whether a pull request caused it, which GitHub need not name."""
+        return self.event.startswith("pull_request") or self.from_fork
+
+    @property
+    def target(self) -> tuple[str, str]:
+        """What it takes the place of: the last run of its workflow on its branch."""
+        return str(self.workflow_id), self.branch
+
     def tests(self, branch: str) -> bool:
         """Whether its verdict is one on this branch of the repository itself."""
         return self.branch == branch and self.event in _TESTS_OF_A_BRANCH and not self.from_fork

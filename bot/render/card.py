@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from bot.model.people import Away
+from bot.model.pipelines import Deployment
 from bot.model.summaries import FileTalk, Quote
 from bot.model.threads import Item, Link, ThreadKind
 from bot.render import calls, phrases, relations
@@ -23,6 +24,7 @@ from bot.render.document import (
     page,
 )
 from bot.render.phrases import count
+from bot.render.pipelines.deployments import deployed_line
 from bot.text import clip, with_emoji
 from bot.times import GitHubTime
 
@@ -57,6 +59,8 @@ class Card:
     away: Away = field(default_factory=dict)
     answer: Quote | None = None
     """The chosen answer of a discussion."""
+    deployed: Sequence[Deployment] = ()
+    """The live deployments that hold its change."""
 
 
 def full_card(card: Card, context: RenderContext, buttons: Sequence[Button] = ()) -> Page:
@@ -95,6 +99,7 @@ def _top(card: Card, context: RenderContext) -> list[Line]:
         line(phrases.gist_line(item.thread.id, item.summary.gist).spans),
         _origin_line(item),
         _state_line(item, context),
+        deployed_line(item.repo, card.deployed),
         _away_line(card),
         *_answer_lines(card),
         *checklist(item),

@@ -6,12 +6,14 @@ from datetime import datetime
 
 from bot.model.news import News, Story
 from bot.model.threads import Item, Repo
+from bot.model.told import ToldRun, ToldSpell
 from bot.render import block_kit, headings, phrases
 from bot.render.alerts import Told, by_urgency, news_entry
 from bot.render.context import RenderContext, prefixes
 from bot.render.digest.contents import entries
 from bot.render.digest.entries import Entry
 from bot.render.document import Line, Page, Span, code, joined, line, page
+from bot.render.pipelines.pages import headlines
 from bot.render.queue import Queue, pressing_items, pressing_lines
 
 
@@ -26,6 +28,8 @@ class CatchUp:
     """What was decided, merged, closed or released without them."""
     theirs: Collection[str]
     """The ids of the threads that they would have been alerted to."""
+    calling: Sequence[ToldSpell | ToldRun] = ()
+    """The red branches that they merged to, and the runs that still await their approval."""
 
 
 @dataclass(frozen=True)
@@ -73,8 +77,10 @@ def catchup_page(missed: CatchUp, context: RenderContext, title: str) -> Page:
 def _own_lines(missed: CatchUp, context: RenderContext, size: _Size) -> list[Line]:
     """What waits on the reader, and then the other news that is theirs."""
     lines = []
-    if missed.queue.logins:
-        lines = pressing_lines(missed.queue, context, size.own_described, size.own_linked)
+    if missed.calling:
+        lines += headlines(missed.calling, context)
+    if missed.queue.logins and (pressing_items(missed.queue) or not missed.calling):
+        lines += pressing_lines(missed.queue, context, size.own_described, size.own_linked)
     ranked = by_urgency(missed.told)
     if ranked:
         lines.append(line("Also for you", kind="heading"))

@@ -10,6 +10,8 @@ from bot.model.readings import AGAINST
 from bot.model.summaries import Quote, Related
 from bot.model.threads import Item
 from bot.render import turns
+from bot.render.card import Card
+from bot.render.pipelines.data import deployment_data, health_data
 from bot.times import iso
 
 
@@ -26,6 +28,7 @@ def digest_data(news: News) -> dict[str, Any]:
             for item, event in news.bot_comments
         ],
         "gaps": gaps_data(news.gaps),
+        **health_data(news.health),
     }
 
 
@@ -36,6 +39,12 @@ def board_data(board: Board, items: Mapping[str, Item]) -> dict[str, Any]:
         if item := items.get(place.pull.id):
             listed.append(item_data(item, item.summary.quotes) | {"flags": list(place.flags)})
     return {"items": listed, "gaps": gaps_data(board.gaps)}
+
+
+def card_data(card: Card) -> dict[str, Any]:
+    """A lookup as JSON."""
+    deployed = list(map(deployment_data, card.deployed))
+    return item_data(card.item, card.item.summary.quotes) | {"deployed": deployed}
 
 
 def item_data(item: Item, quotes: Iterable[Quote]) -> dict[str, Any]:

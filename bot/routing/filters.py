@@ -26,6 +26,15 @@ def passes(thread: Thread, filters: Sequence[Filter], teams: Teams) -> bool:
     return all(_passes_kind(thread, kind, alike, teams) for kind, alike in by_kind.items())
 
 
+def passes_by_names(filters: Sequence[Filter], author: str, bases: Sequence[str] = ()) -> bool:
+    """Whether `author:` and `base:` let through something of which no more is known."""
+    by_author = [each for each in filters if each.kind == "author"]
+    by_base = [each for each in filters if each.kind == "base"]
+    if bases and not _allowed(bases, by_base, glob_matches):
+        return False
+    return _allowed([author], by_author, _is_author)
+
+
 def _passes_kind(thread: Thread, kind: FilterKind, filters: list[Filter], teams: Teams) -> bool:
     match kind:
         case "drafts":

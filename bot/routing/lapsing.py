@@ -26,7 +26,17 @@ def still_stands(alert: Alert, item: Item) -> bool:
             return is_in("failing", item.summary) and alert.cause == state_cause("failing", thread)
         case "dequeued":
             return item.summary.blocker("dequeued") is not None
-        case "mention" | "reply" | "verdict" | "comment" | "closed" | "done" | "reminder":
+        case (
+            "mention"
+            | "reply"
+            | "verdict"
+            | "comment"
+            | "closed"
+            | "done"
+            | "reminder"
+            | "red"
+            | "deployment"
+        ):
             return True
         case _:
             assert_never(alert.reason)

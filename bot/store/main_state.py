@@ -42,7 +42,7 @@ def since_green(store: Store, repo_id: str, breakage: Breakage) -> list[Landing]
 
 
 def _of_active_workflows(store: Store, repo_id: str, cursor: FeedCursor) -> list[Run]:
-    runs = pipelines.every(store, repo_id, Run)
+    runs = pipelines.verdicts_on(store, repo_id, cursor.branch)
     return [run for run in runs if cursor.is_active(run.workflow_id)]
 
 

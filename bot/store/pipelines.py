@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
+from bot.model.alerts import OUTSIDE_THREADS
 from bot.model.feeds import Feed, FeedCursor, FeedReading
 from bot.model.pipelines import BranchEvent, Deployment, PipelineEvent, Run, in_order
-from bot.store import events, subscriptions
+from bot.store import events, subscriptions, upsets
 from bot.store.database import Store
 from bot.store.encoding import AMONG, dump, json_list, load
 from bot.times import GitHubTime
@@ -15,6 +16,8 @@ E = TypeVar("E", Run, Deployment, BranchEvent)
 
 _KINDS: dict[type, str] = {Run: "run", Deployment: "deployment", BranchEvent: "branch"}
 _TYPES = {kind: event_type for event_type, kind in _KINDS.items()}
+_SUBJECTS = "SELECT id FROM pipeline_events UNION ALL SELECT id FROM spells"
+_CHANGED = "pipeline_events INDEXED BY pipeline_events_changed WHERE change IS NOT NULL"
 _FEED_KINDS: dict[Feed, str] = {"runs": "run", "deployments": "deployment", "branches": "branch"}
 
 
@@ -25,7 +28,6 @@ class ChangedPipelineEvent:
     One that is `changed` may have been stored as old news, and so never have been `new`.
     """
 
-    repo_id: str
     what: Literal["new", "changed"]
     event: PipelineEvent
 
@@ -40,28 +42,60 @@ def every(store: Store, repo_id: str, kind: type[E]) -> list[E]:
     return _select(store, repo_id, kind, "1")
 
 
-def stored_after(store: Store, repo_id: str, kind: type[E], seq: int, last_seq: int) -> list[E]:
+def ids_stored_after(store: Store, repo_id: str, seq: int, last_seq: int) -> list[str]:
     """Those whose latest change is in a stretch of store order. It includes a first reading."""
-    return _select(store, repo_id, kind, "seq > ? AND seq <= ?", seq, last_seq)
+    sql = "SELECT id FROM pipeline_events WHERE repo_id = ? AND seq > ? AND seq <= ?"
+    return store.column(sql, repo_id, seq, last_seq)
 
 
-def has_changes(store: Store) -> bool:
-    """Whether routing has any to look at."""
-    return store.row("SELECT 1 FROM pipeline_events WHERE change IS NOT NULL LIMIT 1") is not None
+def repo_ids_among(store: Store, repo_ids: Iterable[str]) -> set[str]:
+    """Those of the repositories that have any run or deployment."""
+    having = "SELECT 1 FROM pipeline_events WHERE repo_id = value AND kind IN ('run', 'deployment')"
+    sql = f"SELECT value FROM json_each(?) WHERE EXISTS ({having})"
+    return set(store.column(sql, json_list(repo_ids)))
 
 
-def take_changes(store: Store) -> list[ChangedPipelineEvent]:
-    """What routing has yet to look at, once. Call it in the transaction that acts on them."""
-    rows = store.run(
-        "SELECT repo_id, change, kind, event FROM pipeline_events"
-        " WHERE change IS NOT NULL ORDER BY seq"
-    )
-    changed = [
-        ChangedPipelineEvent(repo_id, what, load(_TYPES[kind], text))
-        for repo_id, what, kind, text in rows
-    ]
-    store.run("UPDATE pipeline_events SET change = NULL WHERE change IS NOT NULL")
+def verdicts_on(store: Store, repo_id: str, branch: str) -> list[Run]:
+    """The runs that bear a branch's name and have come to a verdict, oldest first."""
+    where = "json_extract(event, '$.branch') = ? AND json_extract(event, '$.verdict') IS NOT NULL"
+    return _select(store, repo_id, Run, where, branch)
+
+
+def waiting_runs(store: Store, repo_id: str) -> list[Run]:
+    """The runs that wait for an environment, oldest first."""
+    return _select(store, repo_id, Run, "json_extract(event, '$.state') = 'waiting'")
+
+
+def changed_repo_ids(store: Store) -> set[str]:
+    """The repositories in which routing has something to look at."""
+    return set(store.column(f"SELECT repo_id FROM {_CHANGED}"))
+
+
+def changes(store: Store, repo_id: str) -> list[ChangedPipelineEvent]:
+    """What routing has yet to look at in a repository."""
+    sql = f"SELECT change, kind, event FROM {_CHANGED} AND repo_id = ? ORDER BY seq"
+    rows = store.run(sql, repo_id)
+    return [ChangedPipelineEvent(what, load(_TYPES[kind], text)) for what, kind, text in rows]
+
+
+def take_changes(store: Store, repo_id: str) -> list[ChangedPipelineEvent]:
+    """The same, once. Call it in the transaction that acts on them."""
+    changed = changes(store, repo_id)
+    store.run("UPDATE pipeline_events SET change = NULL WHERE change > '' AND repo_id = ?", repo_id)
     return changed
+
+
+def keep_change(store: Store, repo_id: str, run: Run) -> None:
+    """Have routing look at a run again."""
+    store.update("pipeline_events", {"change": "changed"}, repo_id=repo_id, kind="run", id=run.id)
+
+
+def default_branch(store: Store, repo_id: str) -> str:
+    """The default branch, as the reading of runs knows it. Empty where none are read."""
+    cursor = cursors(store, [repo_id]).get((repo_id, "runs"))
+    if cursor is None:
+        return ""
+    return cursor.branch
 
 
 def cursors(store: Store, repo_ids: Iterable[str]) -> dict[tuple[str, Feed], FeedCursor]:
@@ -103,6 +137,8 @@ def save(store: Store, repo_id: str, feed: Feed, reading: FeedReading) -> None:
         for event in sorted(reading.events, key=in_order):
             if event.created_at >= kept_from:
                 _save(store, repo_id, event, reading.cursor, is_heard)
+        if is_heard and (reading.gone or _has_other_workflows(store, repo_id, feed, reading)):
+            upsets.add(store, repo_id, reading.gone)
         remove(store, repo_id, feed, reading.gone)
 
 
@@ -121,6 +157,18 @@ def prune(store: Store, before: GitHubTime) -> None:
     store.run("DELETE FROM pipeline_events WHERE at < ?", before)
     store.run("UPDATE feeds SET kept_from = ?1 WHERE kept_from < ?1", before)
     store.run("DELETE FROM trunk WHERE read_at < ?", before)
+    store.run("DELETE FROM spells WHERE ended_at < ?", before)
+    store.run(f"DELETE FROM relayed WHERE subject NOT IN ({_SUBJECTS})")
+    store.run(
+        f"DELETE FROM alerts WHERE reason {AMONG} AND thread_id NOT IN ({_SUBJECTS})",
+        json_list(OUTSIDE_THREADS),
+    )
+
+
+def _has_other_workflows(store: Store, repo_id: str, feed: Feed, reading: FeedReading) -> bool:
+    """Whether one was added, disabled or deleted since the last reading."""
+    stored = cursors(store, [repo_id])[repo_id, feed]
+    return stored.workflows != reading.cursor.workflows
 
 
 def _save(

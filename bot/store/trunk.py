@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from bot.model.landings import Landing, TrunkCommit
 from bot.model.repo_events import Push
 from bot.model.threads import Item
-from bot.store import events, threads
+from bot.store import events, threads, upsets
 from bot.store.database import Store
 from bot.store.encoding import AMONG, json_list, load
 from bot.times import GitHubTime
@@ -30,6 +30,7 @@ def save(store: Store, repo_id: str, commits: Sequence[TrunkCommit], now: GitHub
     """Store a stretch of history, which comes newest first."""
     if not commits:
         return
+    upsets.add(store, repo_id)
     store.run_many(
         "INSERT INTO trunk (repo_id, sha, parent, pulls, read_at) VALUES (?1, ?2, ?3, ?4, ?5)"
         " ON CONFLICT DO UPDATE SET"

@@ -13,7 +13,7 @@ from bot.model.audiences import Operator
 from bot.model.threads import Item, Repo
 from bot.refs import Ref, parse_ref
 from bot.render.card import full_card
-from bot.render.json_format import digest_data, item_data
+from bot.render.json_format import card_data, digest_data
 from bot.store import repos
 from bot.times import DAY, GitHubTime, parse_time
 from config.errors import Mistake, Problem
@@ -117,10 +117,11 @@ def _nearby(bot: Bot, ref: Ref) -> list[Repo]:
 
 def _show_card(bot: Bot, found: Sequence[Item], output_format: Format) -> None:
     item, *others = found
+    card = card_for(bot, item, Operator())
     output.show(
         output_format,
-        lambda: [full_card(card_for(bot, item, Operator()), bot.context())],
-        lambda: item_data(item, item.summary.quotes),
+        lambda: [full_card(card, bot.context())],
+        lambda: card_data(card),
     )
     if others:
         log.info("Also: %s", ", ".join(other.name for other in others))

@@ -33,7 +33,9 @@ def main(mirror, repo):
 
 
 def news(mirror):
-    return [(each.what, each.event) for each in pipelines.take_changes(mirror.store)]
+    store = mirror.store
+    taken = [pipelines.take_changes(store, each) for each in pipelines.changed_repo_ids(store)]
+    return [(each.what, each.event) for changes in taken for each in changes]
 
 
 def rest_requests(github):

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 from bot.clock import local_now
 from bot.core import Bot
 from bot.features.alerts.messages import CATCH_UP, DM, PING
+from bot.features.pipelines import alerting
 from bot.model.alerts import Alert, by_thread
 from bot.model.audiences import Person
 from bot.model.people import Preferences
@@ -66,7 +67,8 @@ def _release(bot: Bot, user: str, held: Sequence[Alert], day: str) -> None:
     store = bot.store
     with store.transaction():
         were_held = alerts.end_quiet_hold(store, user)
-        held = _apart_from_lone_dones(store, user, held)
+        alerting.release(bot, user, [each for each in held if each.repo_id], were_held=were_held)
+        held = _apart_from_lone_dones(store, user, [each for each in held if not each.repo_id])
         if held and is_backlog(held, bot.now(), bot.settings.poll_seconds, were_held):
             key = f"catch-up:{user}:{held[0].thread_id}:{held[0].cause}"
             outbox.add(store, key, user, CATCH_UP)

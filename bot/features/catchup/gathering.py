@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.core import Bot
 from bot.features.alerts.messages import quote_alerts
 from bot.features.digest.gathering import news_between
+from bot.features.pipelines.personal import calling_alerts
 from bot.features.queue import queue_of
 from bot.features.scope import Scope
 from bot.features.search_decisions import decisions
@@ -37,7 +38,8 @@ def catch_up(
     left_out.update(item.thread.id for item, _ in told)
     stories = [story for story in news.stories if story.item.thread.id not in left_out]
     theirs = {alert.thread_id for alert in alerted}
-    return CatchUp(queue, told, replace(news, stories=stories), theirs)
+    calling = calling_alerts(bot, user, alerted)
+    return CatchUp(queue, told, replace(news, stories=stories), theirs, calling)
 
 
 def _silenced(bot: Bot, user: str) -> frozenset[str]:

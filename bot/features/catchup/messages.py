@@ -2,6 +2,7 @@
 
 from bot.core import Bot
 from bot.features.catchup.gathering import catch_up
+from bot.features.pipelines.personal import in_doubt
 from bot.model.audiences import Person
 from bot.privacy import is_in_doubt, may_see
 from bot.render.catchup import catchup_page
@@ -34,6 +35,7 @@ def _keep_back_doubtful(bot: Bot, message: Message) -> None:
     """Hold on to the alerts that its reader may be entitled to by a channel the bot is out of."""
     reader = Person(message.destination)
     held = alerts.in_message(bot.store, message.key)
+    alerts.hold_again(bot.store, in_doubt(bot, reader.id, held))
     items = threads.get_many(bot.store, {alert.thread_id for alert in held})
     for repo in {item.repo for item in items.values()}:
         if not may_see(bot, repo, reader) and is_in_doubt(bot, repo, reader.id, ask_anew=True):

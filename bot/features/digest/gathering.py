@@ -8,6 +8,7 @@ from bot.core import Bot
 from bot.features.answers import with_answer
 from bot.features.digest.condensing import condense
 from bot.features.digest.edits import edited
+from bot.features.digest.health import health_after_bookmarks, health_between
 from bot.features.freshness import gaps
 from bot.features.in_scope import in_scope
 from bot.features.scope import Scope
@@ -46,7 +47,8 @@ def news_between(bot: Bot, scope: Scope, since: GitHubTime, until: GitHubTime) -
     for repo in scope.repos:
         window = (bot.store, repo.id, since, until)
         happened.add(repo, events.between(*window), repo_events.between(*window))
-    return _news(bot, scope, happened, since, until)
+    news = _news(bot, scope, happened, since, until)
+    return replace(news, health=health_between(bot, scope, since, until))
 
 
 def news_after_bookmarks(
@@ -64,7 +66,8 @@ def news_after_bookmarks(
         in_threads = events.stored_after(*stretch, told_until=bookmark.until)
         happened.add(repo, in_threads, repo_events.stored_after(*stretch))
     since = min((bookmarks[repo.id].until for repo in scope.repos), default=GitHubTime(now - DAY))
-    return _news(bot, scope, happened, since, now)
+    news = _news(bot, scope, happened, since, now)
+    return replace(news, health=health_after_bookmarks(bot, scope, bookmarks, last_seq, now))
 
 
 def _news(

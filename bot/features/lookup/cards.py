@@ -11,6 +11,7 @@ from bot.model.threads import Item, Link
 from bot.privacy import may_see
 from bot.render.card import Card
 from bot.store import prose, repos, subscriptions, threads
+from bot.store.deployed import where_deployed
 
 
 def card_for(bot: Bot, item: Item, audience: Audience) -> Card:
@@ -22,7 +23,16 @@ def card_for(bot: Bot, item: Item, audience: Audience) -> Card:
     if bot.settings.prose:
         sentence = prose.current(bot.store, [item.thread.id]).get(item.thread.id)
     answer = chosen_answer(bot.store, item.thread)
-    return Card(item, links, stale_since(bot, item), sentence, away_logins(bot), answer=answer)
+    deployed = where_deployed(bot.store, item)
+    return Card(
+        item,
+        links,
+        stale_since(bot, item),
+        sentence,
+        away_logins(bot),
+        answer=answer,
+        deployed=deployed,
+    )
 
 
 def _links(bot: Bot, item: Item) -> tuple[Link, ...]:

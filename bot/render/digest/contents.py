@@ -67,7 +67,7 @@ def _releases(news: News, context: RenderContext) -> list[Entry]:
 
 def _release(repo: Repo, release: Release, context: RenderContext) -> Entry:
     name = Span(
-        _in_repo(repo, clip(with_emoji(release.name), 80), context), release.url, source=release.id
+        in_repo(repo, clip(with_emoji(release.name), 80), context), release.url, source=release.id
     )
     lines = [
         line(joined([name, names([release.actor])]), kind="entry"),
@@ -132,7 +132,7 @@ def _branches(news: News, context: RenderContext) -> list[Entry]:
 
 def _branch(repo: Repo, name: str, pushes: Sequence[Push], context: RenderContext) -> Entry:
     who = names(push.actor for push in pushes)
-    label = f"Pushed to {_in_repo(repo, clip(name, 60), context)} by {who}"
+    label = f"Pushed to {in_repo(repo, clip(name, 60), context)} by {who}"
     if len(pushes) <= MOST_COMMIT_HEADLINES:
         links = [Span(clip(with_emoji(push.headline), 60), push.url) for push in pushes]
     else:
@@ -146,7 +146,7 @@ def _folded(label: Part, items: Sequence[Item], weight: float, context: RenderCo
     return Entry(Section.ROUTINE, weight, items[0].repo, links, partial(fold, label, links))
 
 
-def _in_repo(repo: Repo, name: str, context: RenderContext) -> str:
+def in_repo(repo: Repo, name: str, context: RenderContext) -> str:
     """A release's or a branch's name, after its repository's where the digest has several."""
     prefix = context.prefixes.get(repo.id, "")
     return f"{prefix} {name}".strip()

@@ -6,6 +6,7 @@ from bot.model.news import News, is_chased
 from bot.model.threads import Repo
 from bot.render.context import RenderContext
 from bot.render.digest.entries import Entry, Section
+from bot.render.digest.health import health_lines
 from bot.render.digest.top_lines import top_lines
 from bot.render.document import Button, Line, Part, joined, line
 from bot.render.headings import MOST_REPOS, gap_lines, period, repo_names
@@ -22,11 +23,12 @@ def front_lines(news: News, context: RenderContext, shown: Shown, more: Part) ->
     if tally := _tally(news):
         lines.append(line(tally))
     lines += gap_lines(news.gaps, context)
+    lines += health_lines(news.health, context)
     lines += top_lines(news, context)
     for section in Section:
         lines += _section_lines(section, shown)
     if not shown and not more and news.is_empty:
-        lines.append(line("Nothing happened."))
+        lines.append(_nothing(news))
     if footer := joined([more, _overdue(news)]):
         lines.append(line(footer, kind="note"))
     return lines
@@ -46,8 +48,15 @@ def named_repos(news: News) -> set[Repo]:
     named = {story.item.repo for story in news.stories}
     named.update(repo for repo, _ in news.repo_events)
     named.update(item.repo for item in news.overdue)
+    named.update(each.repo for each in news.health if each.is_eventful)
     with_gaps = {gap.name for gap in news.gaps}
     return named | {repo for repo in news.repos if repo.name in with_gaps}
+
+
+def _nothing(news: News) -> Line:
+    if any(each.is_eventful for each in news.health):
+        return line("Nothing else happened.")
+    return line("Nothing happened.")
 
 
 def _tally(news: News) -> str:

@@ -1,0 +1,1 @@
+"""What people hear of workflows, deployments and branches: in channels, and in DMs."""

@@ -1,0 +1,1 @@
+"""How red default branches, runs, deployments and branches read."""
