@@ -1,12 +1,11 @@
 """How much of a report's window the store holds."""
 
 from bot.core import Bot
-from bot.features.freshness import gaps
+from bot.features.freshness import gap_before, gaps
 from bot.features.scope import Scope
-from bot.model.news import Gap
 from bot.model.reports import Coverage
 from bot.store import backfills
-from bot.times import GitHubTime, iso
+from bot.times import GitHubTime
 
 
 def coverage(bot: Bot, scope: Scope, since: GitHubTime, until: GitHubTime) -> Coverage:
@@ -15,5 +14,5 @@ def coverage(bot: Bot, scope: Scope, since: GitHubTime, until: GitHubTime) -> Co
     missing = gaps(bot, scope.repos, scope.patterns, bot.now(), until)
     for repo in scope.repos:
         if reach.get(repo.id, since) > since:
-            missing.append(Gap(repo.name, f"It is stored from {iso(reach[repo.id])[:10]} only."))
+            missing.append(gap_before(repo, reach[repo.id]))
     return Coverage(scope.repos, since, until, missing, max(reach.values(), default=GitHubTime(0)))

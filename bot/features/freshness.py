@@ -47,6 +47,11 @@ def gaps(
     return found
 
 
+def gap_before(repo: Repo, reach: GitHubTime) -> Gap:
+    """The warning for a window that begins before a repository's stored time does."""
+    return Gap(repo.name, f"It is stored from {iso(reach)[:10]} only.")
+
+
 def _gap(bot: Bot, repo: Repo, state: Freshness, since: GitHubTime, end: GitHubTime) -> Gap | None:
     if state.problem:
         return Gap(repo.name, state.problem, state.synced_at)
@@ -55,7 +60,7 @@ def _gap(bot: Bot, repo: Repo, state: Freshness, since: GitHubTime, end: GitHubT
     if _is_behind(bot, state.synced_at, end):
         return Gap(repo.name, "Later events are missing.", state.synced_at)
     if state.floor and state.floor > since:
-        return Gap(repo.name, f"It is stored from {iso(state.floor)[:10]} only.")
+        return gap_before(repo, state.floor)
     return None
 
 

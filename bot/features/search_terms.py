@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import get_args
+from typing import TypeVar, get_args
 
 from bot.model.threads import Repo, ThreadKind
 from bot.store.search import Query
@@ -10,6 +10,8 @@ from bot.text import clip, one_line
 from config import names
 from config.errors import Mistake, did_you_mean
 from config.typed import bare, folded, key_and_value, tidy
+
+_Value = TypeVar("_Value")
 
 MOST_TERMS = 20
 QUALIFIERS = ("author", "base", "is", "label", "repo")
@@ -62,6 +64,8 @@ def _add_word(query: Query, word: str, following: str) -> None:
     key, value = key_and_value(word)
     if key in QUALIFIERS and value and not value.startswith(":"):
         _qualify(query, key, value.rstrip(".,"))
+    elif key in QUALIFIERS and key != "is" and folded(word).lower() == f"{key}:":
+        raise Mistake(f'{key}: needs a value after it. Put "{key}:" in quotes to search for it.')
     elif key.isascii() and _LIKE_A_QUALIFIER.match(folded(word) + following):
         raise _unknown(key, word)
     elif LETTERS.search(word):
@@ -78,7 +82,7 @@ def _unknown(key: str, word: str) -> Mistake:
 def _qualify(query: Query, key: str, value: str) -> None:
     match key:
         case "author":
-            query.author = names.typed_login(value)
+            query.author = _only("author:", query.author, _login(value))
         case "base":
             query.bases.append(value)
         case "label":
@@ -91,11 +95,24 @@ def _qualify(query: Query, key: str, value: str) -> None:
 
 def _narrow(query: Query, state: str) -> None:
     if state in ("open", "closed"):
-        query.is_open = state == "open"
+        query.is_open = _only("of is:open and is:closed", query.is_open, state == "open")
     elif state == "merged":
         query.is_merged = True
     elif state in _KINDS:
-        query.kind = _KINDS[state]
+        query.kind = _only("kind of thread", query.kind, _KINDS[state])
     else:
         hint = did_you_mean(state, _STATES)
         raise Mistake(f"is:{state} is not known.{hint} Use is:{', is:'.join(_STATES)}.")
+
+
+def _only(what: str, earlier: _Value | None, value: _Value) -> _Value:
+    """A value of which a search has one, so that a second cannot silently replace the first."""
+    if earlier not in (None, value):
+        raise Mistake(f"A search takes only one {what} at a time.")
+    return value
+
+
+def _login(value: str) -> str:
+    if bare(value).lower() == "@me":
+        raise Mistake("author: takes a GitHub login. Write yours in place of @me.")
+    return names.typed_login(value)

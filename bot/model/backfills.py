@@ -6,6 +6,9 @@ from typing import Literal
 from bot.model.syncing import EPOCH
 from bot.times import GitHubTime
 
+MOST_YEARS = 10
+"""No backfill goes further back."""
+
 BackfillState = Literal["reading", "short_of_quota", "done", "given_up"]
 ENDED: tuple[BackfillState, ...] = ("done", "given_up")
 

@@ -7,8 +7,8 @@ from operator import attrgetter
 
 from bot.model.reports import Figures, Stats, Waits
 from bot.render import calls, charts
-from bot.render.context import SHORT_TITLE_WIDTH, RenderContext, prefixes
-from bot.render.document import Line, Page, bold, joined, line, page
+from bot.render.context import MONTHS, SHORT_TITLE_WIDTH, RenderContext, prefixes
+from bot.render.document import Line, Page, Part, bold, joined, line, page
 from bot.render.headings import gap_lines, period, repo_names
 from bot.render.phrases import count, duration
 from bot.render.reach import backfill_offer
@@ -102,10 +102,17 @@ def _slowest_lines(stats: Stats, context: RenderContext) -> list[Line]:
     lines = [line("Open the longest", kind="heading")]
     for item, seconds in stats.slowest:
         title = context.linked_title(item, SHORT_TITLE_WIDTH)
-        lines.append(
-            line(joined([calls.call(item), title, f"open {duration(seconds)}"]), kind="bullet")
-        )
+        facts: list[Part] = [calls.call(item), title, _open(seconds, context)]
+        lines.append(line(joined(facts), kind="bullet"))
     return lines
+
+
+def _open(working_seconds: int, context: RenderContext) -> str:
+    """Such as "open 3 days". Months are the calendar's, as on the board."""
+    with_weekends = working_seconds * _EVERY_DAY // len(context.days)
+    if with_weekends >= MONTHS:
+        return f"open {duration(with_weekends)}"
+    return f"open {duration(working_seconds)}"
 
 
 def _reviewer_lines(stats: Stats) -> list[Line]:

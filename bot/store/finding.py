@@ -53,7 +53,7 @@ _QUALIFIED = f"""
         AND (:labels = '[]' OR NOT EXISTS (
             SELECT 1 FROM json_each(:labels) wanted WHERE NOT EXISTS (
                 SELECT 1 FROM json_each(json_extract(t.thread, '$.labels')) label
-                WHERE lower(label.value) = lower(wanted.value)
+                WHERE instr(lower(',' || wanted.value || ','), lower(',' || label.value || ','))
             )
         ))
     ORDER BY t.updated_at DESC, t.id

@@ -27,7 +27,7 @@ class Query:
     is_merged: bool = False
     """What a merge bot landed counts too."""
     labels: list[str] = field(default_factory=list)
-    """A thread must have them all."""
+    """A thread must have them all. In one of them, commas part alternatives."""
     bases: list[str] = field(default_factory=list)
     repos: list[str] = field(default_factory=list)
     """As they were typed. Like bases, they are alternatives."""

@@ -23,6 +23,7 @@ def test_qualifiers_narrow_with_or_without_words(service, repo):
         "retry label:bug": [bug],
         "Label: BUG.": [bug, issue],
         "label:bug label:“needs review”": [bug],
+        "label:merged,bug is:pr": [bug, landed],
         "base:release/1.0": [merged],
         "is:merged": [merged, landed],
         "retry is:merged": [merged],
@@ -57,6 +58,21 @@ def test_an_unknown_qualifier_is_named_unless_it_is_quoted(word):
     with pytest.raises(Mistake, match=f"^{key}: is not a qualifier"):
         parse_search(f"retry {word}")
     assert parse_search(f'"{key}:x"') == Query([f"{key}:x"])
+
+
+@pytest.mark.parametrize(
+    ("typed", "named"),
+    [
+        ("author:ada author:bob", "only one author:"),
+        ("is:open is:closed", "only one of is:open and is:closed"),
+        ("is:pr is:issue", "only one kind"),
+        ("retry Label:", "label: needs a value"),
+        ("author:@me", "Write yours"),
+    ],
+)
+def test_no_qualifier_is_silently_dropped_or_searched_for(typed, named):
+    with pytest.raises(Mistake, match=named):
+        parse_search(typed)
 
 
 def test_filters_hold_however_many_newer_matches_they_exclude(service, repo, monkeypatch):

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from bot.times import DAY, HOUR
-from tests.fakes.slack import ALICE, BOB, BOT, DEV, RANDOM, SECRET
+from tests.fakes.slack import ALICE, BOB, BOT, DEV, GUEST, RANDOM, SECRET
 from tests.slack.service import PEOPLE, links, shown, subscription, text
 
 ASKED = ("board", "queue bob", "shipped", "stats", "search walrus", "search is:pr", "catchup")
@@ -32,6 +32,55 @@ def test_a_private_repository_changes_no_answer_to_an_outsider(service, slack, g
     service.start(PEOPLE, subscription(), subscription("#secret", "acme/vault"))
 
     assert [text(slack.command(BOB, RANDOM, typed)) for typed in ASKED] == before
+
+
+@pytest.mark.parametrize("where", [DEV, RANDOM])
+def test_what_a_filter_closes_to_a_guest_changes_none_of_their_answers(service, slack, repo, where):
+    repo.private = True
+    some_work(repo, labels=["partner"])
+    service.start(PEOPLE, subscription(filters=["+label:partner"]))
+    slack.join(GUEST, DEV)
+    asked = (*ASKED, "queue zepelin", "board first-time")
+    before = [text(slack.command(GUEST, where, typed)) for typed in asked]
+    some_work(repo)
+    repo.pull("Walrus", "zeppelin", association="FIRST_TIME_CONTRIBUTOR")
+    service.poll()
+
+    assert "Walrus" in before[0]
+    assert [text(slack.command(GUEST, where, typed)) for typed in asked] == before
+
+
+def test_a_shared_channels_schedules_hold_no_trace_of_a_private_repository(
+    service, slack, github, repo
+):
+    slack.channels[DEV].shared = True
+    vault = github.repo("acme/vault", private=True)
+    schedules = {"board": "daily 10:00", "shipped": "daily 10:00"}
+    service.start(PEOPLE, subscription(repos="acme/*", **schedules) + "ping = true")
+    repo.pull("Open work").merge()
+    repo.pull("More work").request_review("carol")
+    some_work(vault)
+    service.poll(after=DAY)
+
+    said = bodies(slack.messages(DEV))
+    assert "acme/api · 1 open pull request" in text(slack.messages(DEV))
+    assert "1 merged" in said
+    assert not [trace for trace in ("vault", "Walrus", BOB) if trace in said]
+
+
+def test_months_in_the_stats_are_the_calendars(service, repo):
+    repo.pull()
+    service.wait(305 * DAY)
+    service.start(subscription())
+
+    assert "open 10 months" in service.command("stats").text
+
+
+def test_a_report_offers_no_backfill_that_would_be_refused(service, repo):
+    service.start(f'admins = ["{ALICE}"]', subscription())
+
+    offered = service.command("stats 20y").text.rpartition("/pr ")[2].strip("`")
+    assert "Reading acme/api back to" in service.command(offered).text
 
 
 def test_hostile_titles_and_labels_stay_text(service, slack, repo):

@@ -24,7 +24,7 @@ from bot.store import (
 from bot.store.database import Store
 from bot.store.encoding import load
 from tests.fakes.slack import ALICE, BOB, DEV, RANDOM, SECRET
-from tests.slack.service import text
+from tests.slack.service import links, text
 from tests.store.format_1 import CONFIG, play
 
 FIXTURE = Path(__file__).parent / "format-1.sqlite.gz"
@@ -92,3 +92,12 @@ def test_what_was_queued_is_sent_and_nothing_is_told_again(path, service, github
     assert "released v1" not in relayed
     assert "Retry uploads" in text(slack.posts(RANDOM))
     assert "asked you for a review" in text(slack.messages(BOB))
+
+
+def test_a_lead_can_ask_about_what_it_holds(path, service, slack):
+    service.wait_until("2025-03-04 15:00Z")
+    service.boot(*CONFIG)
+    for typed in ("board", "queue bob", "stats 1y", "search is:pr"):
+        assert "/pull/" in " ".join(links(slack.command(ALICE, DEV, typed))), typed
+    for typed in ("shipped 1y", "catchup 1y"):
+        assert "/releases/tag/v2" in " ".join(links(slack.command(ALICE, DEV, typed))), typed

@@ -5,13 +5,12 @@ from uuid import uuid4
 
 from bot.core import Bot
 from bot.features.backfill.messages import queue_progress
-from bot.model.backfills import Backfill
+from bot.model.backfills import MOST_YEARS, Backfill
 from bot.model.threads import Repo
 from bot.store import backfills
 from bot.times import DAY, GitHubTime, parse_window
 from config.errors import Mistake
 
-MOST_YEARS = 10
 USUAL_REACHES = ("1y", "3y", f"{MOST_YEARS}y")
 """What is offered: the first that goes well beyond the store."""
 WORTHWHILE = 7 * DAY
