@@ -24,6 +24,7 @@ from bot.render.document import (
     line,
     page,
 )
+from bot.render.offers import Reader, offer_buttons, push_warning
 from bot.render.phrases import count
 from bot.text import clip
 
@@ -74,8 +75,13 @@ def alert_page(
     *,
     muted: bool,
     logins: Collection[str] = (),
+    reader: Reader | None = None,
+    first_head: str = "",
 ) -> Page:
-    """A person's DM about one thread, with its latest alerts. `logins` are theirs."""
+    """A person's DM about one thread, with its latest alerts. `logins` are theirs.
+
+    `first_head` is the head for which it was posted. An edit notifies nobody of a newer one.
+    """
     teams = [each.alert.name for each in told if each.alert.reason == "team"]
     is_theirs = yours.is_their_move(item, {*logins, *teams})
     lines = [line(context.linked_title(item), kind="title")]
@@ -86,9 +92,11 @@ def alert_page(
         lines.append(line(count(len(earlier), "earlier alert"), kind="note"))
     for group in groups[-MOST_GROUPS:]:
         lines += [_action_line(item, group), *_quote_lines(item, group)]
+    lines.append(push_warning(item, reader, first_head))
     lines.append(_footer(item, logins, is_theirs=is_theirs, muted=muted))
-    drawn = page(*lines, buttons=_buttons(item, muted))
-    return replace(drawn, notification=_notification(item, _most_pressing(_grouped(told))))
+    drawn = page(*lines, buttons=[*offer_buttons(item, reader), *_buttons(item, muted)])
+    notification = _notification(item, _most_pressing(_grouped(told)))
+    return replace(drawn, notification=notification, first_head=first_head)
 
 
 def ping_page(item: Item, told: Sequence[QuotedAlert], user: str) -> Page:

@@ -15,6 +15,10 @@ MOST_CHARACTERS = 11_000
 """Of blocks as JSON. Slack's own total is undocumented; it has refused about 11,300 of text."""
 MOST_BLOCKS = 46
 MOST_TEXT = 3000
+MOST_OPTIONS = 5
+"""Of an overflow menu."""
+MENU = "menu"
+"""A menu's action. The value of each option is a button's action, a space and its value."""
 
 _MOST_BUTTON_LABEL = 75
 _MOST_BEFORE_ESCAPING = MOST_TEXT // 6
@@ -76,11 +80,9 @@ def blocks(page: Page, *, rich: bool = True) -> list[Json]:
             made[-1]["elements"].append(_rich_line(each))
         else:
             made.append({"type": "rich_text", "elements": [_rich_line(each)]})
+        made += _row(each.buttons)
         previous = each.kind
-    if page.buttons:
-        elements = [_button(button, index) for index, button in enumerate(page.buttons)]
-        made.append({"type": "actions", "elements": elements})
-    return made
+    return made + _row(page.buttons)
 
 
 def paginate(groups: Iterable[Sequence[Line]]) -> Iterator[list[Line]]:
@@ -259,12 +261,29 @@ def _lookalike(delimiter: re.Match[str]) -> str:
     return delimiter[0].translate(_LOOKALIKES)
 
 
+def _row(buttons: Sequence[Button]) -> list[Json]:
+    """The block of these buttons, if there are any."""
+    elements = [_button(each, index) for index, each in enumerate(buttons) if not each.in_menu]
+    if options := [_option(each) for each in buttons if each.in_menu]:
+        elements.append({"type": "overflow", "action_id": MENU, "options": options})
+    if not elements:
+        return []
+    return [{"type": "actions", "elements": elements}]
+
+
+def _option(button: Button) -> Json:
+    return {"text": _label(button), "value": f"{button.action} {button.value}"}
+
+
+def _label(button: Button) -> Json:
+    return {"type": "plain_text", "text": button.label[:_MOST_BUTTON_LABEL], "emoji": False}
+
+
 def _button(button: Button, index: int) -> Json:
-    label = {"type": "plain_text", "text": button.label[:_MOST_BUTTON_LABEL], "emoji": False}
     action = button.action
     if action == "pick":  # a page can have several of these, and Slack wants their ids to differ
         action = f"pick:{index}"
-    element = {"type": "button", "text": label, "action_id": action}
+    element = {"type": "button", "text": _label(button), "action_id": action}
     if button.url:
         return element | {"url": button.url}
     return element | {"value": button.value or "-"}

@@ -23,6 +23,7 @@ from bot.render.document import (
     line,
     page,
 )
+from bot.render.offers import Reader, offer_buttons
 from bot.render.phrases import count
 from bot.render.pipelines.deployments import deployed_line
 from bot.text import clip, with_emoji
@@ -61,6 +62,8 @@ class Card:
     """The chosen answer of a discussion."""
     deployed: Sequence[Deployment] = ()
     """The live deployments that hold its change."""
+    reader: Reader | None = None
+    """Whom it offers to act on GitHub."""
 
 
 def full_card(card: Card, context: RenderContext, buttons: Sequence[Button] = ()) -> Page:
@@ -74,7 +77,7 @@ def full_card(card: Card, context: RenderContext, buttons: Sequence[Button] = ()
         *_file_lines(item, quotes),
         _history_line(item, context),
         _stale_warning(card, context),
-        buttons=buttons,
+        buttons=[*offer_buttons(item, card.reader), *buttons],
     )
 
 
@@ -83,7 +86,8 @@ def compact_card(card: Card, context: RenderContext, quote: Quote | None = None)
     lines = _top(card, context)
     if quote and not _is_told(quote, card):
         lines.append(phrases.quote_line(quote))
-    return page(*lines, _stale_warning(card, context), buttons=[discussion_button(card.item)])
+    buttons = [*offer_buttons(card.item, card.reader), discussion_button(card.item)]
+    return page(*lines, _stale_warning(card, context), buttons=buttons)
 
 
 def discussion_button(item: Item) -> Button:

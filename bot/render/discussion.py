@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+from bot.model.actions import Action
 from bot.model.events import TALK, Event
 from bot.model.summaries import Policy
 from bot.model.threads import Item
 from bot.render.comments import byline, own_words, place_link, said_lines
 from bot.render.context import RenderContext
-from bot.render.document import Button, Line, Page, Span, joined, line, page
+from bot.render.document import Button, Line, Page, Span, joined, line, page, with_row
+from bot.render.offers import LABELS, Reader, as_value, button_for, open_conversation
 from bot.render.phrases import count
 from bot.summary.bots import is_agent, is_bot
 from bot.text import clip
@@ -27,7 +29,13 @@ Passage = list[Event]
 
 
 def discussion_page(
-    item: Item, events: Sequence[Event], policy: Policy, context: RenderContext, number: int
+    item: Item,
+    events: Sequence[Event],
+    policy: Policy,
+    context: RenderContext,
+    number: int,
+    *,
+    with_offers: bool = False,
 ) -> Page:
     """One page of it, counted from 0. Each review thread stands together where it began."""
     passages = _passages(events, policy)
@@ -36,7 +44,8 @@ def discussion_page(
     start = number * PASSAGES_PER_PAGE
     lines = [line(context.headline(item), kind="title")]
     for passage in passages[start : start + PASSAGES_PER_PAGE]:
-        lines += _passage_lines(item, passage, context)
+        offers = _offers(item, passage[-1], number) if with_offers else []
+        lines += with_row(_passage_lines(item, passage, context), offers)
     if number == last:
         lines += _folded_lines(events, passages, policy)
     if last:
@@ -95,6 +104,17 @@ def _page_buttons(item: Item, number: int, last: int) -> list[Button]:
     if number < last:
         buttons.append(Button("Later", "later", f"{number + 1} {item.thread.id}"))
     return buttons
+
+
+def _offers(item: Item, last: Event, number: int) -> list[Button]:
+    """Reply and Resolve, below the last comment of an open review thread."""
+    if not open_conversation(item, last):
+        return []
+    resolving = as_value(Action("resolve", item.thread.id, comment_id=last.id))
+    return [
+        button_for("reply", item, Reader(ask=last)),
+        Button(LABELS["resolve"], "resolve", f"{number} {resolving}"),
+    ]
 
 
 def _passage_lines(item: Item, passage: Passage, context: RenderContext) -> list[Line]:

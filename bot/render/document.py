@@ -41,19 +41,6 @@ Part = Span | str | Iterable["Part"] | None
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
-    """One paragraph of a page. Make it with `line`."""
-
-    kind: LineKind
-    spans: tuple[Span, ...]
-
-    @property
-    def text(self) -> str:
-        """Its words, without links or styles."""
-        return "".join(span.text for span in self.spans)
-
-
-@dataclass(frozen=True, slots=True)
 class Button:
     """A button that opens `url`, or else sends `value` to the handler named `action`."""
 
@@ -61,6 +48,23 @@ class Button:
     action: str
     value: str = ""
     url: str = ""
+    in_menu: bool = False
+    """It stands in the overflow menu at the end of its row."""
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """One paragraph of a page. Make it with `line`."""
+
+    kind: LineKind
+    spans: tuple[Span, ...]
+    buttons: tuple[Button, ...] = ()
+    """A row below it. Only for Home and windows, which have twice the room of a message."""
+
+    @property
+    def text(self) -> str:
+        """Its words, without links or styles."""
+        return "".join(span.text for span in self.spans)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +75,8 @@ class Page:
     buttons: tuple[Button, ...] = ()
     notification: str = ""
     """What a phone should show first, where its first line does not stand on its own."""
+    first_head: str = ""
+    """The head of its pull request when it was posted, where an edit may come to show another."""
 
     @property
     def sources(self) -> set[str]:
@@ -101,6 +107,12 @@ def page(*lines: Line | None, buttons: Iterable[Button] = ()) -> Page:
 def notice(*parts: Part) -> Page:
     """A page of one line."""
     return page(line(*parts))
+
+
+def with_row(lines: Iterable[Line], buttons: Iterable[Button]) -> list[Line]:
+    """The lines of one entry that are not empty, with a row of buttons below the last."""
+    *start, last = [each for each in lines if each.spans]
+    return [*start, replace(last, buttons=tuple(buttons))]
 
 
 def joined(parts: Iterable[Part], separator: str = DOT) -> list[Span]:

@@ -27,7 +27,7 @@ def without_source(page: Page, source: str, words: Collection[str] | None = None
         return page
     if not lines:
         return None
-    return Page(lines, page.buttons)  # its notification may have repeated the text too
+    return replace(page, lines=lines, notification="")  # that may have repeated the text too
 
 
 def without_quotes(page: Page) -> Page:

@@ -33,46 +33,53 @@ def settings_modal(chosen: Preferences) -> Json:
         quiet = f"{chosen.quiet_from}-{chosen.quiet_until}"
     inputs = [
         *_alert_inputs(chosen),
-        _input("quiet", "Quiet hours, in your time zone", _field(quiet, "22:00-08:00")),
-        _input("morning", "Send my queue on weekdays at", _field(chosen.morning, "09:00")),
+        labelled("quiet", "Quiet hours, in your time zone", _field(quiet, "22:00-08:00")),
+        labelled("morning", "Send my queue on weekdays at", _field(chosen.morning, "09:00")),
     ]
-    return _form("settings", "Your settings", inputs)
+    return form("settings", "Your settings", inputs)
 
 
 def people_modal(logins: Sequence[str]) -> Json:
     """The form in which an admin picks a person for each of these logins."""
-    picker = {"type": "users_select", "placeholder": _text("Nobody")}
-    return _form("people", "Link the team", [_input(login, login, picker) for login in logins])
+    picker = {"type": "users_select", "placeholder": plain("Nobody")}
+    return form("people", "Link the team", [labelled(login, login, picker) for login in logins])
 
 
-def _modal(title: str, blocks: list[Json]) -> Json:
-    return {"type": "modal", "title": _text(title), "close": _text("Close"), "blocks": blocks}
+def form(name: str, title: str, blocks: list[Json], submit: str = "Save") -> Json:
+    """A window that is submitted under this name."""
+    return _modal(title, blocks) | {"callback_id": name, "submit": plain(submit)}
 
 
-def _form(name: str, title: str, inputs: list[Json]) -> Json:
-    return _modal(title, inputs) | {"callback_id": name, "submit": _text("Save")}
-
-
-def _input(name: str, label: str, element: Json) -> Json:
+def labelled(name: str, label: str, element: Json, *, optional: bool = True) -> Json:
+    """A form's field."""
     return {
         "type": "input",
         "block_id": name,
-        "label": _text(label),
+        "label": plain(label),
         "element": element | {"action_id": name},
-        "optional": True,
+        "optional": optional,
     }
+
+
+def plain(text: str) -> Json:
+    """A text in which nothing is markup."""
+    return {"type": "plain_text", "text": text, "emoji": False}
+
+
+def _modal(title: str, blocks: list[Json]) -> Json:
+    return {"type": "modal", "title": plain(title), "close": plain("Close"), "blocks": blocks}
 
 
 def _alert_inputs(chosen: Preferences) -> list[Json]:
     inputs: list[Json] = []
     for name, reasons in alert_fields().items():
         label = "And when" if inputs else "Send me a DM when"
-        inputs.append(_input(name, label, _alert_checkboxes(reasons, chosen)))
+        inputs.append(labelled(name, label, _alert_checkboxes(reasons, chosen)))
     return inputs
 
 
 def _alert_checkboxes(reasons: Sequence[Reason], chosen: Preferences) -> Json:
-    options = [{"text": _text(REASONS[reason]), "value": reason} for reason in reasons]
+    options = [{"text": plain(REASONS[reason]), "value": reason} for reason in reasons]
     checkboxes: Json = {"type": "checkboxes", "options": options}
     if ticked := [option for option in options if option["value"] not in chosen.off]:
         checkboxes["initial_options"] = ticked
@@ -80,11 +87,7 @@ def _alert_checkboxes(reasons: Sequence[Reason], chosen: Preferences) -> Json:
 
 
 def _field(value: str, example: str) -> Json:
-    field = {"type": "plain_text_input", "placeholder": _text(example), "max_length": 40}
+    field = {"type": "plain_text_input", "placeholder": plain(example), "max_length": 40}
     if value:
         field["initial_value"] = value
     return field
-
-
-def _text(text: str) -> Json:
-    return {"type": "plain_text", "text": text, "emoji": False}

@@ -16,6 +16,7 @@ from bot.render import block_kit, calls, phrases, relations, turns, yours
 from bot.render.context import SHORT_TITLE_WIDTH, RenderContext, prefixes
 from bot.render.document import (
     DOT,
+    Button,
     Line,
     LineKind,
     Page,
@@ -26,7 +27,9 @@ from bot.render.document import (
     joined,
     line,
     page,
+    with_row,
 )
+from bot.render.offers import Reader, offer_buttons
 from bot.render.phrases import count
 from bot.workdays import Workdays
 
@@ -77,6 +80,8 @@ class Queue:
     """What there is to say of that owner."""
     workdays: Mapping[str, Workdays] = field(default_factory=dict)
     """By repository id."""
+    reader: Reader | None = None
+    """Whom its pressing entries offer to act on GitHub."""
 
     @property
     def items(self) -> list[Item]:
@@ -178,8 +183,13 @@ class _Layout:
     def _entries(self, part: QueuePart, draw: _Draw, others: str) -> list[Line]:
         """An entry for each of the first few, and links to the rest."""
         shown = part.items[: self.described]
-        lines = [each for item in shown for each in draw(item)]
+        lines = [each for item in shown for each in with_row(draw(item), self._offers(item))]
         return lines + self._folded(f"and {part.total - len(shown):,} {others}", part, len(shown))
+
+    def _offers(self, item: Item) -> list[Button]:
+        if self.queue.reader is None:
+            return []
+        return offer_buttons(item, replace(self.queue.reader, ask=self._asks.get(item.thread.id)))
 
     def _folded(self, label: str, part: QueuePart, start: int) -> list[Line]:
         links = [self.context.number(item) for item in part.items[start : self.linked]]

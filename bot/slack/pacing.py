@@ -18,6 +18,7 @@ PER_MINUTE = {
     "users.info": 100,
     "views.open": 100,
     "views.publish": 100,
+    "views.push": 100,
     "views.update": 100,
     POST: 300,
 }

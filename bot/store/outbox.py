@@ -131,6 +131,13 @@ def get(store: Store, key: str) -> Message | None:
     return _first(store, "outbox WHERE key = ?", key)
 
 
+def posted(store: Store, destination: str, kind: str, ts: str) -> Message | None:
+    """The message of this kind that Slack has at this `ts`."""
+    return _first(
+        store, "outbox WHERE destination = ? AND kind = ? AND ts = ?", destination, kind, ts
+    )
+
+
 def citing(store: Store, source: str) -> list[Message]:
     """The messages whose page repeats one of GitHub's texts."""
     cite = "id IN (SELECT message_id FROM citations WHERE source = ?)"

@@ -8,10 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 from slack_bolt import Ack, App
 from slack_bolt.authorization import AuthorizeResult
 
+from bot.render.action_forms import FORM
+from bot.render.block_kit import MENU
 from bot.slack.api import Json
 from bot.slack.workspace import Workspace
 from config.errors import Problem
-from handlers.slack import buttons, commands, direct, events
+from handlers.slack import action_forms, buttons, commands, direct, events, samples
 from handlers.slack.forms import FORMS
 from handlers.slack.replying import THREADS, answer_command
 from handlers.slack.request import Request, Shared, as_typed
@@ -25,10 +27,13 @@ def build_app(shared: Shared) -> App:
     listeners = _Listeners(shared)
     app.command(re.compile(".*"))(listeners.command)  # Slack only sends the one in the manifest
     app.action(re.compile(f"^({'|'.join(buttons.BUTTONS)})(:|$)"))(listeners.button)
+    app.action(MENU)(listeners.button)
+    app.view(FORM)(listeners.action_form)
     app.view(re.compile(f"^({'|'.join(FORMS)})$"))(listeners.form)
     for name, handle in events.EVENTS.items():
         app.event(name)(listeners.for_event(handle))
     app.event("message")(listeners.for_event(direct.written))
+    samples.listen(app, shared.bot.slack)
     app.error(_log_failure)
     return app
 
@@ -52,8 +57,7 @@ class _Listeners:
         ack()
         user = body["user"]["id"]
         channel = body.get("container", {}).get("channel_id") or user
-        click = buttons.Click(Request(self._shared, user, channel), action.get("value", ""), body)
-        buttons.clicked(click, action["action_id"])
+        buttons.clicked(Request(self._shared, user, channel), body, action)
 
     def form(self, ack: Ack, body: Json, view: Json) -> None:
         user = body["user"]["id"]
@@ -64,6 +68,10 @@ class _Listeners:
             return
         ack()
         events.publish_home(request)
+
+    def action_form(self, ack: Ack, body: Json, view: Json) -> None:
+        user = body["user"]["id"]
+        action_forms.submitted(Request(self._shared, user, channel=user), ack, view)
 
     def for_event(self, handle: Callable[[Shared, Json], None]) -> Callable[[Json], None]:
         return lambda event: handle(self._shared, event)

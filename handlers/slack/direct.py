@@ -1,15 +1,22 @@
-"""What a person writes to the bot in a DM, which is read as a command."""
+"""What a person writes to the bot in a DM, which is a command or a reply to an alert."""
 
 import re
+from dataclasses import replace
 
+from bot.refs import Ref, parse_ref
+from bot.render.document import line
 from bot.slack.api import Json
 from bot.store import outbox
-from handlers.slack import commands
+from bot.store.outbox import Message
+from config.errors import Mistake
+from config.typed import folded
+from handlers.slack import commands, typed_actions, typed_replies
 from handlers.slack.replying import send_as_dm
 from handlers.slack.request import Answer, Request, Shared, answering, as_typed
 
 _WRITTEN = (None, "file_share", "thread_broadcast")
 """The subtypes of a message that a person has just written, unlike an edit or a deletion."""
+_NAMES = (*commands.COMMANDS, *typed_actions.COMMANDS)
 
 
 def written(shared: Shared, event: Json) -> None:
@@ -19,8 +26,8 @@ def written(shared: Shared, event: Json) -> None:
     key = f"direct:{event['channel']}:{event['ts']}"
     if outbox.get(shared.bot.store, key):
         return  # running it again could undo a later command
-    request = Request(shared, event["user"], event["channel"])
-    answer = answering(lambda: _run(request, event.get("text") or ""))
+    request = Request(shared, event["user"], event["channel"], key=key)
+    answer = answering(lambda: _answer(request, event))
     send_as_dm(request, key, answer, event.get("thread_ts"))
 
 
@@ -30,10 +37,51 @@ def _is_from_a_person(event: Json) -> bool:
     return bool(event.get("user")) and not event.get("bot_id")
 
 
-def _run(request: Request, text: str) -> Answer:
+def _answer(request: Request, event: Json) -> Answer:
     own_id = request.bot.slack.identity()["user_id"]
-    without_own_name = re.sub(rf"<@{own_id}(?:\|[^>]*)?>[:,]?", "", text)
+    text = re.sub(rf"<@{own_id}(?:\|[^>]*)?>[:,]?", "", event.get("text") or "")
+    request = replace(request, written=text)
+    if alert := typed_replies.alert_above(request, event):
+        return _answer_under(alert, request, event)
     try:
-        return commands.run(request, as_typed(without_own_name))
+        return commands.run(request, as_typed(text))
     except commands.Unknown as unknown:
         raise commands.Unknown(f"{unknown} What you write here does not reach GitHub.") from None
+
+
+def _answer_under(alert: Message, request: Request, event: Json) -> Answer:
+    """Run a command, and offer to post all else. "Close enough" only begins like a command."""
+    typed = as_typed(request.written)
+    if not _may_be_a_command(request, typed):
+        return typed_replies.offer_to_post(request, alert, event)
+    answer = answering(lambda: commands.run(request, typed))
+    if not answer.failed or _is_surely_a_command(typed):
+        return answer
+    offer = typed_replies.offer_to_post(request, alert, event)
+    note = line("As a command: ", answer.pages[0].lines[0].spans, kind="note")
+    (page,) = offer.pages
+    return replace(offer, pages=[replace(page, lines=(*page.lines, note))])
+
+
+def _may_be_a_command(request: Request, typed: str) -> bool:
+    """Unlike elsewhere, "please" does not lead up to one: that is said to a colleague."""
+    first, _, _ = folded(typed).lower().partition(" ")
+    if first.rstrip(".:!?") in (*_NAMES, request.bot.settings.command, "/pr", "pr"):
+        return True
+    ref = _reference(typed)
+    return ref is not None and ref.name not in _NAMES
+
+
+def _is_surely_a_command(typed: str) -> bool:
+    """Whether it begins with a slash, or with a command's name and a reference."""
+    first, *rest = typed.split()
+    if first.startswith("/"):
+        return True
+    return first.lower() in _NAMES and any(map(_reference, rest[:1]))
+
+
+def _reference(typed: str) -> Ref | None:
+    try:
+        return parse_ref(typed)
+    except Mistake:
+        return None

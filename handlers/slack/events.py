@@ -65,7 +65,7 @@ def home_opened(shared: Shared, event: Json) -> None:
 
 def publish_home(request: Request) -> None:
     """Show a person's queue and settings on their Home tab."""
-    queue = answering(lambda: waiting.queue(request)).pages[0]
+    queue = answering(lambda: waiting.home_queue(request)).pages[0]
     settings = personal.settings(request, "").pages[0]
     blocks = [*block_kit.blocks(queue), {"type": "divider"}, *block_kit.blocks(settings)]
     view = {"type": "home", "blocks": blocks}

@@ -1,6 +1,7 @@
 """The card and the digest, on request."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.features.digest.gathering import news_between
 from bot.features.lookup.cards import card_for
@@ -21,9 +22,10 @@ def card(request: Request, ref: Ref) -> Answer:
     shown = card_for(bot, item, request.audience)
     if request.public:
         quote = next(iter(item.summary.quotes), None)
-        page = compact_card(shown, bot.context(), quote)
-    else:
-        page = full_card(shown, bot.context(), _card_buttons(request, item, others))
+        return Answer([compact_card(shown, bot.context(), quote)], [item.repo])
+    if shown.reader:  # they have just asked for it, and it is never drawn again
+        shown = replace(shown, reader=replace(shown.reader, knows_head=True))
+    page = full_card(shown, bot.context(), _card_buttons(request, item, others))
     return Answer([page], [item.repo])
 
 

@@ -2,10 +2,11 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from http import HTTPStatus
 from http.client import HTTPException
+from typing import TypeVar
 from uuid import uuid4
 
 from slack_bolt import Ack
@@ -22,16 +23,23 @@ INLINE_SECONDS = 0.5
 """An answer that is ready by then travels in the acknowledgement, which saves a round trip."""
 MOST_RESPONSES = 5
 
+T = TypeVar("T")
 log = logging.getLogger(__name__)
 _workers = ThreadPoolExecutor(THREADS, "answer")
+
+
+def begin(work: Callable[[], T]) -> Future[T]:
+    """Start some work, and wait for it only as long as Slack can be kept waiting."""
+    future = _workers.submit(work)
+    wait([future], INLINE_SECONDS)
+    return future
 
 
 def answer_command(
     request: Request, ack: Ack, response_url: str, work: Callable[[], Answer]
 ) -> None:
     """Acknowledge a slash command in time, and answer it when `work` is done."""
-    future = _workers.submit(answering, work)
-    wait([future], INLINE_SECONDS)
+    future = begin(lambda: answering(work))
     if future.done() and len(future.result().pages) == 1:
         ack(block_kit.message(future.result().pages[0]))
     else:

@@ -37,7 +37,7 @@ USAGE: dict[Verb, str] = {
     "open": "owner/name and a title",
 }
 _WITH_TEXT = ("approve", "changes", "comment")
-_WITH_NAMES = ("request", "assign", "label")
+WITH_NAMES = ("request", "assign", "label")
 _METHODS = ("", "merge", "squash", "rebase")
 _PLEASE = re.compile(r"(?:please|pls|plz)?[.!]?", re.IGNORECASE)
 _MORE_NUMBERS = re.compile(r"(?:and |& )?#?\d(?:[\d\s,#&]|and)*")
@@ -110,18 +110,19 @@ def _completed(request: Request, draft: Action, text: str) -> Action:
         plain = words.label_words(text)
     if verb == "approve" and _MORE_NUMBERS.fullmatch(plain):
         raise Mistake("Approve one pull request at a time.")
-    if verb in _WITH_NAMES and (listed := _names(request, verb, plain)):
+    if verb in WITH_NAMES and (listed := names_in(request, verb, plain)):
         return replace(draft, names=listed)
     if verb == "merge" and (method := bare(plain).lower().lstrip("-")) in _METHODS:
         return replace(draft, method=method)
     if verb == "approve" or draft.text:
         return draft
-    if verb in _WITH_TEXT + _WITH_NAMES or bare(plain):
+    if verb in _WITH_TEXT + WITH_NAMES or bare(plain):
         raise _misused(request, verb)
     return draft
 
 
-def _names(request: Request, verb: Verb, plain: str) -> tuple[str, ...]:
+def names_in(request: Request, verb: Verb, plain: str) -> tuple[str, ...]:
+    """The labels, or else the logins and teams, in a list."""
     typed = words.split_names(plain)
     if len(typed) > MOST_NAMES:
         raise Mistake(f"That is more than the limit of {MOST_NAMES} names.")

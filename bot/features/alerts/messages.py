@@ -4,17 +4,20 @@ import json
 from collections.abc import Sequence
 
 from bot.core import Bot
+from bot.features.offers import names_of
 from bot.model import sources
 from bot.model.alerts import REQUESTS, Alert, QuotedAlert, by_thread
 from bot.model.audiences import Person
-from bot.model.events import Event
+from bot.model.events import TALK, Event
 from bot.model.threads import Item
 from bot.outbox.kinds import DELETED, NotYet
 from bot.outbox.notices import tell_once
+from bot.outbox.pages import stored_page
 from bot.privacy import is_in_doubt, may_see, may_see_thread
 from bot.render.alerts import alert_page, catch_up_page, ping_page
 from bot.render.comments import own_words
 from bot.render.document import Page, notice
+from bot.render.offers import Reader
 from bot.routing.lapsing import still_stands
 from bot.routing.owners import owner_of
 from bot.store import alerts, events, people, teams, threads, watches
@@ -47,7 +50,11 @@ def draw_dm(bot: Bot, message: Message) -> Page | None:
         return DELETED
     muted = message.destination in watches.users(bot.store, item.thread.id, "mute")
     logins = people.logins(bot.store, message.destination)
-    return alert_page(item, quoted, bot.context(), muted=muted, logins=logins)
+    head = _first_head(message, item)
+    reader = _reader(bot, message, quoted, knows_head=head == item.thread.head_sha)
+    return alert_page(
+        item, quoted, bot.context(), muted=muted, logins=logins, reader=reader, first_head=head
+    )
 
 
 def draw_ping(bot: Bot, message: Message) -> Page | None:
@@ -92,6 +99,35 @@ def quote_alerts(bot: Bot, item: Item, own: Sequence[Alert]) -> list[QuotedAlert
         elif event := events.get(bot.store, alert.thread_id, alert.event_id):
             quoted.append(_quoted(item, alert, event))
     return quoted
+
+
+def last_said(told: Sequence[QuotedAlert]) -> Event | None:
+    """What a reply to these alerts would answer: the latest words that were put to their reader."""
+    said = [each.event for each in told if each.event and _invites_reply(each.alert, each.event)]
+    return max(reversed(said), key=lambda event: event.at, default=None)
+
+
+def _invites_reply(alert: Alert, event: Event) -> bool:
+    if alert.reason == "mention":
+        return True
+    is_for_them = alert.reason in ("reply", "comment", "verdict")
+    return is_for_them and event.kind in TALK and event.has_text and event.stance != "approved"
+
+
+def _reader(
+    bot: Bot, message: Message, told: Sequence[QuotedAlert], *, knows_head: bool
+) -> Reader | None:
+    if not bot.environment.can_sign_in:
+        return None
+    return Reader(names_of(bot, message.destination), last_said(told), knows_head)
+
+
+def _first_head(message: Message, item: Item) -> str:
+    """The head for which a DM was posted, or is about to be."""
+    shown = stored_page(message)
+    if shown and shown.first_head and message.may_be_in_slack:
+        return shown.first_head
+    return item.thread.head_sha
 
 
 def _quoted(item: Item, alert: Alert, event: Event) -> QuotedAlert:

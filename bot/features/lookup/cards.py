@@ -6,6 +6,7 @@ from bot.core import Bot
 from bot.features.absence import away_logins
 from bot.features.answers import chosen_answer
 from bot.features.freshness import stale_since
+from bot.features.offers import reader_of
 from bot.model.audiences import Audience, Operator
 from bot.model.threads import Item, Link
 from bot.privacy import may_see
@@ -32,6 +33,7 @@ def card_for(bot: Bot, item: Item, audience: Audience) -> Card:
         away_logins(bot),
         answer=answer,
         deployed=deployed,
+        reader=reader_of(bot, item, audience),
     )
 
 

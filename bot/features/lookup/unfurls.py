@@ -1,6 +1,7 @@
 """Cards under pasted links. They are remembered, so that deleted words can leave them too."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from bot.core import Bot
 from bot.features.lookup.cards import card_for
@@ -24,7 +25,8 @@ QUOTE_WIDTH = 400
 def unfurl_page(bot: Bot, item: Item, comment_number: str, channel: Channel) -> Page:
     """The card for a pasted link, with the comment that the link points at, if any."""
     quote = _linked_comment(bot, item, comment_number)
-    return compact_card(card_for(bot, item, channel), bot.context(), quote)
+    card = replace(card_for(bot, item, channel), reader=None)  # its offers would soon be outdated
+    return compact_card(card, bot.context(), quote)
 
 
 def preview(bot: Bot, unfurl_id: str, pages: Mapping[str, Page]) -> None:

@@ -66,6 +66,9 @@ def _is_valid(node):
         return 0 < len(node["text"]) <= 3000
     if kind == "button":
         return len(node["text"]["text"]) <= 75
+    if kind == "overflow":
+        values = [option["value"] for option in node["options"]]
+        return 2 <= len(values) <= 5 and max(map(len, values)) <= 150
     if kind == "checkboxes":
         return len(node["options"]) <= 10
     return kind != "text" or node["text"] != ""

@@ -45,6 +45,17 @@ class Shown:
         found = nodes(self.body.get("blocks"))
         return {node["text"]["text"]: node for node in found if node.get("type") == "button"}
 
+    @property
+    def options(self):
+        """What choosing each option of its menus would send, by label."""
+        found = nodes(self.body.get("blocks"))
+        return {
+            option["text"]["text"]: {"action_id": menu["action_id"], "selected_option": option}
+            for menu in found
+            if menu.get("type") == "overflow"
+            for option in menu["options"]
+        }
+
     def __repr__(self):
         return f"{type(self).__name__}({self.text!r})"
 
@@ -71,6 +82,8 @@ class Message(Shown):
 @dataclass(eq=False, repr=False)
 class View(Shown):
     id: str = ""
+    below: "View | None" = None
+    """The window that it was pushed onto."""
 
     @property
     def inputs(self):

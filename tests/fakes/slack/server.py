@@ -121,31 +121,36 @@ class FakeSlack(Workspace):
         return answers
 
     def click(self, user, shown, label, channel=None):
-        """The messages that answer a button. `channel` is for one in an unfurl."""
-        payload = self._interaction("block_actions", user) | {"actions": [shown.buttons[label]]}
+        """The messages that answer a button or an option. `channel` is for one in an unfurl."""
+        action = (shown.options | shown.buttons)[label]
+        payload = self._interaction("block_actions", user) | {"actions": [action]}
         if isinstance(shown, View):
             answers = []
             payload |= {"container": {"type": "view"}, "view": shown.body | {"id": shown.id}}
         else:
             channel = channel or shown.channel
             url, answers = self._response_url(user, channel)
-            payload |= {"container": {"channel_id": channel}, "response_url": url}
+            container = {"channel_id": channel, "message_ts": getattr(shown, "ts", "")}
+            payload |= {"container": container, "response_url": url}
         self._send("interactive", payload)
         self.settle()
         return answers
 
-    def submit(self, user, fields):
+    def submit(self, user, fields, deliveries=1):
         """Saves the person's open form with these fields changed. Gives the errors by field."""
         view = self.modals[user]
         values = {
             name: {element["action_id"]: _field_state(element, fields.get(name))}
             for name, element in view.inputs.items()
         }
-        state = view.body | {"id": view.id, "state": {"values": values}}
-        ack = self._send(
-            "interactive", self._interaction("view_submission", user) | {"view": state}
-        )
-        self.settle()
+        state = {"id": view.id, "hash": str(next(self._ids)), "state": {"values": values}}
+        payload = self._interaction("view_submission", user) | {"view": view.body | state}
+        for _ in range(deliveries):
+            ack = self._send("interactive", payload)
+            if ack.get("response_action") == "update":
+                limits.check_view(ack["view"])
+                view.body = ack["view"]
+            self.settle()
         return ack.get("errors", {})
 
     def event(self, event, deliveries=1):
@@ -327,6 +332,8 @@ def _field_state(element, given):
     if element["type"] == "checkboxes":
         ticked = [option["value"] for option in element.get("initial_options", ())]
         return {"selected_options": [{"value": v} for v in (ticked if given is None else given)]}
+    if element["type"] == "multi_users_select":
+        return {"selected_users": given or element.get("initial_users", [])}
     if element["type"] == "users_select":
         return {"selected_user": given}
     return {"value": (element.get("initial_value") if given is None else given) or None}

@@ -229,6 +229,13 @@ class Workspace:
         self.modals[user] = View(given["view"], f"V{given['trigger_id']}")
         return {"view": {"id": self.modals[user].id}}
 
+    def _views_push(self, given):
+        user = self.triggers[given["trigger_id"]]
+        below = self.modals[user]
+        reply = self._views_open(given)
+        self.modals[user].below = below
+        return reply
+
     def _views_update(self, given):
         view = next((v for v in self.modals.values() if v.id == given["view_id"]), None)
         if view is None:

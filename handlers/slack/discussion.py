@@ -1,0 +1,55 @@
+"""The window that shows a thread's whole discussion."""
+
+from dataclasses import replace
+
+from bot.core import Bot
+from bot.model.threads import Item
+from bot.render import forms
+from bot.render.discussion import discussion_page
+from bot.render.document import Page
+from bot.render.offers import from_value
+from bot.slack.api import Json
+from bot.store import events
+from handlers.slack import acting
+from handlers.slack.clicks import Click
+from handlers.slack.request import Answer
+
+TITLE = "Discussion"
+
+
+def open_discussion(click: Click) -> Answer:
+    """Its first page."""
+    return click.show_when_drawn(lambda: _window(click, click.value, 0))
+
+
+def turn_page(click: Click) -> Answer:
+    """Another page, in the same window."""
+    number, _, thread_id = click.value.partition(" ")
+    return click.show_when_drawn(lambda: _window(click, thread_id, int(number)))
+
+
+def resolve(click: Click) -> Answer:
+    """Resolve one of its review threads, and show the same page below the outcome."""
+    number, _, value = click.value.partition(" ")
+    action = from_value(value)
+
+    def draw() -> Json:
+        outcome = acting.act(click.request, action, click.key).pages[0]
+        if outcome.buttons:
+            return forms.reading_modal(TITLE, outcome)
+        item = click.request.lookup().stored(action.thread_id)
+        shown = _page(click.request.bot, item, int(number))
+        return forms.reading_modal(TITLE, replace(shown, lines=(*outcome.lines, *shown.lines)))
+
+    return click.show_when_drawn(draw)
+
+
+def _window(click: Click, thread_id: str, number: int) -> Json:
+    item = click.request.lookup().by_id(thread_id)
+    return forms.reading_modal(TITLE, _page(click.request.bot, item, number))
+
+
+def _page(bot: Bot, item: Item, number: int) -> Page:
+    said = events.of_thread(bot.store, item.thread.id, texts=True)
+    with_offers = bot.environment.can_sign_in
+    return discussion_page(item, said, bot.policy, bot.context(), number, with_offers=with_offers)
