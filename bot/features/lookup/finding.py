@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from bot.core import Bot
+from bot.features.lookup.organizations import in_its_repository
 from bot.model.audiences import Audience, Operator
 from bot.model.threads import Item, Repo
 from bot.privacy import may_see, may_see_thread, visible_repos, visible_threads
@@ -36,6 +37,7 @@ class Lookup:
 
     def find(self, ref: Ref) -> list[Item]:
         """The best match first, then the same number in other repositories."""
+        ref = in_its_repository(self.bot, ref, self.audience)
         places = self._places(ref)
         names = [ref.repo] if ref.owner else [repo.name for repo in places]
         found = threads.numbered(self.bot.store, [repo.id for repo in places], ref.number)
@@ -77,7 +79,7 @@ class Lookup:
         """The thread of a button as the store has it, if it may still be seen."""
         item = threads.get(self.bot.store, thread_id)
         if item is None or not may_see_thread(self.bot, item, self.audience):
-            raise NotFound("That pull request or issue is no longer available.")
+            raise NotFound("That pull request, issue or discussion is no longer available.")
         return item
 
     def by_id(self, thread_id: str) -> Item:
@@ -158,9 +160,8 @@ class Lookup:
             place = f" in {', '.join(names[:MOST_NAMED])}"
             if len(names) > MOST_NAMED:
                 place += "…"
-        return NotFound(
-            f"I found no pull request or issue {ref}{place}. Check the number and the name."
-        )
+        missing = f"pull request, issue or discussion {ref}{place}"
+        return NotFound(f"I found no {missing}. Check the number and the name.")
 
 
 def _ref_of(item: Item) -> Ref:
