@@ -27,6 +27,9 @@ _BY_REPO = (
     "feeds",
     "actions",
     "trunk",
+    "spells",
+    "relayed",
+    "upsets",
     "outbox",
     "names",
     "fetch_queue",
@@ -86,6 +89,7 @@ def forget(store: Store, repo: Repo) -> None:
         store.run(
             "DELETE FROM problems WHERE name IN (SELECT name FROM names WHERE repo_id = ?)", repo.id
         )
+        store.run("DELETE FROM alerts WHERE event_id = ?", repo.id)  # those outside threads
         for table in _BY_REPO:
             store.run(f"DELETE FROM {table} WHERE repo_id = ?", repo.id)
         store.run("DELETE FROM repos WHERE id = ?", repo.id)
