@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from benchmarks import (
+    acting,
     answering,
     digests,
     hours,
@@ -29,6 +30,7 @@ BENCHMARKS = {
     "webhook-hour": hours.with_webhooks,
     "one-comment": hours.one_comment,
     "githubs-time": waiting.githubs_time,
+    "acting": acting.command_to_card,
     "million": answering.million,
     "repositories": answering.many_repositories,
     "digests": digests.thirty_digests,

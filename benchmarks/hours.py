@@ -34,7 +34,7 @@ class _Ticker:
         self.runs.update(answer.split())
 
     def beats(self) -> str:
-        """How often the hour had each kind of poll. A whole one includes the active."""
+        """How often the hour had each kind of poll. A whole one is instant here, and counts."""
         active = HOUR / (self.runs["active"] + self.runs["poll"])
         return f"active every {active:.0f} s, all every {HOUR / self.runs['poll']:.0f} s"
 

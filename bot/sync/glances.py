@@ -50,6 +50,8 @@ class Glance:
         with self._store.transaction():
             for place in self._places:
                 _make_due(self._store, place)
+                if not self._work.client.meter.rest.pause(1):  # else their own beats need the quota
+                    _make_feeds_due(self._store, place)
         self._fetch_named_and_probe()
         self._fetch_sighted()
 
@@ -77,10 +79,13 @@ def _make_due(store: Store, place: Place) -> None:
     repo_id = place.repo.id
     for thread_id in place.thread_ids:
         fetch_queue.add_thread(store, thread_id)
-    if place.parts <= {"listing"}:
-        return
     if "releases" in place.parts and (position := repos.position(store, repo_id)):
         repos.save_position(store, repo_id, replace(position, signature=""))
-    for (_, feed), cursor in pipelines.cursors(store, [repo_id]).items():
+
+
+def _make_feeds_due(store: Store, place: Place) -> None:
+    if place.parts <= {"listing"}:
+        return
+    for (repo_id, feed), cursor in pipelines.cursors(store, [place.repo.id]).items():
         if feed in place.parts and not cursor.problem:
             pipelines.save_cursor(store, repo_id, feed, replace(cursor, due_at=EPOCH))

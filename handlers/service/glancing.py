@@ -15,6 +15,7 @@ from bot.times import HOUR, MINUTE
 from handlers.service.inbox import Inbox
 from handlers.service.jobs import Jobs
 
+BRISK_SECONDS = 2
 GATHERING_SECONDS = 0.25
 """The least time between two glances for webhooks. One act on GitHub often sends several."""
 BURST_SECONDS = 2 * MINUTE
@@ -39,9 +40,10 @@ class Glancing:
         """The hints that GitHub has not borne out yet, each with the time of its second try."""
 
     def seconds_to_active(self) -> float:
-        """How long it is until the active repositories are due. A whole poll counts as a look."""
-        gap = self._timetable.beats.gap("active", ACTIVE_SECONDS)
-        due_at = max(self._looked_at + gap, self._timetable.began_at + ACTIVE_SECONDS)
+        """How long it is until the active repositories are due."""
+        due_at = self._looked_at + self._timetable.beats.gap("active", ACTIVE_SECONDS)
+        if self._do_polls_count():
+            due_at = max(due_at, self._timetable.began_at + ACTIVE_SECONDS)
         return due_at - time.monotonic()
 
     def look_at_active(self) -> None:
@@ -77,9 +79,13 @@ class Glancing:
         again_at = time.monotonic() + MERGE_TEST_SECONDS
         self._again |= dict.fromkeys(glances.not_borne_out(self._bot, fresh), again_at)
 
+    def _do_polls_count(self) -> bool:
+        """Whether a whole poll brings its news as soon as a glance would, and so stands for one."""
+        return self._timetable.news_seconds < BRISK_SECONDS
+
     def _is_poll_at_hand(self) -> bool:
         """Whether a whole poll is about to begin. One that is overdue may be a long one's next."""
-        return abs(self._timetable.seconds_to_next()) < 1
+        return self._do_polls_count() and abs(self._timetable.seconds_to_next()) < 1
 
     def _glance(self, places: Sequence[Place], enough: Enough) -> None:
         if not places:

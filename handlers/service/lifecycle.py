@@ -2,25 +2,20 @@
 
 import logging
 import math
-import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from datetime import UTC, datetime
 from functools import partial
 
-from apscheduler.schedulers.background import BackgroundScheduler
 from filelock import Timeout
 
 from bot.core import Bot
 from bot.features.lookup.allowance import Allowance
 from bot.features.people.configured import adopt_people
 from bot.features.subscriptions.configured import adopt_subscriptions
-from bot.features.troubles import report_troubles
 from bot.render.phrases import count
 from bot.store import backups, subscriptions
-from bot.times import DAY, MINUTE
+from bot.times import DAY
 from config.errors import Problem
-from config.settings import ProseSettings
 from handlers.service import health
 from handlers.service.glancing import Glancing
 from handlers.service.inbox import Inbox
@@ -28,14 +23,14 @@ from handlers.service.jobs import Jobs
 from handlers.service.lanes import Lane
 from handlers.service.listening import Listening
 from handlers.service.lock import service_lock
+from handlers.service.scheduling import logging_problems, schedule
 from handlers.service.sending import Sending
 from handlers.service.watching import ClockWatch, watching
 from handlers.slack.app import build_app
 from handlers.slack.request import Shared
 
 STOP_SECONDS = 5
-WATCH_TICK_SECONDS = 5
-"""How often the store is asked whether running checks are due another look."""
+
 log = logging.getLogger(__name__)
 
 
@@ -92,11 +87,8 @@ def _start_parts(
         socket_url = bot.slack.socket_url(app_token)
     sending = Sending(bot)
     jobs = Jobs(bot, sending.wake)
-    scheduler = _schedule(bot, jobs)
-    routing = Lane("route", _logging_problems(jobs.alerting.alert), lambda: DAY)
-    if bot.environment.can_sign_in:
-        _schedule_signing_in(bot, scheduler, sending.wake)
-        _schedule_acting(bot, scheduler, routing.wake)
+    routing = Lane("route", logging_problems(jobs.alerting.alert), lambda: DAY)
+    scheduler = schedule(bot, jobs, sending.wake, routing.wake)
     clock = ClockWatch(scheduler)
     sending.start()
     stack.callback(sending.stop, STOP_SECONDS)
@@ -115,14 +107,14 @@ def _start_parts(
 def _start_polling(bot: Bot, jobs: Jobs, inbox: Inbox, stack: ExitStack) -> Callable[[], None]:
     """Start a lane for each kind of poll. Gives what has a whole one begin at once."""
     glancing = Glancing(bot, jobs, inbox)
-    whole = Lane("poll", _logging_problems(jobs.poll), jobs.timetable.seconds_to_next)
+    whole = Lane("poll", logging_problems(jobs.poll), jobs.timetable.seconds_to_next)
     whole.wake()
     lanes = [whole]
     if bot.settings.polls_by_activity:
-        look = _logging_problems(glancing.look_at_active)
+        look = logging_problems(glancing.look_at_active)
         lanes.append(Lane("active", look, glancing.seconds_to_active))
     if bot.environment.github_webhook_secret:
-        follow = _logging_problems(glancing.follow_hints)
+        follow = logging_problems(glancing.follow_hints)
         lanes.append(Lane("hints", follow, glancing.seconds_to_hints, inbox.arrived))
     for lane in lanes:
         _start(lane, stack)
@@ -147,69 +139,3 @@ def _only_service(bot: Bot) -> Iterator[None]:
         yield
     finally:
         lock.release()
-
-
-def _schedule(bot: Bot, jobs: Jobs) -> BackgroundScheduler:
-    """The jobs at their times. The store remembers what is due, so a late run loses nothing."""
-    scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
-    seconds = bot.settings.poll_seconds
-    scheduler.add_job(_logging_problems(jobs.watch), "interval", seconds=WATCH_TICK_SECONDS)
-    scheduler.add_job(_logging_problems(jobs.queue_due), "cron", second=0)
-    scheduler.add_job(_logging_problems(jobs.prune), "interval", hours=1)
-    look_for_troubles = _logging_problems(partial(report_troubles, bot))
-    scheduler.add_job(look_for_troubles, "interval", seconds=min(seconds, MINUTE))
-    if bot.settings.prose:
-        _schedule_prose(bot, bot.settings.prose, scheduler)
-    return scheduler
-
-
-def _schedule_signing_in(
-    bot: Bot, scheduler: BackgroundScheduler, wake_sender: Callable[[], None]
-) -> None:
-    from bot.features.people.signing_in import finish_due, sign_out_departed
-
-    def finish() -> None:
-        if finish_due(bot):
-            wake_sender()
-
-    scheduler.add_job(_logging_problems(finish), "interval", seconds=1)
-    sign_out = _logging_problems(partial(sign_out_departed, bot))
-    scheduler.add_job(sign_out, "interval", hours=1, next_run_time=datetime.now(UTC))
-
-
-def _schedule_acting(
-    bot: Bot, scheduler: BackgroundScheduler, route_soon: Callable[[], None]
-) -> None:
-    from bot.features.acting.resuming import finish_interrupted
-
-    def finish() -> None:
-        if finish_interrupted(bot):
-            route_soon()
-
-    scheduler.add_job(_logging_problems(finish), "interval", seconds=1)
-
-
-def _schedule_prose(bot: Bot, settings: ProseSettings, scheduler: BackgroundScheduler) -> None:
-    """The model's jobs. Digests tend to be due on the fives, so it edits two minutes before."""
-    from bot.features.prose.editing import edit_coming_digests
-    from bot.features.prose.sentences import write_prose
-
-    write = _logging_problems(partial(write_prose, bot, settings))
-    scheduler.add_job(write, "interval", seconds=5 * bot.settings.poll_seconds)
-    edit = _logging_problems(partial(edit_coming_digests, bot, settings))
-    scheduler.add_job(edit, "cron", minute="3-59/5")
-
-
-def _logging_problems(job: Callable[[], None]) -> Callable[[], None]:
-    """The job, with its expected failures logged as sentences."""
-
-    def run() -> None:
-        try:
-            job()
-        except Problem as problem:
-            log.error("%s", problem)
-        except sqlite3.DatabaseError as error:
-            log.error("%s", backups.describe_failure(error))
-            log.debug("The job failed.", exc_info=True)
-
-    return run

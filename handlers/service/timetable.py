@@ -24,6 +24,8 @@ class Timetable:
         self.beats = Beats(self._meters)
         self.began_at = time.monotonic()
         """When the latest poll began."""
+        self.news_seconds = 0.0
+        """How long it took the last poll to get its news out."""
         self._pulse_seconds = 0.0
         self._pulse_until = 0.0
         self._slowed_until = 0.0
@@ -57,6 +59,7 @@ class Timetable:
 
     def note_news(self) -> None:
         """Note that its news is out. Where its beat can stretch, long probes starve no pulses."""
+        self.news_seconds = time.monotonic() - self.began_at
         if self._settings.polls_by_activity:
             self._pulse_until = max(self._pulse_until, time.monotonic() + self._pulse_seconds / 3)
 

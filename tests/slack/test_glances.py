@@ -46,6 +46,15 @@ def test_an_active_repository_is_polled_every_ten_seconds_and_a_quiet_one_is_not
     assert any(request.mentions("quiet") for request in look(service))
 
 
+def test_a_long_poll_does_not_stand_for_a_look_at_the_active(service, github, repo):
+    repo.pull()
+    settled(service, subscription())
+    github.meanwhile(lambda: service.wait(3))
+    service.wait(MINUTE)
+    service.jobs.poll()
+    assert len(look(service, after=0)) == 1
+
+
 def test_a_repository_is_quiet_again_after_an_hour_or_once_it_is_unsubscribed(service, repo):
     repo.pull()
     settled(service, subscription())
@@ -223,6 +232,16 @@ def test_a_webhook_has_read_what_changes_without_a_sign(service, repo):
     store = service.bot.store
     assert [each.state for each in pipelines.every(store, repo.id, Run)] == ["failed"]
     assert any(isinstance(each, Release) for each in repo_events.between(store, repo.id, 0, 2**40))
+
+
+def test_webhooks_leave_half_of_the_rest_quota_alone(service, github, repo):
+    repo.push()
+    repo.run("success")
+    settled(service, SLOW, subscription())
+    assert len(follow(service, in_repo(repo, "workflow_job"))) == 2
+    rest = service.bot.github.client("acme").meter.rest
+    rest.remaining = rest.limit // 3
+    assert len(follow(service, in_repo(repo, "workflow_job"))) == 1
 
 
 def test_a_glance_costs_no_more_sql_among_many_repositories(service, github, repo):

@@ -4,7 +4,7 @@ import pytest
 
 from bot.store import threads
 from bot.times import DAY, HOUR, MINUTE
-from handlers.service.lifecycle import WATCH_TICK_SECONDS
+from handlers.service.scheduling import WATCH_TICK_SECONDS
 from tests.fakes.slack import ALICE
 from tests.slack.service import PEOPLE, subscription
 
