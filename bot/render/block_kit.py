@@ -281,8 +281,8 @@ def _label(button: Button) -> Json:
 
 def _button(button: Button, index: int) -> Json:
     action = button.action
-    if action == "pick":  # a page can have several of these, and Slack wants their ids to differ
-        action = f"pick:{index}"
+    if action in ("pick", "act"):  # a row can have several, and Slack wants their ids to differ
+        action = f"{action}:{index}"
     element = {"type": "button", "text": _label(button), "action_id": action}
     if button.url:
         return element | {"url": button.url}

@@ -1,6 +1,6 @@
 """Buttons, menus and forms that act on GitHub, from the click to the write."""
 
-from unittest.mock import Mock, patch
+from unittest.mock import ANY, Mock, patch
 
 import pytest
 
@@ -263,3 +263,40 @@ def test_labels_in_a_form_may_hold_spaces(service, slack, repo, pull):
     slack.submit(BOB, {"names": "“Good first issue” , bug,"})
 
     assert sorted(pull.labels) == ["bug", "good first issue"]
+
+
+@pytest.mark.parametrize("live", ["workflows", "deployments"])
+@pytest.mark.parametrize(("verb", "state"), [("Approve", "approved"), ("Reject", "rejected")])
+def test_a_waiting_run_is_decided_beside_its_link(service, slack, github, repo, live, verb, state):
+    run = follow_pipelines(service, repo, live).run(workflow="Release").wait_for(production=["bob"])
+    repo.deploy("production", "WAITING")
+    service.poll()
+
+    for message in (slack.messages(DEV)[-1], slack.messages(BOB)[-1]):
+        assert run.url in message.links
+        assert list(message.buttons) == ["Approve production", "Reject production"]
+        slack.click(BOB, message, f"{verb} production")
+    service.poll()
+
+    assert [(login, given["state"]) for login, _, given in github.world.writes] == [("bob", state)]
+    assert "Approve production" not in slack.messages(DEV)[0].buttons
+
+
+def test_a_red_main_can_be_run_again(service, slack, github, repo):
+    follow_pipelines(service, repo, "workflows").push("Break it")
+    repo.run("failure")
+    service.poll()
+
+    slack.click(BOB, slack.messages(DEV)[-1], "Re-run CI")
+
+    assert github.world.writes == [("bob", "rerun-failed-jobs", ANY)]
+
+
+def follow_pipelines(service, repo, live):
+    repo.roles = {"bob": "WRITE"}
+    repo.push("Begin")
+    repo.run()
+    service.wait(3600)
+    service.start(PEOPLE, subscription(live=[live]), **ACTING)
+    sign_in(service, BOB, "bob")
+    return repo

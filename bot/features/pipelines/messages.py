@@ -1,6 +1,7 @@
 """Draws the messages about spells, runs, deployments and branches, with what may be seen then."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from bot.core import Bot
 from bot.features.pipelines import personal
@@ -16,6 +17,7 @@ from bot.outbox.kinds import DELETED, NotYet
 from bot.privacy import carries, may_see
 from bot.render.document import Page
 from bot.render.pipelines.branches import branches_page
+from bot.render.pipelines.offers import pipeline_buttons
 from bot.render.pipelines.pages import pipeline_page
 from bot.render.pipelines.red_main import green_again_page
 from bot.routing import pipelines as rules
@@ -128,7 +130,10 @@ def _corrected(bot: Bot, user: str, own: Sequence[Alert]) -> Page | None:
 def _page(bot: Bot, found: Sequence[Told]) -> Page | None:
     if not found:
         return None
-    return pipeline_page(found, bot.context())
+    page = pipeline_page(found, bot.context())
+    if len(found) == 1 and bot.environment.can_sign_in:
+        return replace(page, buttons=tuple(pipeline_buttons(found[0])))
+    return page
 
 
 def _is_still_asked_for(bot: Bot, message: Message, repo: Repo, run: Run) -> bool:
