@@ -36,7 +36,8 @@ def _prepare(stage: Stage) -> None:
 
 
 def _sign_in(stage: Stage) -> None:
-    (code,) = re.findall(r"[A-Z]{4}-[A-Z]{4}", _type(stage, "signin", wait=5)["plain"])
+    answer = _type(stage, "signin")["replies"][0]
+    (code,) = re.findall(r"[A-Z]{4}-[A-Z]{4}", answer["plain"])
     stage.github("device", {"user_code": code, "login": "bob"})
     until(lambda: stage.slack(f"messages?channel={BOB}")["messages"])
 
@@ -44,13 +45,14 @@ def _sign_in(stage: Stage) -> None:
 def _approve(stage: Stage, number: int) -> float:
     time.sleep(1)  # Slack takes about one edit a second
     started = time.perf_counter()
-    _type(stage, f"approve {number}", wait=0)
+    _type(stage, f"approve {number}")
     until(lambda: sum("bob" in card for card in _cards(stage)) == number)
     return time.perf_counter() - started
 
 
-def _type(stage: Stage, text: str, wait: int) -> Json:
-    return dict(stage.slack("command", {"user": BOB, "text": text, "wait": wait}))
+def _type(stage: Stage, text: str) -> Json:
+    typed = {"command": "/pr", "user": BOB, "text": text, "settle": 0, "wait": 30}
+    return dict(stage.slack("command", typed))
 
 
 def _cards(stage: Stage) -> list[str]:
