@@ -108,6 +108,23 @@ def test_a_deleted_pull_request_leaves_a_scheduled_board(service, slack, repo, i
     assert "Walrus" not in bodies(slack.messages(DEV))
 
 
+@pytest.mark.parametrize("how", ["delete", "hide"])
+def test_a_comment_that_is_gone_leaves_a_scheduled_board(service, slack, repo, how):
+    held, faulted = repo.pull().request_review("bob"), repo.pull()
+    hold = held.comment("carol", "Do not merge until the walrus lands.", association="MEMBER")
+    finding = "_⚠️ Potential issue_ | _🔴 Critical_\n\n**The walrus is interpolated into SQL**"
+    review = faulted.review("coderabbitai[bot]", inline=[("a.py", 1, finding)])
+    service.start(PEOPLE, subscription(board="daily 10:00"))
+    service.poll(after=DAY)
+    assert text(slack.messages(DEV)).count("walrus") == 2
+
+    for comment in (hold, *review.inline):
+        getattr(comment, how)()
+    service.poll(after=HOUR)
+    assert "walrus" not in bodies(slack.messages(DEV))
+    assert shown(slack.messages(DEV), repo.threads) == [held, faulted]
+
+
 @pytest.mark.parametrize("what", ["comment", "thread"])
 def test_deleted_words_leave_a_catch_up_and_later_news_stays_out(service, slack, repo, what):
     issue, later = repo.issue("The ledger"), repo.pull("Later")
