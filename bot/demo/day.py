@@ -69,6 +69,15 @@ class Day:
     """The thread that is looked up."""
     reader: str
 
+    @property
+    def repo(self) -> Repo:
+        """The company's one repository."""
+        return self.item.repo
+
+    def numbered(self, number: int) -> Item:
+        """One of its threads."""
+        return threads.numbered(self.bot.store, [self.repo.id], number)[0]
+
     def first_alerts(self) -> Told:
         """The first new pull request that concerns the reader, with their alerts."""
         for story in self.news.stories:

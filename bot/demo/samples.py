@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from bot.demo import acting_samples, pipeline_samples
 from bot.demo.day import Day, quoted_alerts
 from bot.features import queue
 from bot.features.alerts import messages as alerts
@@ -12,6 +13,7 @@ from bot.features.catchup.messages import WELCOME_BACK
 from bot.features.live import messages as live
 from bot.features.lookup.cards import card_for
 from bot.features.lookup.unfurls import UNFURL
+from bot.features.pipelines import messages as pipelines
 from bot.features.recurring.messages import OUTBOX_NAMES
 from bot.features.shipped import shipped_between
 from bot.features.stats.gathering import stats_between
@@ -28,6 +30,7 @@ from bot.render.digest.contents import entries
 from bot.render.digest.layout import MOST_REPLIES, digest_pages
 from bot.render.digest.replies import reply_lines
 from bot.render.document import Page, notice, page
+from bot.render.offers import Reader
 from bot.render.queue import Queue, QueuePart, queue_page
 from bot.render.repo_events import repo_events_page
 from bot.render.shipped.layout import shipped_pages
@@ -47,11 +50,20 @@ class Sample:
     draw: Callable[[Day], Sequence[Page]]
     rich: bool = True
     """False for what Slack takes only without rich text."""
+    needs_acting: bool = False
 
 
-def home(day: Day) -> Page:
+def samples_for(*, acting: bool) -> list[Sample]:
+    """What to post. Where acting is off, no button for it shows anywhere."""
+    return [sample for sample in SAMPLES if acting or not sample.needs_acting]
+
+
+def home(day: Day, *, acting: bool) -> Page:
     """The reader's Home tab."""
-    return queue_page(_queue(day), day.bot.context())
+    shown = _queue(day)
+    if acting:
+        shown = replace(shown, reader=Reader([day.reader]))
+    return queue_page(shown, day.bot.context())
 
 
 def _digest(day: Day) -> list[Page]:
@@ -125,10 +137,9 @@ def _stats(day: Day) -> list[Page]:
 
 
 def _backfill(day: Day) -> list[Page]:
-    (repo,) = day.scope.repos
     since, _ = _week(day)
-    progress = Backfill("", repo.id, since, stored=120, remaining=45)
-    return [progress_page({repo: progress}, day.bot.context())]
+    progress = Backfill("", day.repo.id, since, stored=120, remaining=45)
+    return [progress_page({day.repo: progress}, day.bot.context())]
 
 
 def _week(day: Day) -> tuple[GitHubTime, GitHubTime]:
@@ -138,7 +149,7 @@ def _week(day: Day) -> tuple[GitHubTime, GitHubTime]:
 def _queue(day: Day) -> Queue:
     """The reader's queue. The real one would ask Slack what they may see."""
     store = day.bot.store
-    repo_ids = [repo.id for repo in day.scope.repos]
+    repo_ids = [day.repo.id]
     waiting = [wait.thread_id for wait in threads.awaiting(store, day.reader, repo_ids)]
     own = threads.authored(store, [day.reader], repo_ids)
     return Queue(
@@ -166,5 +177,13 @@ SAMPLES = (
     Sample("shipped report", [OUTBOX_NAMES["shipped"]], _shipped),
     Sample("stats", [PREPARED], _stats),
     Sample("backfill", [BACKFILL], _backfill),
+    Sample("red main", [pipelines.RED_MAIN, pipelines.GREEN_AGAIN], pipeline_samples.red_main),
+    Sample("failed run", [pipelines.RUNS], pipeline_samples.failed_run),
+    Sample("waiting run", [pipelines.PIPELINE_DM], pipeline_samples.waiting_run),
+    Sample("deployment", [pipelines.DEPLOYMENTS], pipeline_samples.deployment),
+    Sample("new branch", [pipelines.BRANCHES], pipeline_samples.branch),
+    Sample("offer to review", [], acting_samples.review_request, needs_acting=True),
+    Sample("offer to re-run", [], acting_samples.red_check, needs_acting=True),
+    Sample("offer to merge", [], acting_samples.merging, needs_acting=True),
     Sample("longest message", [], _longest),
 )

@@ -63,7 +63,8 @@ class Script:
             self._change(checks="passing")
             return
         name, title = self._written["failed"]
-        failed = Check(name, "failing", f"{self._thread.url}/checks", title, required=True)
+        url = f"{self._thread.url.partition('/pull/')[0]}/actions/runs/{self._thread.number}"
+        failed = Check(name, "failing", url, title, required=True)
         self._change(checks="failing", check_runs=(failed,))
 
     def _act(self, action: str, step: _Step) -> None:

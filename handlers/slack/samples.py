@@ -9,18 +9,21 @@ from http.client import HTTPException
 from slack_bolt import Ack, App
 from slack_sdk.webhook import WebhookClient
 
+from bot.demo import acting_samples
 from bot.demo.day import stored_day
 from bot.demo.disarming import SAMPLE, disarmed, sample_home
 from bot.demo.samples import home
 from bot.demo.trials import Outcome, tell, tried
-from bot.model.people import Preferences
 from bot.render import block_kit, forms
 from bot.render.document import Button, notice
 from bot.slack.api import TIMEOUT_SECONDS, Json
 from bot.slack.workspace import Workspace
 from config.errors import Problem
+from handlers.slack.clicks import WAITING
 
 TEST_BUTTON = Button("Test the click", f"{SAMPLE}:test")
+WITH_ACTING = "acting"
+"""That button's value where the samples show the buttons for acting, so that Home's does too."""
 CLICK = "A click"
 FORM = "Opening a form"
 SAVING = "Saving a form"
@@ -66,6 +69,7 @@ def _try_everything(slack: Workspace, body: Json) -> None:
     """The form comes first, since a click is good for three seconds only."""
     user = body["user"]["id"]
     channel, ts = body["container"]["channel_id"], body["container"]["message_ts"]
+    acting = body["actions"][0].get("value") == WITH_ACTING
     reply = block_kit.message(notice("Sample: an answer to your click."))
     aside = block_kit.message(notice("Sample: a message for you alone. Your Home tab has one too."))
     attempts: dict[str, Callable[[], object]] = {
@@ -74,7 +78,7 @@ def _try_everything(slack: Workspace, body: Json) -> None:
         "An ephemeral message": partial(
             slack.call, "chat.postEphemeral", channel=channel, user=user, **aside
         ),
-        "The Home tab": partial(_publish_home, slack, user),
+        "The Home tab": partial(_publish_home, slack, user, acting=acting),
     }
     outcomes = [tried(subject, attempt) for subject, attempt in attempts.items()]
     tell(slack, channel, ts, [Outcome(CLICK), *outcomes])
@@ -82,19 +86,16 @@ def _try_everything(slack: Workspace, body: Json) -> None:
 
 def _open_form(slack: Workspace, trigger_id: str, place: str) -> None:
     """Open a window and then fill it, as slow forms do."""
-    mark = notice("This is a sample. Press Save: nothing is stored.")
-    waiting = forms.reading_modal("Sample", mark)
+    waiting = forms.reading_modal("Sample", WAITING)
     opened = slack.call("views.open", trigger_id=trigger_id, view=waiting)
-    form = disarmed(forms.settings_modal(Preferences()))
-    form |= {"title": waiting["title"], "blocks": waiting["blocks"] + form["blocks"]}
-    form |= {"callback_id": SAMPLE, "private_metadata": place}
+    form = disarmed(acting_samples.form()) | {"callback_id": SAMPLE, "private_metadata": place}
     slack.call("views.update", view_id=opened["view"]["id"], view=form)
 
 
-def _publish_home(slack: Workspace, user: str) -> None:
+def _publish_home(slack: Workspace, user: str, *, acting: bool) -> None:
     """The service draws the real one again whenever the tab is opened."""
     with stored_day() as day:
-        view = sample_home(home(day))
+        view = sample_home(home(day, acting=acting))
     slack.call("views.publish", user_id=user, view=view)
 
 

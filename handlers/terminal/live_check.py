@@ -8,7 +8,7 @@ from uuid import uuid4
 from bot.core import Bot
 from bot.demo.day import stored_day
 from bot.demo.disarming import sample_message
-from bot.demo.samples import SAMPLES, Sample
+from bot.demo.samples import Sample, samples_for
 from bot.demo.trials import Outcome, tried
 from bot.outbox import deduplication
 from bot.outbox.sender import HISTORY_LAG
@@ -54,7 +54,7 @@ class _Posting:
         if not self._tell(tried("Posting", self._open)):
             return
         with stored_day() as day:
-            for sample in SAMPLES:
+            for sample in samples_for(acting=self._bot.environment.can_sign_in):
                 post = partial(self._post_sample, sample, sample.draw(day))
                 self._tell(tried(f"The {sample.name}", post))
         self._tell(tried("An edit", self._edit))

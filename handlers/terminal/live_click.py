@@ -3,15 +3,16 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from bot.core import Bot
 from bot.demo.trials import Outcome, told
 from bot.render import block_kit
 from bot.render.document import line, notice, page
-from bot.slack.api import SlackFailure
+from bot.slack.api import Json, SlackFailure
 from config.errors import Problem
-from handlers.slack.samples import CLICK, FORM, SAVING, TEST_BUTTON
+from handlers.slack.samples import CLICK, FORM, SAVING, TEST_BUTTON, WITH_ACTING
 from handlers.terminal.findings import Finding, Report
 from handlers.terminal.live_socket import SpareSocket
 
@@ -19,10 +20,7 @@ WAIT_SECONDS = 120
 """For the click, and then again for the form."""
 LOOK_SECONDS = 2.0
 
-_PROMPT = page(
-    line("Last step of the test: press this button, and then Save in the form that opens."),
-    buttons=[TEST_BUTTON],
-)
+_PROMPT = line("Last step of the test: press this button, and then Save in the form that opens.")
 _OVER = notice("The test is over. Its results are in the terminal.")
 
 
@@ -44,13 +42,20 @@ def await_click(bot: Bot, report: Report, channel: str) -> None:
 
 def _ask(bot: Bot, report: Report, channel: str, socket: SpareSocket) -> None:
     """Post the button, and take it away again however the wait ends."""
-    ts = bot.slack.call("chat.postMessage", channel=channel, **block_kit.message(_PROMPT))["ts"]
+    ts = bot.slack.call("chat.postMessage", channel=channel, **_prompt(bot))["ts"]
     report.say("note", f'Press "{TEST_BUTTON.label}" in that channel, and then Save in the form.')
     try:
         _follow(report, partial(told, bot.slack, channel, ts), socket)
     finally:
         with suppress(SlackFailure):  # an edit has been reported on already
             bot.slack.call("chat.update", channel=channel, ts=ts, **block_kit.message(_OVER))
+
+
+def _prompt(bot: Bot) -> Json:
+    button = TEST_BUTTON
+    if bot.environment.can_sign_in:
+        button = replace(button, value=WITH_ACTING)
+    return block_kit.message(page(_PROMPT, buttons=[button]))
 
 
 def _follow(report: Report, read: Callable[[], list[Outcome]], socket: SpareSocket) -> None:
