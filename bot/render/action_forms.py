@@ -85,9 +85,7 @@ def action_form(action: Action, top: Page, *, can_resolve: bool = False) -> Json
 def refused_form(view: Json, filled: Filled, refusal: Page) -> Json:
     """A submitted form again, with all that was in it, and with why it was not done."""
     kept = [_refilled(block, filled) for block in view["blocks"] if not _is_refusal(block)]
-    repeated = kept_words(Action("comment", text=filled.text))
-    why = tuple(each for each in refusal.lines if each not in repeated)
-    told = block_kit.blocks(replace(refusal, lines=why))
+    told = block_kit.blocks(_reason_alone(refusal, filled))
     marked = [block | {"block_id": f"{_REFUSAL}{index}"} for index, block in enumerate(told)]
     same = ("type", "callback_id", "title", "submit", "close", "private_metadata")
     return {name: view[name] for name in same} | {"blocks": [*marked, *kept]}
@@ -132,6 +130,13 @@ def _inputs(words: _Form, *, needs_text: bool) -> list[Json]:
         hint = {"hint": forms.plain("As on GitHub, with commas between them.")}
         inputs.append(forms.labelled(NAMES, words.names, box, optional=bool(words.people)) | hint)
     return inputs
+
+
+def _reason_alone(refusal: Page, filled: Filled) -> Page:
+    """Without its subject and the person's text, which the form shows."""
+    text = kept_words(Action("comment", text=filled.text))
+    lines = [each for each in refusal.lines if each.kind != "detail" and each not in text]
+    return replace(refusal, lines=tuple(lines))
 
 
 def _is_refusal(block: Json) -> bool:

@@ -94,7 +94,7 @@ def alert_page(
         lines += [_action_line(item, group), *_quote_lines(item, group)]
     lines.append(push_warning(item, reader, first_head))
     lines.append(_footer(item, logins, is_theirs=is_theirs, muted=muted))
-    drawn = page(*lines, buttons=[*offer_buttons(item, reader), *_buttons(item, muted)])
+    drawn = page(*lines, buttons=_buttons(item, reader, muted))
     notification = _notification(item, _most_pressing(_grouped(told)))
     return replace(drawn, notification=notification, first_head=first_head)
 
@@ -184,9 +184,11 @@ def _fate(item: Item) -> str:
     return item.state
 
 
-def _buttons(item: Item, muted: bool) -> list[Button]:
+def _buttons(item: Item, reader: Reader | None, muted: bool) -> list[Button]:
+    """Offers take the place of Open, since the title is that link too."""
     thread = item.thread
-    buttons = [Button("Open", "open", url=thread.url), Button("Tomorrow", "snooze", thread.id)]
+    buttons = offer_buttons(item, reader) or [Button("Open", "open", url=thread.url)]
+    buttons.append(Button("Tomorrow", "snooze", thread.id))
     if muted:
         buttons.append(Button("Unmute", "unmute", thread.id))
     else:

@@ -103,9 +103,17 @@ class Click:
     def tell(self, answer: Answer) -> None:
         """Show the clicker alone an answer, where the button was."""
         if self.is_in_message:
-            answer_privately(self.request, self.body["response_url"], answer)
+            answer_privately(self.request, self.body["response_url"], answer, self._thread_ts())
         else:
             self.window().tell(answer)
+
+    def _thread_ts(self) -> str | None:
+        """The thread in which the button's message is a reply, and so the clicker is looking."""
+        message = self.body.get("message", {})
+        thread_ts: str | None = message.get("thread_ts")
+        if thread_ts == message.get("ts"):
+            return None
+        return thread_ts
 
 
 def _shown(window: Window, view: Json) -> Answer:

@@ -17,6 +17,8 @@ from handlers.slack.request import Answer, Request, Shared, answering, as_typed
 _WRITTEN = (None, "file_share", "thread_broadcast")
 """The subtypes of a message that a person has just written, unlike an edit or a deletion."""
 _NAMES = (*commands.COMMANDS, *typed_actions.COMMANDS)
+_ANY_WORDS = re.compile(r"(?:help|search)\s+\S+\s+\S", re.IGNORECASE)
+"""These commands take any words, and so a sentence may only seem to be one."""
 
 
 def written(shared: Shared, event: Json) -> None:
@@ -55,9 +57,11 @@ def _answer_under(alert: Message, request: Request, event: Json) -> Answer:
     if not _may_be_a_command(request, typed):
         return typed_replies.offer_to_post(request, alert, event)
     answer = answering(lambda: commands.run(request, typed))
-    if not answer.failed or _is_surely_a_command(typed):
+    if _is_surely_a_command(typed) or not (answer.failed or _ANY_WORDS.match(typed)):
         return answer
     offer = typed_replies.offer_to_post(request, alert, event)
+    if not answer.failed:
+        return Answer([*answer.pages, *offer.pages], [*answer.repos, *offer.repos])
     note = line("As a command: ", answer.pages[0].lines[0].spans, kind="note")
     (page,) = offer.pages
     return replace(offer, pages=[replace(page, lines=(*page.lines, note))])

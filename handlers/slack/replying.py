@@ -49,15 +49,19 @@ def answer_command(
         )
 
 
-def answer_privately(request: Request, response_url: str, answer: Answer) -> None:
+def answer_privately(
+    request: Request, response_url: str, answer: Answer, thread_ts: str | None = None
+) -> None:
     """Show an answer to the asker alone: by the response URL, else in the channel, else by DM."""
-    unsent = respond(response_url, answer.pages)
+    unsent = respond(response_url, answer.pages, thread_ts=thread_ts)
     unsent = _post_ephemeral(request, unsent)
     if unsent:
         send_as_dm(request, f"answer:{uuid4()}", replace(answer, pages=unsent))
 
 
-def respond(response_url: str, pages: Sequence[Page], *, public: bool = False) -> Sequence[Page]:
+def respond(
+    response_url: str, pages: Sequence[Page], *, public: bool = False, thread_ts: str | None = None
+) -> Sequence[Page]:
     """Send pages through a response URL, to the asker alone unless they are public.
 
     Gives the pages that did not arrive.
@@ -65,6 +69,8 @@ def respond(response_url: str, pages: Sequence[Page], *, public: bool = False) -
     client = WebhookClient(response_url, timeout=TIMEOUT_SECONDS, retry_handlers=[])
     response_type = "in_channel" if public else "ephemeral"
     how = {"response_type": response_type, "replace_original": False}
+    if thread_ts:
+        how["thread_ts"] = thread_ts
     if len(pages) > MOST_RESPONSES:
         cut = notice("The rest is left out: Slack takes only five messages in answer to a command.")
         pages = [*pages[: MOST_RESPONSES - 1], cut]

@@ -54,7 +54,7 @@ def type_under_alert(service, words, ts="9.000001"):
 
 
 def test_one_click_approves_a_review_request(slack, pull):
-    assert list(alert(slack).buttons) == ["Approve", "Reply", "Open", "Tomorrow", "Mute"]
+    assert list(alert(slack).buttons) == ["Approve", "Reply", "Tomorrow", "Mute"]
 
     [answer] = slack.click(BOB, alert(slack), "Approve")
 
@@ -196,7 +196,15 @@ def test_merge_only_asks(service, slack, pull):
 
 
 @pytest.mark.parametrize(
-    "words", ["Will do after lunch", "Close enough", "please approve 1", "see 12", "👍"]
+    "words",
+    [
+        "Will do after lunch",
+        "Close enough",
+        "please approve 1",
+        "see 12",
+        "Help me understand",
+        "👍",
+    ],
 )
 def test_words_under_an_alert_are_posted_only_by_a_click(service, slack, pull, words):
     offer = type_under_alert(service, words)
@@ -300,3 +308,13 @@ def follow_pipelines(service, repo, live):
     service.start(PEOPLE, subscription(live=[live]), **ACTING)
     sign_in(service, BOB, "bob")
     return repo
+
+
+def test_a_full_home_fits_with_its_buttons(service, slack, repo, pull):
+    for _ in range(9):
+        repo.pull("To review", author="alice").request_review("bob")
+        repo.pull("To merge", author="bob").approve("alice")
+        repo.issue("To answer").comment("carol", "@bob which one is right?")
+    service.poll()
+
+    assert {"Merge…", "Approve…", "Reply"} <= set(slack.open_home(BOB).buttons)

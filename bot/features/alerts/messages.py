@@ -123,9 +123,9 @@ def _reader(
 
 
 def _first_head(message: Message, item: Item) -> str:
-    """The head for which a DM was posted, or is about to be."""
+    """The head for which a DM was posted, or is about to be. Empty if that is unknown."""
     shown = stored_page(message)
-    if shown and shown.first_head and message.may_be_in_slack:
+    if shown and message.may_be_in_slack:
         return shown.first_head
     return item.thread.head_sha
 
