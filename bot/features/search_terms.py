@@ -1,10 +1,9 @@
 """Reads what follows `search`."""
 
 import re
-from collections.abc import Sequence
 from typing import TypeVar, get_args
 
-from bot.model.threads import Repo, ThreadKind
+from bot.model.threads import ThreadKind
 from bot.store.search import Query
 from bot.text import clip, one_line
 from config import names
@@ -50,14 +49,6 @@ def parse_search(typed: str) -> Query:
             f"Give up to {MOST_TERMS} words to search for, or a qualifier such as label:bug."
         )
     return query
-
-
-def repos_called(repos: Sequence[Repo], typed: Sequence[str]) -> list[Repo]:
-    """Those of the repositories that have one of these names; without names, all."""
-    if not typed:
-        return list(repos)
-    meant = {name.lower() for name in typed} | {bare(name).lower() for name in typed}
-    return [repo for repo in repos if meant & {repo.name.lower(), repo.short_name.lower()}]
 
 
 def _add_word(query: Query, word: str, following: str) -> None:

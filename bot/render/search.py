@@ -48,7 +48,7 @@ class Findings:
 
 def search_page(found: Findings, context: RenderContext) -> Page:
     """The hits in the order given, and how far back the search looked."""
-    context = replace(context, prefixes=prefixes({hit.item.repo for hit in found.hits}))
+    context = replace(context, prefixes=prefixes(found.repos))
     lines = [_headline(found), *gap_lines(found.gaps, context)]
     for hit in found.hits:
         lines += _hit_lines(hit, context)

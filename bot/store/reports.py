@@ -15,9 +15,7 @@ from bot.times import GitHubTime
 
 _OPENED_AT = "json_extract(t.thread, '$.created_at')"
 _CLOSED_AT = "json_extract(t.thread, '$.closed_at')"
-_IS_MERGED = """(
-    json_extract(t.thread, '$.state') = 'merged' OR json_extract(t.summary, '$.landed') IS 1
-)"""
+_IS_MERGED = threads.is_merged("t")
 _IS_DRAFT = """(
     json_extract(t.thread, '$.state') = 'draft' OR json_extract(t.thread, '$.closed_as_draft') IS 1
 )"""

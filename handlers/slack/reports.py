@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from bot.features import shipped as shipping
 from bot.features.release_spans import UnstoredTag, shipped_by_dates
+from bot.features.repo_words import repos_named
 from bot.features.scope import Scope
-from bot.features.search_terms import repos_called
 from bot.features.stats import gathering
 from bot.features.tag_contents import shipped_by_commits
 from bot.model.reports import Shipped
@@ -21,7 +20,6 @@ from bot.store import reports
 from bot.text import clip
 from bot.times import DAY, GitHubTime, parse_window
 from config.errors import Mistake
-from config.names import names_repo, repo_pattern
 from config.typed import bare
 from handlers.slack.request import PRIVATE_REPLIES, Answer, Request, with_share_button
 
@@ -81,14 +79,14 @@ def _window(text: str, usual: int, context: RenderContext) -> tuple[GitHubTime, 
 
 
 def _scope_and_rest(request: Request, text: str) -> tuple[Scope, str]:
-    """The channel's scope, or that of the repository which a text begins with; and the rest."""
+    """The channel's scope, or that of the repository which a text names; and the rest."""
     scope = request.scope()
-    word, _, rest = " ".join(text.split()).partition(" ")
+    word, rest = _repo_and_rest(text, scope.repos)
     if not word or _is_span(text):
         return scope, text
-    if own := _named(word, scope.repos):
-        return replace(scope, repos=own, patterns=()), rest
-    if elsewhere := _named(word, visible_repos(request.bot, request.audience)):
+    if own := repos_named(word, scope.repos):
+        return scope.narrowed(own), rest
+    if elsewhere := repos_named(word, visible_repos(request.bot, request.audience)):
         return Scope(elsewhere, (), request.audience), rest
     if _is_span(rest) or ("/" in word and not _names_tags(request, scope, text)):
         # The same words for one that is private, so that they do not tell of it.
@@ -96,13 +94,12 @@ def _scope_and_rest(request: Request, text: str) -> tuple[Scope, str]:
     return scope, text
 
 
-def _named(word: str, repos: Sequence[Repo]) -> list[Repo]:
-    """The repositories that a word names: in full, by an address, or without their owner."""
-    try:
-        pattern = repo_pattern(bare(word))
-    except Mistake:
-        return repos_called(repos, [word])
-    return [repo for repo in repos if names_repo(pattern, repo.name)]
+def _repo_and_rest(text: str, repos: Sequence[Repo]) -> tuple[str, str]:
+    """The first word and the others; or the last, if only that names a repository."""
+    words = text.split() or [""]
+    if not repos_named(words[0], repos) and repos_named(words[-1], repos):
+        return words[-1], " ".join(words[:-1])
+    return words[0], " ".join(words[1:])
 
 
 def _is_span(text: str) -> bool:

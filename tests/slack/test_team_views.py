@@ -160,9 +160,17 @@ def test_repositories_are_named_alike_everywhere(service, github, repo):
     service.start(subscription(repos=["acme/api", "labs/web"]))
 
     for name in ("API", "acme/api.", "acme/*", "https://github.com/acme/api"):
-        for typed in (f"board {name}", f"search walrus repo:{name}"):
+        for form in ("board {}", "search walrus repo:{}", "stats {} 2w", "stats 2w {}"):
+            typed = form.format(name)
             assert shown([service.command(typed)], [pull, other]) == [pull], typed
     assert "type queue" in service.command(f"board <@{BOB}>").text
+
+
+def test_a_lone_hit_names_its_repository_where_several_were_searched(service, github, repo):
+    github.repo("acme/web").pull("Walrus")
+    service.start(subscription(repos="acme/*"))
+
+    assert "web#1" in service.command("search walrus").text
 
 
 def test_search_names_a_repository_that_was_never_read(service, repo):
