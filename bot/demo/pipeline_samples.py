@@ -11,6 +11,7 @@ from bot.model.spells import Spell, begun_by
 from bot.model.told import Changes, ToldBranch, ToldDeployment, ToldRun, ToldSpell
 from bot.render.document import Page
 from bot.render.pipelines.branches import branches_page
+from bot.render.pipelines.offers import pipeline_buttons
 from bot.render.pipelines.pages import pipeline_page
 from bot.render.pipelines.red_main import green_again_page
 from bot.times import MINUTE, GitHubTime
@@ -33,17 +34,21 @@ def failed_run(day: Day) -> list[Page]:
 
 def waiting_run(day: Day) -> list[Page]:
     """The DM about a run that needs its reader's approval."""
-    gate = Gate("production", "production", 1, (day.reader,))
-    run = replace(_run(day, REVERT), workflow="Deploy", state="waiting", gates=(gate,))
-    told = ToldRun(day.repo, run, asked_for=(gate.environment,))
-    return [pipeline_page([told], day.bot.context())]
+    return [pipeline_page([_waiting(day)], day.bot.context())]
+
+
+def approval_offer(day: Day) -> list[Page]:
+    """The same with Approve and Reject."""
+    (plain,) = waiting_run(day)
+    return [replace(plain, buttons=tuple(pipeline_buttons(_waiting(day))))]
 
 
 def deployment(day: Day) -> list[Page]:
     """A deployment, with what it brings."""
     run = _run(day, REVERT)
     at = run.updated_at
-    made = Deployment("d", 1, "production", run.sha, run.actor, "succeeded", at, at, branch="main")
+    made = Deployment("d", 1, "production", run.sha, run.actor, "succeeded", at, at)
+    made = replace(made, branch="main", succeeded_at=at)
     told = ToldDeployment(day.repo, made, brings=_changes(day, REVERT), takes_back=Changes())
     return [pipeline_page([told], day.bot.context())]
 
@@ -73,6 +78,12 @@ def _run(day: Day, number: int) -> Run:
         created_at=merged_at,
         updated_at=GitHubTime(merged_at + 6 * MINUTE),
     )
+
+
+def _waiting(day: Day) -> ToldRun:
+    gate = Gate("production", "production", 1, (day.reader,))
+    run = replace(_run(day, REVERT), workflow="Deploy", state="waiting", gates=(gate,))
+    return ToldRun(day.repo, run, asked_for=(gate.environment,))
 
 
 def _breakage(day: Day) -> Breakage:

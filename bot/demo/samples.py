@@ -185,5 +185,6 @@ SAMPLES = (
     Sample("offer to review", [], acting_samples.review_request, needs_acting=True),
     Sample("offer to re-run", [], acting_samples.red_check, needs_acting=True),
     Sample("offer to merge", [], acting_samples.merging, needs_acting=True),
+    Sample("offer to deploy", [], pipeline_samples.approval_offer, needs_acting=True),
     Sample("longest message", [], _longest),
 )

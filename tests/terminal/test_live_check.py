@@ -79,7 +79,7 @@ def test_without_a_service_everything_is_tried_and_nothing_is_real(
         actions = [node["action_id"] for node in nodes(shown.body["blocks"]) if "action_id" in node]
         assert all(action.startswith("sample:") for action in actions)
     labels = {label for each in samples for label in each.buttons}
-    assert {"Approve", "Reply", "Re-run", "Merge…"} <= labels
+    assert {"Approve", "Reply", "Re-run", "Merge…", "Reject production"} <= labels
     assert any(label.startswith("Approve") for label in slack.homes[ALICE].buttons)
     assert not any(each.mentions for each in slack.messages(DEV))
     assert not github.requests and not Path("pullbrief.db").exists()
