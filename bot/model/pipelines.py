@@ -140,6 +140,12 @@ class Deployment:
         """What it replaces: the last deployment with the same environment and task."""
         return self.environment, self.task
 
+    def is_made_by(self, run: Run) -> bool:
+        """Whether it is what a run waits for."""
+        if self.state not in ("pending", "waiting") or self.sha != run.sha:
+            return False
+        return any(gate.environment == self.environment for gate in run.gates)
+
     @property
     def progress(self) -> tuple[int, ...]:
         """A key that only grows, by which a lagging replica's answer is known."""

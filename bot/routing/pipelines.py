@@ -71,10 +71,3 @@ def is_overtaken(event: Run | Deployment, others: Iterable[Run | Deployment]) ->
     """Whether it has ended, and a later one has taken its place."""
     later = (each for each in others if in_order(each) > in_order(event))
     return event.is_finished and any(each.target == event.target for each in later)
-
-
-def is_made_by(deployment: Deployment, run: Run) -> bool:
-    """Whether a deployment is what a run waits for."""
-    if deployment.is_finished or deployment.sha != run.sha:
-        return False
-    return any(gate.environment == deployment.environment for gate in run.gates)

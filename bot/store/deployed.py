@@ -56,3 +56,9 @@ def pulls_of(store: Store, repo_id: str, run: Run) -> list[Item]:
         return [item for number in run.pulls for item in threads.numbered(store, [repo_id], number)]
     at_head = "t.repo_id = ? AND t.is_open AND json_extract(t.thread, '$.head_sha') = ?"
     return threads.select(store, at_head, repo_id, run.sha)
+
+
+def waiting_run(store: Store, repo_id: str, deployment: Deployment) -> Run | None:
+    """The run that makes a deployment, while both wait."""
+    runs = pipelines.waiting_runs(store, repo_id)
+    return next((run for run in reversed(runs) if deployment.is_made_by(run)), None)

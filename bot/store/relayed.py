@@ -11,14 +11,16 @@ Subject = tuple[str, str]
 """A repository's id, and the id of something in it."""
 
 _LATEST_LOOKED_AT = 50
+_NOT_GIVEN_UP = "(ts IS NOT NULL OR revision > done)"
 
 
 def add(store: Store, channel: str, kind: str, subjects: list[Subject], key: str = "") -> None:
-    """Queue one message about these, or add them to the message with this key."""
+    """Queue one message about these, or add them to the one with this key, which takes the kind."""
     key = key or ":".join([kind, channel, *subjects[0]])
     outbox.add(store, key, channel, kind)
+    store.update("outbox", {"kind": kind}, key=key)
     store.run_many(
-        "INSERT OR IGNORE INTO relayed (repo_id, subject, channel, message) VALUES (?, ?, ?, ?)",
+        "REPLACE INTO relayed (repo_id, subject, channel, message) VALUES (?, ?, ?, ?)",
         [(*subject, channel, key) for subject in subjects],
     )
     name_repos(store, key, {repo_id for repo_id, _ in in_message(store, key)})
@@ -36,8 +38,11 @@ def in_message(store: Store, key: str) -> list[Subject]:
 
 
 def messages(store: Store, repo_id: str, subject: str) -> dict[str, str]:
-    """By channel: the key of the message that tells of something."""
-    sql = "SELECT channel, message FROM relayed WHERE repo_id = ? AND subject = ?"
+    """By channel: the key of the message that tells of something, unless that was given up."""
+    sql = (
+        "SELECT r.channel, message FROM relayed r JOIN outbox ON key = message"
+        f" WHERE r.repo_id = ? AND subject = ? AND {_NOT_GIVEN_UP}"
+    )
     return dict(store.run(sql, repo_id, subject).fetchall())
 
 
@@ -46,7 +51,7 @@ def latest_message(store: Store, channel: str, kind: str, since: LocalTime) -> s
     key = store.value(
         "SELECT key FROM outbox WHERE key IN (SELECT message FROM relayed WHERE channel = ?"
         f" ORDER BY id DESC LIMIT {_LATEST_LOOKED_AT}) AND kind = ? AND created_at >= ?"
-        " AND (ts IS NOT NULL OR revision > done) ORDER BY id DESC LIMIT 1",
+        f" AND {_NOT_GIVEN_UP} ORDER BY id DESC LIMIT 1",
         channel,
         kind,
         since,

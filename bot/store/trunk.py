@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from bot.model.landings import Landing, TrunkCommit
 from bot.model.repo_events import Push
 from bot.model.threads import Item
-from bot.store import events, threads, upsets
+from bot.store import events, reports, threads, upsets
 from bot.store.database import Store
 from bot.store.encoding import AMONG, json_list, load
 from bot.times import GitHubTime
@@ -115,6 +115,5 @@ def _landed(store: Store, repo_id: str, shas: Collection[str]) -> dict[str, Land
     """The pull requests that a merge bot pushed as these commits, and closed."""
     if not shas:
         return {}
-    where = f"t.repo_id = ? AND NOT t.is_open AND json_extract(t.thread, '$.landed_as') {AMONG}"
-    items = threads.select(store, where, repo_id, json_list(shas))
+    items = reports.landed_as(store, repo_id, shas)
     return {item.thread.landed_as: Landing(item.thread.landed_as, item=item) for item in items}

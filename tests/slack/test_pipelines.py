@@ -237,6 +237,19 @@ def test_a_wait_for_approval_is_one_message_and_a_dm_for_each_reviewer(
     assert "no longer waits for you" in dm.text
 
 
+def test_a_wait_that_is_seen_before_its_deployment_is_still_one_message(service, slack, repo):
+    follow(service, "workflows", "deployments")
+    run = repo.run(workflow="Release").wait_for(production=["bob"])
+    service.poll()
+    deployment = repo.deploy("production", "WAITING")
+    service.poll()
+    run.become("success")
+    deployment.become("SUCCESS")
+    service.poll()
+    (message,) = slack.posts(DEV)
+    assert "Deployed to production" in message.text
+
+
 def test_a_second_environment_asks_its_own_reviewers(service, slack, repo):
     follow(service, "workflows")
     run = repo.run(workflow="Release").wait_for(staging=["bob"])
@@ -346,6 +359,20 @@ def test_filters_choose_the_pull_requests_that_are_named(service, slack, repo):
     assert "hidden" not in text(posts).lower()
 
 
+def test_a_guest_is_told_of_no_merge_or_run_beyond_the_filters(service, slack, repo):
+    repo.private = True
+    words = ["workflows", "workflows:{event:pull_request}"]
+    follow(service, *words, filters=["+label:partner"])
+    repo.create_branch("secret-plan")
+    repo.run(event="pull_request", branch="secret-plan")
+    repo.push("A secret push")
+    break_main(repo, "A secret merge")
+    service.poll()
+    (red,) = slack.posts(DEV)
+    assert "main is red" in red.text
+    assert "secret" not in red.text
+
+
 def test_branches_gather_in_one_message_for_a_while(service, slack, repo):
     follow(service, "branches")
     for number in range(30):
@@ -392,3 +419,13 @@ def test_forgetting_and_retention_leave_nothing(service, repo, how):
     for table in ("spells", "relayed", "upsets", "alerts"):
         assert store.value(f"SELECT count(*) FROM {table}") == 0
     assert store.value("SELECT count(page) FROM outbox") == 0
+
+
+def test_relays_can_be_added_in_slack_beside_a_configured_subscription(service, slack, repo):
+    follow(service, "pulls")
+    assert "pullbrief.toml" in service.command("subscribe acme/api workflows").text
+    assert "pullbrief.toml" not in service.command("subscribe acme/api digest:off workflows").text
+    service.poll()
+    repo.run("failure")
+    service.poll()
+    assert "main is red" in text(slack.posts(DEV))

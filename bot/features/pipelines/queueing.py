@@ -14,7 +14,7 @@ from bot.model.subscriptions import Subscription
 from bot.routing import pipelines as rules
 from bot.routing.bundling import BACKLOG_SECONDS, MOST_AT_ONCE
 from bot.store import closures, outbox, pipelines, relayed, teams
-from bot.store.deployed import pulls_of
+from bot.store.deployed import pulls_of, waiting_run
 from bot.store.relayed import Subject
 from bot.times import DAY, MINUTE, GitHubTime, LocalTime
 
@@ -71,7 +71,20 @@ class ChannelQueue:
         hearing = list(filter(rules.hears_of_deployments, hearing))
         is_only_replaced = deployment.state == "inactive" and not self._is_new(deployment)
         if hearing and not is_only_replaced and not self._is_over(deployment, news.all_deployments):
+            self._take_over_waits(news, deployment, {each.channel for each in hearing})
             self._note(news, DEPLOYMENTS, deployment.id, hearing)
+
+    def _take_over_waits(self, news: RepoNews, deployment: Deployment, channels: set[str]) -> None:
+        """Where a run's wait was seen first, its message becomes that of its deployment."""
+        store = self._store
+        channels -= {each.channel for each in news.subscriptions if each.workflow_filters}
+        channels -= relayed.messages(store, news.repo_id, deployment.id).keys()
+        run = waiting_run(store, news.repo_id, deployment)
+        if run is None:
+            return
+        for channel, key in relayed.messages(store, news.repo_id, run.id).items():
+            if channel in channels and len(relayed.in_message(store, key)) == 1:
+                relayed.add(store, channel, DEPLOYMENTS, [(news.repo_id, deployment.id)], key)
 
     def _add_run(self, news: RepoNews, run: Run, spells: Sequence[Spell]) -> None:
         branch = pipelines.default_branch(self._store, news.repo_id)
@@ -100,7 +113,7 @@ class ChannelQueue:
                 channels |= self._channels_told(news, RED_MAIN, spell.id)
         if run.awaits_approval:
             for deployment in news.all_deployments:
-                if rules.is_made_by(deployment, run):
+                if deployment.is_made_by(run):
                     channels |= self._channels_told(news, DEPLOYMENTS, deployment.id)
         return channels
 

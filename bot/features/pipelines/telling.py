@@ -11,9 +11,7 @@ from bot.model.spells import Spell
 from bot.model.threads import Repo
 from bot.model.told import Changes, ToldDeployment, ToldRun, ToldSpell
 from bot.privacy import is_filtered_for
-from bot.routing.pipelines import is_made_by
-from bot.store import pipelines
-from bot.store.deployed import cargo, pulls_of
+from bot.store.deployed import cargo, pulls_of, waiting_run
 from bot.store.main_state import since_green
 
 
@@ -35,7 +33,7 @@ def tell_run(bot: Bot, scope: Scope, repo: Repo, run: Run) -> ToldRun | None:
 
 def tell_deployment(bot: Bot, scope: Scope, repo: Repo, deployment: Deployment) -> ToldDeployment:
     """A deployment, with what it brings or takes back."""
-    run = _waiting_run(bot, repo, deployment)
+    run = waiting_run(bot.store, repo.id, deployment)
     carried = cargo(bot.store, repo.id, deployment)
     if carried is None:
         return ToldDeployment(repo, deployment, waiting_run=run)
@@ -58,10 +56,3 @@ def changes(bot: Bot, scope: Scope, repo: Repo, landed: Sequence[Landing]) -> Ch
 
 def _is_narrowed(scope: Scope, repo: Repo) -> bool:
     return scope.filters is not None and all(scope.filters[repo.id])
-
-
-def _waiting_run(bot: Bot, repo: Repo, deployment: Deployment) -> Run | None:
-    if deployment.state not in ("pending", "waiting"):
-        return None
-    runs = pipelines.waiting_runs(bot.store, repo.id)
-    return next((run for run in reversed(runs) if is_made_by(deployment, run)), None)

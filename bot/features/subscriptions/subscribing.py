@@ -14,7 +14,7 @@ from bot.privacy import is_restricted, lacks_external, may_read, may_see, may_wr
 from bot.store import bookmarks, outbox, repos, subscriptions
 from config import names
 from config.errors import Mistake, Problem
-from config.schedule import DEFAULT
+from config.schedule import DEFAULT, OFF
 
 
 def subscribe(bot: Bot, user: str, channel: str, wording: Wording) -> list[Subscription]:
@@ -101,15 +101,21 @@ def _require_existing(bot: Bot, channel: str, pattern: str) -> Subscription:
     return existing
 
 
-def _existing(bot: Bot, channel: str, pattern: str) -> Subscription | None:
-    """The channel's subscription to a pattern, if one was made in Slack."""
+def _existing(
+    bot: Bot, channel: str, pattern: str, *, only_adds: bool = False
+) -> Subscription | None:
+    """The channel's subscription to a pattern, if one was made in Slack.
+
+    A command that `only_adds` relays may stand beside the config's, unless that has a digest,
+    which its `digest:off` would seem to end.
+    """
     same = [
         each for each in subscriptions.of_channel(bot.store, channel) if _means(bot, each, pattern)
     ]
     for each in same:
         if not each.is_configured:
             return each
-    if same:
+    if any("digest" in each.schedules or not only_adds for each in same):
         raise Mistake(
             f"This channel's subscription to {pattern} is in pullbrief.toml. Change it there."
         )
@@ -131,7 +137,7 @@ def _subscription(
 ) -> Subscription:
     """A subscription as a command would leave it, if GitHub and the rules allow that."""
     zone = str(bot.zone_of(user))
-    if existing := _existing(bot, channel, pattern):
+    if existing := _existing(bot, channel, pattern, only_adds=_only_adds(wording)):
         _require_right_to_change(bot, user, existing)
         base = existing.counting_from(local_now())
     else:
@@ -150,6 +156,12 @@ def _subscription(
             "world. To let them see it, an admin adds the word external."
         )
     return made
+
+
+def _only_adds(wording: Wording) -> bool:
+    """Whether it names nothing but `digest:off` and things to relay."""
+    plain = Wording(wording.patterns, wording.live, schedules={"digest": OFF})
+    return bool(wording.live) and wording == plain
 
 
 def _require_public_repo(bot: Bot, owner: str) -> Repo:
