@@ -22,8 +22,8 @@ def show(output_format: Format) -> None:
 
 
 def _slack_messages(day: Showing) -> list[Page]:
-    first, *rest = digest_pages(day.news, day.context)
-    return [page(*first.lines, line(FICTION, kind="note")), *rest, day.card, day.alert]
+    digest = digest_pages(day.news, day.context, closing=[line(FICTION, kind="note")])
+    return [*digest, day.card, day.alert]
 
 
 def _headed_pages(day: Showing) -> list[Page]:

@@ -34,7 +34,7 @@ def broken(github, repo):
 @pytest.mark.parametrize("output_format", ["text", "markdown", "slack"])
 def test_the_digest_leads_with_a_red_main_and_a_failed_deployment(broken, pullbrief, output_format):
     shown = pullbrief("digest", "acme/api", "--format", output_format).out
-    order = ["main is red", "CI / tests", "production failed", "1 deployment to", "Add a cache"]
+    order = ["main is red", "CI / tests", "production failed", "1 successful", "Add a cache"]
     assert sorted(order, key=shown.rindex) == order
 
 
@@ -54,7 +54,7 @@ def test_a_window_in_the_past_tells_how_things_stood_then(broken, github, repo, 
         until = iso(int(github.now - hours_ago * HOUR))
         return pullbrief("digest", "acme/api", "--since", "3d", "--until", until).out
 
-    assert "main" not in digest(1.5)
+    assert "main is" not in digest(1.5) and "main was" not in digest(1.5)
     repo.push("Mend it")
     repo.run()
     github.advance(5)

@@ -104,6 +104,8 @@ def _deployed(every: Sequence[Health], context: RenderContext) -> Part:
         return None
     shown = [place for place, _ in places.most_common(MOST_NAMED)]
     deployments = count(places.total(), "deployment")
+    if any(health.failed for health in every):
+        deployments = count(places.total(), "successful deployment")
     return [f"{deployments} to ", joined(shown, ", "), and_more(len(places), len(shown))]
 
 

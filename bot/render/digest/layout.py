@@ -35,14 +35,18 @@ def digest_pages(
     context: RenderContext,
     most_replies: int = MOST_REPLIES,
     rest_is: str = "in the thread",
+    closing: Sequence[Line] = (),
 ) -> list[Page]:
-    """A digest for Slack: its message, and then the replies. `rest_is` says where those are."""
+    """A digest for Slack: its message, and then the replies. `rest_is` says where those are.
+
+    The message keeps room for the `closing` lines.
+    """
     context = _context_for(news, context)
     ranked = _ranked(entries(news, context))
-    shown = _chosen_for_front(ranked, news, context, rest_is)
+    shown = _chosen_for_front(ranked, news, context, rest_is, closing)
     rest = _rest(ranked, shown)
     front = front_lines(news, context, shown, _more(ranked, shown, rest_is))
-    pages = [page(*front, buttons=front_buttons(news))]
+    pages = [page(*front, *closing, buttons=front_buttons(news))]
     pages += [page(*lines) for lines in reply_lines(rest, news, most_replies)]
     return pages
 
@@ -74,14 +78,15 @@ def _ranked(unranked: list[Entry]) -> list[Entry]:
 
 
 def _chosen_for_front(
-    ranked: list[Entry], news: News, context: RenderContext, rest_is: str
+    ranked: list[Entry], news: News, context: RenderContext, rest_is: str, closing: Sequence[Line]
 ) -> Shown:
     """The best entries that fit one screen together, and as many of them in full as can be."""
     shown: dict[Entry, Sequence[Line]] = {}
 
     def show(entry: Entry, lines: Sequence[Line]) -> bool:
         tried = shown | {entry: lines}
-        fits = _fits_a_screen(front_lines(news, context, tried, _more(ranked, tried, rest_is)))
+        front = front_lines(news, context, tried, _more(ranked, tried, rest_is))
+        fits = _fits_a_screen([*front, *closing])
         if fits:
             shown[entry] = lines
         return fits

@@ -6,7 +6,7 @@ from bot.model.pipelines import Deployment, DeploymentState
 from bot.model.threads import Repo
 from bot.model.told import ToldDeployment
 from bot.render.context import RenderContext
-from bot.render.document import Line, Part, Span, bold, code, joined, line
+from bot.render.document import Line, Part, Span, code, joined, line
 from bot.render.phrases import and_more, names
 from bot.render.pipelines.pieces import change_lines, commit, name, workflow
 from bot.render.pipelines.runs import approval_call
@@ -14,7 +14,7 @@ from bot.render.pipelines.runs import approval_call
 MOST_PLACES = 5
 _STATES: dict[DeploymentState, tuple[str, str]] = {
     "pending": ("⚪", "Deployment to {} is pending"),
-    "waiting": ("🔵", "Deployment to {} is waiting"),
+    "waiting": ("⚪", "Deployment to {} is waiting"),
     "running": ("⚪", "Deploying to {}"),
     "succeeded": ("🟢", "Deployed to {}"),
     "failed": ("🔴", "Deployment to {} failed"),
@@ -37,13 +37,15 @@ def deployment_lines(told: ToldDeployment, context: RenderContext) -> list[Line]
 def deployment_headline(told: ToldDeployment) -> Line:
     """Such as "🟢 Deployed to production · acme/api", or who is to approve it."""
     deployment = told.deployment
-    repo = Span(told.repo.name, deployment_url(told.repo, deployment))
+    repo = told.repo.name
     if told.waiting_run and told.awaited:
         return line(joined([approval_call(told.awaited), workflow(told.waiting_run), repo]))
     mark, words = _STATES[deployment.state]
     if deployment.state == "inactive" and deployment.succeeded_at:
         mark, words = _REPLACED
-    return line(joined([[f"{mark} ", bold(words.format(name(deployment.environment)))], repo]))
+    url = deployment_url(told.repo, deployment)
+    state = Span(words.format(name(deployment.environment)), url, "bold")
+    return line(joined([[f"{mark} ", state], repo]))
 
 
 def deployed_line(repo: Repo, live: Sequence[Deployment]) -> Line:

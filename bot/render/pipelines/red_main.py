@@ -26,14 +26,17 @@ def spell_headline(told: ToldSpell, context: RenderContext) -> Line:
     """Such as "🔴 main is red since 07:42 · acme/api"."""
     spell = told.spell
     branch = name(spell.branch)
-    repo = Span(told.repo.name, spell.breakages[0].latest.url)
+    repo = told.repo.name
+    url = spell.breakages[0].latest.url
     since = context.moment(spell.since)
     if spell.ended_at:
-        was_red = bold(f"{branch} was red for {lasted(spell.ended_at - spell.since)}")
+        was_red = Span(f"{branch} was red for {lasted(spell.ended_at - spell.since)}", url, "bold")
         return line(joined([[_ended_mark(spell), was_red, " from ", since], repo]))
     if told.is_theirs:
-        return line(joined([["🔴 ", bold(f"{branch} is red after your change")], repo]))
-    return line(joined([["🔴 ", bold(f"{branch} is red"), " since ", since], repo]))
+        return line(
+            joined([["🔴 ", Span(f"{branch} is red after your change", url, "bold")], repo])
+        )
+    return line(joined([["🔴 ", Span(f"{branch} is red", url, "bold"), " since ", since], repo]))
 
 
 def green_again_page(repo: Repo, spell: Spell) -> Page:
@@ -86,4 +89,7 @@ def _merges(told: ToldSpell, context: RenderContext) -> list[Line]:
     if told.since_green.is_empty:
         return [line("The same commit had passed before.", kind="note")]
     url = f"{told.repo.url}/compare/{first.last_green.sha}...{first.first.sha}"
-    return change_lines("Since the last green run:", told.since_green, told.repo, context, url)
+    label = "Since the last green run:"
+    if told.spell.ended_at:
+        label = "It turned red after:"
+    return change_lines(label, told.since_green, told.repo, context, url)
