@@ -68,6 +68,8 @@ def _fresh_cursors(signs: Signs, interest: Interest) -> dict[Feed, FeedCursor]:
 
 def _begun(fresh: FeedCursor, old: FeedCursor | None, sign: str) -> FeedCursor:
     """A feed that shows no sign is read whole by that alone, unless it held something before."""
+    if old and old.read_at and old.scope in ("waiting", "all") and old.branch == fresh.branch:
+        fresh = replace(fresh, began=old.read_at)  # those who listen already must miss nothing
     if old and old.due_at is not None:
         return replace(fresh, due_at=fresh.began, workflows=old.workflows)
     if not sign:
