@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from bot.store import removal, repos
+from bot.store import removal, repos, trunk
 from bot.times import DAY, HOUR, MINUTE
 from tests.fakes.slack import ALICE, BOB, CAROL, DEV, SECRET
 from tests.slack.service import PEOPLE, links, subscription, text
@@ -429,3 +429,22 @@ def test_relays_can_be_added_in_slack_beside_a_configured_subscription(service, 
     repo.run("failure")
     service.poll()
     assert "main is red" in text(slack.posts(DEV))
+
+
+def test_a_merge_that_is_read_after_its_run_joins_the_message_and_alerts(
+    service, slack, repo, monkeypatch
+):
+    follow(service, "workflows")
+    held_back = []
+    with monkeypatch.context() as patch:
+        patch.setattr(trunk, "save", lambda *arguments: held_back.append(arguments))
+        pull, _ = break_main(repo)
+        service.poll()
+    assert pull.url not in links(slack.posts(DEV))
+    assert slack.posts(BOB) == []
+    for arguments in held_back:
+        trunk.save(*arguments)
+    service.poll()
+    (red,) = slack.posts(DEV)
+    assert pull.url in red.links
+    assert len(slack.posts(BOB)) == 1
