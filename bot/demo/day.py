@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.core import Bot
+from bot.demo.pipelines import store_pipelines
 from bot.demo.script import Script, Table, moment
 from bot.features.digest.gathering import news_between
 from bot.features.lookup.cards import card_for
@@ -128,6 +129,7 @@ def _store_day(bot: Bot, repo: Repo, day: Table, midnight: GitHubTime) -> None:
         for written in day["threads"]:
             _store_thread(bot, repo, Script(repo, written, midnight))
         repo_events.save(store, repo.id, releases)
+        store_pipelines(store, repo, midnight)
         repos.save_position(store, repo.id, Position(floor=EPOCH, cursor=bot.now()))
         repos.record_outcome(store, (), {}, [repo.id])
 

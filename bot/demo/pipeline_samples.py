@@ -1,30 +1,30 @@
-"""Samples of workflows and deployments: the day's incident turns main red, and is reverted."""
+"""Samples of a red main, of runs, of a deployment and of a branch."""
 
 from dataclasses import replace
-from hashlib import sha256
 
 from bot.demo.day import Day
+from bot.features.pipelines.telling import tell_deployment, tell_spell
 from bot.model.breakages import Breakage
-from bot.model.landings import Landing
-from bot.model.pipelines import BranchEvent, Deployment, FailedJob, Gate, Run
-from bot.model.spells import Spell, begun_by
-from bot.model.told import Changes, ToldBranch, ToldDeployment, ToldRun, ToldSpell
+from bot.model.pipelines import BranchEvent, Deployment, Gate, Run, in_order
+from bot.model.spells import begun_by
+from bot.model.told import ToldBranch, ToldRun
 from bot.render.document import Page
 from bot.render.pipelines.branches import branches_page
 from bot.render.pipelines.offers import pipeline_buttons
 from bot.render.pipelines.pages import pipeline_page
 from bot.render.pipelines.red_main import green_again_page
-from bot.times import MINUTE, GitHubTime
-
-CAUSE, REVERT = 416, 421
-"""The numbers of those pull requests in `day.toml`."""
+from bot.store import pipelines
+from bot.store.main_state import main_state
 
 
 def red_main(day: Day) -> list[Page]:
-    """The branch going red, and its recovery."""
-    red = begun_by(_breakage(day), "main", is_fresh=True)
-    told = ToldSpell(day.repo, red, _changes(day, CAUSE))
-    return [pipeline_page([told], day.bot.context()), green_again_page(day.repo, _ended(day, red))]
+    """The branch going red, and the recovery that the day does not see."""
+    breakage = _breakage(day)
+    red = begun_by(breakage, breakage.first.branch, is_fresh=True)
+    mended = replace(breakage, mended_by=breakage.last_green)
+    ended = replace(red, breakages=(mended,), ended_at=day.bot.now(), left_green=True)
+    told = tell_spell(day.bot, day.scope, day.repo, red)
+    return [pipeline_page([told], day.bot.context()), green_again_page(day.repo, ended)]
 
 
 def failed_run(day: Day) -> list[Page]:
@@ -44,61 +44,26 @@ def approval_offer(day: Day) -> list[Page]:
 
 
 def deployment(day: Day) -> list[Page]:
-    """A deployment, with what it brings."""
-    run = _run(day, REVERT)
-    at = run.updated_at
-    made = Deployment("d", 1, "production", run.sha, run.actor, "succeeded", at, at)
-    made = replace(made, branch="main", succeeded_at=at)
-    told = ToldDeployment(day.repo, made, brings=_changes(day, REVERT), takes_back=Changes())
+    """The last deployment, with what it brings."""
+    last = max(pipelines.every(day.bot.store, day.repo.id, Deployment), key=in_order)
+    told = tell_deployment(day.bot, day.scope, day.repo, last)
     return [pipeline_page([told], day.bot.context())]
 
 
 def branch(day: Day) -> list[Page]:
     """A new branch."""
     thread = day.item.thread
-    event = BranchEvent("b", 1, "created", thread.head, thread.author, thread.created_at)
+    event = BranchEvent("branch", 1, "created", thread.head, thread.author, thread.created_at)
     return [branches_page([ToldBranch(day.repo, event)])]
 
 
-def _run(day: Day, number: int) -> Run:
-    """The passing tests of a pull request's merge."""
-    thread = day.numbered(number).thread
-    merged_at = thread.closed_at or thread.updated_at
-    return Run(
-        id=str(number),
-        number=number,
-        workflow_id=1,
-        workflow="Tests",
-        event="push",
-        branch="main",
-        sha=sha256(thread.url.encode()).hexdigest(),
-        actor=thread.author,
-        url=f"{day.repo.url}/actions/runs/{number}",
-        state="passed",
-        created_at=merged_at,
-        updated_at=GitHubTime(merged_at + 6 * MINUTE),
-    )
+def _breakage(day: Day) -> Breakage:
+    """The one with which the day ends."""
+    return main_state(day.bot.store, day.repo.id, day.bot.now()).red[0]
 
 
 def _waiting(day: Day) -> ToldRun:
     gate = Gate("production", "production", 1, (day.reader,))
-    run = replace(_run(day, REVERT), workflow="Deploy", state="waiting", gates=(gate,))
+    first = min(pipelines.every(day.bot.store, day.repo.id, Run), key=in_order)
+    run = replace(first, workflow="deploy", state="waiting", verdict=None, gates=(gate,))
     return ToldRun(day.repo, run, asked_for=(gate.environment,))
-
-
-def _breakage(day: Day) -> Breakage:
-    run = _run(day, CAUSE)
-    job = FailedJob("bookings", run.url, ("Run pytest",))
-    failed = replace(run, state="failed", verdict="failed", failed_jobs=(job,))
-    return Breakage(failed, failed, last_green=replace(run, sha=run.sha[::-1]))
-
-
-def _ended(day: Day, red: Spell) -> Spell:
-    passed = _run(day, REVERT)
-    mended = replace(_breakage(day), mended_by=passed)
-    return replace(red, breakages=(mended,), ended_at=passed.updated_at, left_green=True)
-
-
-def _changes(day: Day, number: int) -> Changes:
-    run = _run(day, number)
-    return Changes((Landing(run.sha, run.actor, day.numbered(number)),))

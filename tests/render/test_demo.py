@@ -38,6 +38,8 @@ def test_the_demos_lookup_is_summarized_from_its_events():
 def test_the_demo_shows_what_a_companys_day_holds():
     shown = CliRunner().invoke(app, ["demo"]).stdout
     for words in (
+        "main is red since 17:24 · tests / checkout, after #424",
+        "3 deployments to production",
         "undoes #416",
         "reverted by #421",
         "↳ Let customers refuse a substitute",
