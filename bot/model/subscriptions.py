@@ -54,6 +54,8 @@ class Subscription:
     shipped_handled: LocalTime = NEVER
     shipped_from: GitHubTime | None = None
     """Where its first report began; None until there is one."""
+    trusted_only_for: str = ""
+    """The id of a writer's repository. Their trust ends when its name passes to another."""
     id: int | None = None
 
     @property

@@ -17,3 +17,11 @@ def stored_page(message: Message) -> Page | None:
     if message.page is None:
         return None
     return load(Page, message.page)
+
+
+def first_head(message: Message, present_head: str) -> str:
+    """The commit for which a message was posted, or is about to be. Empty if that is unknown."""
+    shown = stored_page(message)
+    if shown and message.may_be_in_slack:
+        return shown.first_head
+    return present_head

@@ -1,7 +1,7 @@
 """One pull request, issue or discussion at a glance."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bot.model.people import Away
 from bot.model.pipelines import Deployment
@@ -23,7 +23,7 @@ from bot.render.document import (
     line,
     page,
 )
-from bot.render.offers import Reader, offer_buttons
+from bot.render.offers import Reader, offer_buttons, push_warning
 from bot.render.phrases import count
 from bot.render.pipelines.deployments import deployed_line
 from bot.text import clip, with_emoji
@@ -88,6 +88,13 @@ def compact_card(card: Card, context: RenderContext, quote: Quote | None = None)
         lines.append(phrases.quote_line(quote))
     buttons = [*offer_buttons(card.item, card.reader), discussion_button(card.item)]
     return page(*lines, _stale_warning(card, context), buttons=buttons)
+
+
+def live_card(card: Card, context: RenderContext, first_head: str) -> Page:
+    """The compact card that is edited in place. `first_head` is the head that it was posted for."""
+    drawn = compact_card(card, context)
+    pushed = page(push_warning(card.item, card.reader, first_head))
+    return replace(drawn, lines=(*drawn.lines, *pushed.lines), first_head=first_head)
 
 
 def discussion_button(item: Item) -> Button:

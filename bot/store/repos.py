@@ -184,9 +184,21 @@ def freshness_of(store: Store, repos: Iterable[Repo]) -> dict[str, Freshness]:
 
 
 def _save_name(store: Store, name: str, repo_id: str) -> None:
-    store.run(
+    saving = store.run(
         "INSERT INTO names (name, repo_id) VALUES (?1, ?2)"
         " ON CONFLICT DO UPDATE SET repo_id = ?2 WHERE repo_id != ?2",
+        name.lower(),
+        repo_id,
+    )
+    if saving.rowcount:
+        _end_trust_in_others(store, name, repo_id)
+
+
+def _end_trust_in_others(store: Store, name: str, repo_id: str) -> None:
+    """A writer who subscribed this name did so for the repository that had it then."""
+    store.run(
+        "UPDATE subscriptions SET trusted = 0, trusted_only_for = ''"
+        " WHERE pattern = ? AND trusted_only_for NOT IN ('', ?)",
         name.lower(),
         repo_id,
     )

@@ -12,7 +12,7 @@ from bot.model.events import TALK, Event
 from bot.model.threads import Item
 from bot.outbox.kinds import DELETED, NotYet
 from bot.outbox.notices import tell_once
-from bot.outbox.pages import stored_page
+from bot.outbox.pages import first_head
 from bot.privacy import is_in_doubt, may_see, may_see_thread
 from bot.render.alerts import alert_page, catch_up_page, ping_page
 from bot.render.comments import own_words
@@ -50,7 +50,7 @@ def draw_dm(bot: Bot, message: Message) -> Page | None:
         return DELETED
     muted = message.destination in watches.users(bot.store, item.thread.id, "mute")
     logins = people.logins(bot.store, message.destination)
-    head = _first_head(message, item)
+    head = first_head(message, item.thread.head_sha)
     reader = _reader(bot, message, quoted, knows_head=head == item.thread.head_sha)
     return alert_page(
         item, quoted, bot.context(), muted=muted, logins=logins, reader=reader, first_head=head
@@ -120,14 +120,6 @@ def _reader(
     if not bot.environment.can_sign_in:
         return None
     return Reader(names_of(bot, message.destination), last_said(told), knows_head)
-
-
-def _first_head(message: Message, item: Item) -> str:
-    """The head for which a DM was posted, or is about to be. Empty if that is unknown."""
-    shown = stored_page(message)
-    if shown and message.may_be_in_slack:
-        return shown.first_head
-    return item.thread.head_sha
 
 
 def _quoted(item: Item, alert: Alert, event: Event) -> QuotedAlert:
