@@ -431,6 +431,11 @@ def test_relays_can_be_added_in_slack_beside_a_configured_subscription(service, 
     assert "main is red" in text(slack.posts(DEV))
 
 
+def test_relays_added_in_slack_cannot_get_round_the_configs_filters(service, repo):
+    service.start(subscription(filters=["+label:shared"]))
+    assert "pullbrief.toml" in service.command("subscribe acme/api digest:off pulls").text
+
+
 def test_a_merge_that_is_read_after_its_run_joins_the_message_and_alerts(
     service, slack, repo, monkeypatch
 ):

@@ -107,7 +107,7 @@ def _existing(
     """The channel's subscription to a pattern, if one was made in Slack.
 
     A command that `only_adds` relays may stand beside the config's, unless that has a digest,
-    which its `digest:off` would seem to end.
+    which its `digest:off` would seem to end, or filters, which it would get round.
     """
     same = [
         each for each in subscriptions.of_channel(bot.store, channel) if _means(bot, each, pattern)
@@ -115,7 +115,7 @@ def _existing(
     for each in same:
         if not each.is_configured:
             return each
-    if any("digest" in each.schedules or not only_adds for each in same):
+    if any("digest" in each.schedules or each.filters or not only_adds for each in same):
         raise Mistake(
             f"This channel's subscription to {pattern} is in pullbrief.toml. Change it there."
         )
