@@ -9,8 +9,8 @@ from benchmarks.answering import first_sync
 from benchmarks.growing import grow, reopen_copies
 from benchmarks.stage import Figure, read_history, staged
 from bot.core import Bot
-from bot.features.board import board_of, slack_board
-from bot.features.board_wording import parse_narrowing
+from bot.features.board.gathering import board_of, slack_board
+from bot.features.board.wording import parse_narrowing
 from bot.features.scope import Scope
 from bot.render import block_kit
 from bot.store import repos

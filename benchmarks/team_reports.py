@@ -12,7 +12,7 @@ from benchmarks.growing import grow
 from benchmarks.stage import Figure, Stage, read_history, staged, subscription
 from bot.core import Bot
 from bot.features.scope import Scope
-from bot.features.shipped import shipped_between
+from bot.features.shipped.gathering import shipped_between
 from bot.features.stats.gathering import stats_between
 from bot.render.shipped.layout import shipped_pages
 from bot.render.stats import stats_page

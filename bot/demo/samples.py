@@ -8,14 +8,14 @@ from bot.demo.day import Day, quoted_alerts
 from bot.features import queue
 from bot.features.alerts import messages as alerts
 from bot.features.backfill.messages import BACKFILL
-from bot.features.board import board_of, slack_board
+from bot.features.board.gathering import board_of, slack_board
 from bot.features.catchup.messages import WELCOME_BACK
 from bot.features.live import messages as live
 from bot.features.lookup.cards import card_for
 from bot.features.lookup.unfurls import UNFURL
 from bot.features.pipelines import messages as pipelines
 from bot.features.recurring.messages import OUTBOX_NAMES
-from bot.features.shipped import shipped_between
+from bot.features.shipped.gathering import shipped_between
 from bot.features.stats.gathering import stats_between
 from bot.model.audiences import Operator
 from bot.model.backfills import Backfill

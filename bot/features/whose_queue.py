@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from bot.core import Bot
-from bot.features.absence import away_logins
+from bot.features.people.absence import away_logins
 from bot.features.queue import queue_of, queue_of_another
 from bot.model.audiences import Person
 from bot.privacy import is_filtered_for, visible_repos

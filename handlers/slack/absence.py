@@ -1,8 +1,8 @@
 """Commands for going away and coming back."""
 
-from bot.features.absence import away_logins
 from bot.features.catchup.leaving import come_back, go_away
 from bot.features.catchup.messages import requested_page
+from bot.features.people.absence import away_logins
 from bot.render.absence import leaving_page
 from bot.store import people
 from bot.times import GitHubTime, parse_window

@@ -1,7 +1,7 @@
 """Commands about a channel's subscriptions."""
 
-from bot.features.permissions import missing_permissions
 from bot.features.subscriptions import subscribing
+from bot.features.subscriptions.permissions import missing_permissions
 from bot.features.subscriptions.wording import Wording, parse_wording
 from bot.model.subscriptions import NEVER
 from bot.render import block_kit

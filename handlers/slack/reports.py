@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from bot.features import shipped as shipping
-from bot.features.release_spans import UnstoredTag, shipped_by_dates
 from bot.features.repo_words import repos_named
 from bot.features.scope import Scope
+from bot.features.shipped import gathering as shipping
+from bot.features.shipped.by_commits import shipped_by_commits
+from bot.features.shipped.by_dates import UnstoredTag, shipped_by_dates
 from bot.features.stats import gathering
-from bot.features.tag_contents import shipped_by_commits
 from bot.model.reports import Shipped
 from bot.model.tags import has_dots, parse_span, tagged, tidy_span
 from bot.model.threads import Repo

@@ -2,7 +2,7 @@
 
 from bot.features.backfill import asking
 from bot.features.repo_words import repos_called, repos_named
-from bot.features.search import find
+from bot.features.search.finding import find
 from bot.model.threads import Repo
 from bot.render.backfill import day
 from bot.render.document import line

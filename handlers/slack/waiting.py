@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from bot.features.board import board_of, slack_board
-from bot.features.board_wording import parse_narrowing
+from bot.features.board.gathering import board_of, slack_board
+from bot.features.board.wording import parse_narrowing
 from bot.features.offers import names_of
 from bot.features.queue import queue_of
 from bot.features.whose_queue import named_queue

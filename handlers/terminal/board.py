@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import typer
 
 from bot.core import Bot
-from bot.features.board import Narrowing, board_of, items_of, slack_board
+from bot.features.board.gathering import Narrowing, board_of, items_of, slack_board
 from bot.model.board import Board
 from bot.render.board.layout import whole_board
 from bot.render.document import Page

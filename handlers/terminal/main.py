@@ -49,9 +49,9 @@ def demo(output_format: Formats = Format.text) -> None:
 @app.command()
 def init() -> None:
     """Set up the tokens and a first subscription, step by step."""
-    from handlers.terminal import init
+    from handlers.terminal.init.guide import guide
 
-    init.guide()
+    guide()
 
 
 @app.command()
@@ -63,11 +63,11 @@ def doctor(
 ) -> None:
     """Check the tokens, the config and the database."""
     if live is None:
-        from handlers.terminal import doctor
+        from handlers.terminal.doctor.examining import examine
 
-        doctor.examine()
+        examine()
     else:
-        from handlers.terminal import live_check
+        from handlers.terminal.doctor import live_check
 
         live_check.examine(live)
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import typer
 
 from bot.core import Bot
-from bot.features import shipped as shipping
-from bot.features.release_spans import UnstoredTag, shipped_by_dates, start_on_github
 from bot.features.scope import Scope
+from bot.features.shipped import gathering as shipping
+from bot.features.shipped.by_dates import UnstoredTag, shipped_by_dates, start_on_github
 from bot.features.stats import gathering
 from bot.model.reports import Coverage, Shipped, start_before
 from bot.model.tags import TagSpan, parse_span
@@ -83,7 +83,7 @@ def _between_tags(
         raise Mistake("Tags belong to one repository. Name it as owner/name.")
     scope, complete = _synced(bot, chosen, None, offline=offline)
     if not offline:
-        from bot.features.tag_contents import shipped_by_commits  # PyGithub is slow to import
+        from bot.features.shipped.by_commits import shipped_by_commits
 
         if report := shipped_by_commits(bot, scope, span):
             return report, complete and not report.coverage.gaps

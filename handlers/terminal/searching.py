@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import typer
 
 from bot.features.scope import Scope
-from bot.features.search import find
-from bot.features.search_terms import QUALIFIERS, parse_search
+from bot.features.search.finding import find
+from bot.features.search.terms import QUALIFIERS, parse_search
 from bot.model.summaries import Quote
 from bot.render.json_format import gaps_data, item_data
 from bot.render.search import Findings, Hit, search_page, with_sync_offer

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.features.search_terms import parse_search
+from bot.features.search.terms import parse_search
 from bot.features.subscriptions.wording import Wording, parse_wording
 from bot.refs import Ref, parse_ref
 from bot.store.search import Query

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from bot.features.permissions import missing_permissions
+from bot.features.subscriptions.permissions import missing_permissions
 from bot.model.pipelines import BranchEvent, Deployment, Run
 from bot.store import export, pipelines, removal, repos
 from bot.store.deployed import cargo, where_deployed

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from bot.features.absence import away_logins
+from bot.features.people.absence import away_logins
 from bot.store import backups
 from tests.fakes.slack import ALICE, BOB, CAROL, DEV
 from tests.slack.service import PEOPLE, Crash, crash_before_write, shown, subscription, text

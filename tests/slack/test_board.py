@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from bot.features.board import scheduled_board
+from bot.features.board.gathering import scheduled_board
 from bot.features.scope import channel_scope
 from bot.model.audiences import Channel
 from bot.render import block_kit

@@ -8,7 +8,7 @@ from bot.features.people.teams import refresh_teams
 from bot.store import people, subscriptions, teams
 from bot.times import DAY, HOUR, MINUTE
 from config.errors import Problem
-from handlers.terminal import slack_checks
+from handlers.terminal.doctor import slack_checks
 from tests.fakes.slack import ADMIN, ALICE, BOB, BOT, DEV, GUEST, LOCKED, RANDOM, SECRET, STRANGER
 from tests.slack.service import subscription
 

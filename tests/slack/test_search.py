@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.features.search_terms import parse_search
+from bot.features.search.terms import parse_search
 from bot.store.search import Query
 from bot.times import DAY
 from config.errors import Mistake

@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.features import tag_contents
 from bot.features.lookup.allowance import FETCHES_AN_HOUR
+from bot.features.shipped import by_commits
 from bot.times import DAY
 from tests.fakes.slack import ALICE, DEV, GUEST, RANDOM
 from tests.slack.service import shown, subscription
@@ -12,7 +12,7 @@ from tests.slack.service import shown, subscription
 @pytest.fixture
 def old(service, github, repo, monkeypatch):
     """Three merges after two tags without releases, all older than the store."""
-    monkeypatch.setattr(tag_contents, "MOST_FETCHED", 2)
+    monkeypatch.setattr(by_commits, "MOST_FETCHED", 2)
     github.now -= 100 * DAY
     repo.tag("nightly", repo.push())
     repo.tag("api/v1.0")

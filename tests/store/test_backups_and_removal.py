@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from bot.features.scope import Scope
-from bot.features.search import find
+from bot.features.search.finding import find
 from bot.store import backups, bookmarks, events, outbox, removal, repos
 from bot.store.bookmarks import Bookmark
 from bot.times import DAY, MINUTE

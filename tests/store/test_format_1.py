@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from bot.features.scope import Scope
-from bot.features.search import find
+from bot.features.search.finding import find
 from bot.model.summaries import Policy
 from bot.store import (
     alerts,

@@ -21,13 +21,13 @@ from tests.fakes.slack.messages import nodes
 @pytest.fixture
 def live(github, slack, pullbrief, monkeypatch):
     """Runs it while `person` does something with the message that asks for a click."""
-    monkeypatch.setattr("handlers.terminal.live_click.LOOK_SECONDS", 0.02)
+    monkeypatch.setattr("handlers.terminal.doctor.live_click.LOOK_SECONDS", 0.02)
 
     def prompt():
         return next((each for each in slack.posts(DEV) if TEST_BUTTON.label in each.buttons), None)
 
     def run(person=None, channel="#dev"):
-        monkeypatch.setattr("handlers.terminal.live_click.WAIT_SECONDS", 30 if person else 0)
+        monkeypatch.setattr("handlers.terminal.doctor.live_click.WAIT_SECONDS", 30 if person else 0)
         with ThreadPoolExecutor(1) as pool:
             acting = pool.submit(lambda: person and person(eventually(prompt)))
             ran = pullbrief("doctor", "--live", channel)

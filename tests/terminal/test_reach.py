@@ -24,7 +24,7 @@ def test_init_offers_a_person_to_read_further_back(github, pull, slack, pullbrie
     old.updated_at = github.now - 100 * DAY
     monkeypatch.setenv("SLACK_BOT_TOKEN", BOT_TOKEN)
     monkeypatch.setenv("SLACK_APP_TOKEN", APP_TOKEN)
-    monkeypatch.setattr("handlers.terminal.prompts.sys", SimpleNamespace(stdin=A_TERMINAL))
+    monkeypatch.setattr("handlers.terminal.init.prompts.sys", SimpleNamespace(stdin=A_TERMINAL))
     ran = pullbrief("init", typed="n\nacme/api\ndev\nn\nsoon\n6mo\n")
     assert ran.code == 0 and "not a time" in ran.err
     assert old.url in pullbrief("search", "zebra", "--offline", "--format", "json").out

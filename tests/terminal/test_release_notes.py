@@ -6,7 +6,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from bot.features.scope import Scope
-from bot.features.shipped import shipped_between
+from bot.features.shipped.gathering import shipped_between
 from bot.render.report_data import shipped_data
 from bot.store import repos
 from bot.times import DAY

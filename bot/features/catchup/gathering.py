@@ -9,7 +9,7 @@ from bot.features.digest.gathering import news_between
 from bot.features.pipelines.personal import calling_alerts
 from bot.features.queue import queue_of
 from bot.features.scope import Scope
-from bot.features.search_decisions import decisions
+from bot.features.search.decisions import decisions
 from bot.model.alerts import Alert, by_thread
 from bot.model.audiences import Person
 from bot.model.events import Event

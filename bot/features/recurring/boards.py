@@ -1,7 +1,7 @@
 """Makes the scheduled board."""
 
 from bot.core import Bot
-from bot.features.board import scheduled_board
+from bot.features.board.gathering import scheduled_board
 from bot.features.recurring.due import Due, zone_of
 from bot.features.recurring.messages import Made
 from bot.features.recurring.stretches import Moments

@@ -12,7 +12,7 @@ from bot.features.recurring.stretches import (
     starting_points,
     stretch_from,
 )
-from bot.features.shipped import scheduled_report
+from bot.features.shipped.gathering import scheduled_report
 from bot.model.subscriptions import Subscription
 from bot.store import repos, subscriptions
 from bot.store.bookmarks import Bookmark

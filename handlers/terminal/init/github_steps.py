@@ -11,8 +11,9 @@ from bot.github.device_flow import web_url
 from config import names
 from config.environment import Environment
 from config.errors import Mistake
-from handlers.terminal import github_checks, init_acting, init_app
-from handlers.terminal.prompts import is_script, is_to_be_kept, until_right, with_typed_token
+from handlers.terminal.doctor import github_checks
+from handlers.terminal.init import acting_steps, app_steps
+from handlers.terminal.init.prompts import is_script, is_to_be_kept, until_right, with_typed_token
 
 TOKEN_DAYS = 365
 """GitHub would give 30. Unless told otherwise, organizations take none that lasts over 366."""
@@ -27,15 +28,15 @@ COMPARISON = (
 def set_up_github(environment: Environment) -> Environment:
     """The environment with a way to read GitHub, and with sign-in if that is wanted."""
     if environment.github_app_id:
-        return init_app.present_app(environment)
+        return app_steps.present_app(environment)
     has_token = is_to_be_kept(environment, "github_token", _check_token)
     if _chooses_app(has_token):
-        return init_app.new_app(environment, _ask_organization())
+        return app_steps.new_app(environment, _ask_organization())
     if not has_token:
         typer.echo(_token_steps(web_url(environment.github_api_url)))
         environment = with_typed_token(environment, "github_token", _check_token)
     if environment.can_sign_in:
-        return init_acting.with_secret(environment)
+        return acting_steps.with_secret(environment)
     return environment
 
 

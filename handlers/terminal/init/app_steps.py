@@ -11,9 +11,10 @@ from bot.github.device_flow import web_url
 from config.environment import Environment, read_text
 from config.errors import Mistake, Problem
 from config.github_ids import app_id
-from handlers.terminal import app_checks, env_file, github_checks, init_acting
-from handlers.terminal.findings import Report
-from handlers.terminal.prompts import (
+from handlers.terminal.doctor import app_checks, github_checks
+from handlers.terminal.doctor.findings import Report
+from handlers.terminal.init import acting_steps, env_file
+from handlers.terminal.init.prompts import (
     complain,
     is_from_shell,
     is_script,
@@ -27,7 +28,7 @@ _KEY = "github_app_private_key"
 
 def new_app(environment: Environment, organization: str) -> Environment:
     """Lead through making an App for an organization, or else for the user's own account."""
-    acting = init_acting.is_wanted(environment)
+    acting = acting_steps.is_wanted(environment)
     link = new_app_link(web_url(environment.github_api_url), organization, acting=acting)
     typer.echo(f"\nThis link fills in the App's permissions:\n\n  {link}\n")
     if acting:
@@ -47,12 +48,12 @@ def present_app(environment: Environment) -> Environment:
         env_file.save(environment)
     elif not is_to_be_kept(environment, "github_app_id", _check_key):
         environment = _with_typed_app(environment)
-    return _finish(environment, acting=init_acting.is_wanted(environment))
+    return _finish(environment, acting=acting_steps.is_wanted(environment))
 
 
 def _finish(environment: Environment, *, acting: bool) -> Environment:
     if acting:
-        environment = init_acting.set_up(environment)
+        environment = acting_steps.set_up(environment)
     _await_installation(environment)
     bot = trial_bot(environment)
     typer.echo(github_checks.github_token(bot, None))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import dropwhile
 
-from bot.features.board import Narrowing
+from bot.features.board.gathering import Narrowing
 from bot.features.repo_words import repos_named
 from bot.features.subscriptions.wording import pop_with_value, typed_words
 from bot.model.board import Flag

@@ -1,4 +1,4 @@
-"""What was merged and released."""
+"""Gathers what was merged and released in a window, or since the last report."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace

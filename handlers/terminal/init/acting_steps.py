@@ -10,8 +10,15 @@ from bot.github.apps import Registration
 from config.environment import Environment
 from config.errors import Problem
 from config.github_ids import client_id
-from handlers.terminal import app_checks, env_file
-from handlers.terminal.prompts import complain, is_script, is_to_be_kept, trial_bot, until_right
+from handlers.terminal.doctor import app_checks
+from handlers.terminal.init import env_file
+from handlers.terminal.init.prompts import (
+    complain,
+    is_script,
+    is_to_be_kept,
+    trial_bot,
+    until_right,
+)
 
 SECRET_BYTES = 32
 

@@ -1,12 +1,12 @@
-"""Every open pull request, under whoever it waits on."""
+"""Gathers a board from the store."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.core import Bot
-from bot.features.absence import away_logins
-from bot.features.board_pings import waited_on
+from bot.features.board.pings import waited_on
 from bot.features.freshness import gaps
+from bot.features.people.absence import away_logins
 from bot.features.scope import Scope
 from bot.features.waits import Deadline, deadlines, workdays_by_repo
 from bot.model.board import IDLE_SECONDS, Board, Flag, OpenPull, Place

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from bot.core import Bot
-from bot.features.search_decisions import decisions, overtakes
-from bot.features.search_terms import LETTERS
+from bot.features.search.decisions import decisions, overtakes
+from bot.features.search.terms import LETTERS
 from bot.model.events import Event
 from bot.model.threads import Item
 from bot.render.search import Hit

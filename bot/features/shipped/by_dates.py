@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.core import Bot
 from bot.features.scope import Scope
-from bot.features.shipped import shipped_between
+from bot.features.shipped.gathering import shipped_between
 from bot.model.repo_events import Release
 from bot.model.reports import Shipped
 from bot.model.tags import TagSpan, tag_of, tagged

@@ -13,8 +13,8 @@ from bot.render.document import line, notice, page
 from bot.slack.api import Json, SlackFailure
 from config.errors import Problem
 from handlers.slack.samples import CLICK, FORM, SAVING, TEST_BUTTON, WITH_ACTING
-from handlers.terminal.findings import Finding, Report
-from handlers.terminal.live_socket import SpareSocket
+from handlers.terminal.doctor.findings import Finding, Report
+from handlers.terminal.doctor.live_socket import SpareSocket
 
 WAIT_SECONDS = 120
 """For the click, and then again for the form."""

@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import chain
 
 from bot.core import Bot
-from bot.features.release_spans import no_such_tag
 from bot.features.scope import Scope
-from bot.features.shipped import in_order, not_reverted
+from bot.features.shipped.by_dates import no_such_tag
+from bot.features.shipped.gathering import in_order, not_reverted
 from bot.github.batches import Batches, run_one
 from bot.github.client import Client
 from bot.github.comparison import MOST_COMMITS, Comparison

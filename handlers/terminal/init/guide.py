@@ -1,4 +1,4 @@
-"""`pullbrief init`: from nothing to a first digest."""
+"""The steps of `init` in their order: from nothing to a first digest."""
 
 import json
 from pathlib import Path
@@ -17,10 +17,12 @@ from config.manifest import manifest
 from config.schedule import DEFAULT
 from config.settings import Settings
 from handlers import logs
-from handlers.terminal import env_file, github_checks, session, slack_checks
-from handlers.terminal.init_github import set_up_github
+from handlers.terminal import session
+from handlers.terminal.doctor import github_checks, slack_checks
+from handlers.terminal.init import env_file
+from handlers.terminal.init.github_steps import set_up_github
+from handlers.terminal.init.prompts import is_script, until_right, working_token
 from handlers.terminal.post_digest import post_digest
-from handlers.terminal.prompts import is_script, until_right, working_token
 
 
 def guide() -> None:

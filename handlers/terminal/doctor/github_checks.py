@@ -19,7 +19,7 @@ from bot.sync.probing import NOT_FOUND
 from bot.times import HOUR, MINUTE
 from config.errors import Problem
 from config.names import by_owner, wildcard_owner
-from handlers.terminal.findings import Finding
+from handlers.terminal.doctor.findings import Finding
 
 T = TypeVar("T")
 

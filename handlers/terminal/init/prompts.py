@@ -12,7 +12,7 @@ from config.environment import Environment
 from config.errors import Mistake, Problem
 from config.settings import Settings
 from handlers import logs
-from handlers.terminal import env_file
+from handlers.terminal.init import env_file
 
 
 def is_script() -> bool:

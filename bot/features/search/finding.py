@@ -9,8 +9,8 @@ from bot.features.backfill.asking import time_to_offer
 from bot.features.freshness import gaps
 from bot.features.repo_words import repos_called
 from bot.features.scope import Scope
-from bot.features.search_lines import best_hit
-from bot.features.search_terms import parse_search
+from bot.features.search.lines import best_hit
+from bot.features.search.terms import parse_search
 from bot.model.threads import Item
 from bot.privacy import visible_threads
 from bot.render.search import Findings

@@ -5,7 +5,7 @@ from bot.features.freshness import gaps
 from bot.model.news import Gap
 from bot.render.phrases import count
 from bot.store import repos
-from handlers.terminal.findings import Finding
+from handlers.terminal.doctor.findings import Finding
 
 _BEHIND = "It is not up to date. Start `pullbrief run`, or see its log."
 

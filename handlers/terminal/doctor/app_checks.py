@@ -14,7 +14,7 @@ from bot.store import signins
 from config.environment import SHORTEST_SECRET, Environment, port_number
 from config.errors import Problem
 from config.github_ids import client_id
-from handlers.terminal.findings import Finding
+from handlers.terminal.doctor.findings import Finding
 
 
 def installations(bot: Bot) -> Iterator[Finding]:

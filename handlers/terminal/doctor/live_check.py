@@ -19,9 +19,10 @@ from bot.slack.workspace import Workspace
 from bot.times import HOUR
 from config import names
 from config.errors import Problem
-from handlers.terminal import session, slack_checks
-from handlers.terminal.findings import Report
-from handlers.terminal.live_click import await_click, finding
+from handlers.terminal import session
+from handlers.terminal.doctor import slack_checks
+from handlers.terminal.doctor.findings import Report
+from handlers.terminal.doctor.live_click import await_click, finding
 
 _OPENING = line("Someone is testing Pullbrief. The samples below are fiction, and ping nobody.")
 

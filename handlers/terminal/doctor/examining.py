@@ -1,4 +1,4 @@
-"""`pullbrief doctor`."""
+"""Runs each check of `doctor` in turn."""
 
 from functools import partial
 
@@ -10,8 +10,9 @@ from bot.store import backups, subscriptions, threads
 from config.errors import Problem
 from config.names import by_owner
 from config.settings import SubscriptionSettings
-from handlers.terminal import app_checks, github_checks, session, slack_checks, sync_checks
-from handlers.terminal.findings import Report
+from handlers.terminal import session
+from handlers.terminal.doctor import app_checks, github_checks, slack_checks, sync_checks
+from handlers.terminal.doctor.findings import Report
 
 
 def examine() -> None:

@@ -1,0 +1,1 @@
+"""Every open pull request, under whoever it waits on."""

@@ -1,0 +1,1 @@
+"""Search in titles and discussion."""

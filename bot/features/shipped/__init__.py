@@ -1,0 +1,1 @@
+"""What was merged and released, in a time or between two tags."""

@@ -1,0 +1,1 @@
+"""`pullbrief doctor`, and the checks that `init` shares with it."""

@@ -1,0 +1,1 @@
+"""`pullbrief init`, which sets up the tokens and a first subscription."""
