@@ -5,16 +5,19 @@ from pathlib import Path
 import pytest
 from typer.main import get_command
 
+from bot.github.grants import PERMISSIONS
 from bot.model.alerts import REASONS
 from config.environment import Environment
-from config.manifest import SCOPES
-from config.selection import FILTER_KINDS, LIVE_KINDS
+from config.manifest import EVENTS, SCOPES
+from config.selection import ALL_KINDS, FILTER_KINDS
 from config.settings import ProseSettings, Settings, SubscriptionSettings
-from handlers.slack.commands import COMMANDS
+from handlers.slack import commands, typed_actions
 from handlers.terminal.main import app
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+PACKAGES = ("benchmarks", "bot", "config", "handlers", "tests")
+ELSEWHERE = "FOLDER/"
 TERMINAL = get_command(app).commands
 OPTIONS = {o for c in TERMINAL.values() for p in c.params for o in p.opts if o.startswith("--")}
 KEYS = [
@@ -27,11 +30,14 @@ KEYS = [
     [
         ("terminal", [f"pullbrief {name}" for name in TERMINAL]),
         ("terminal", sorted(OPTIONS)),
-        ("slack", [f"/pr {name}" for name in COMMANDS]),
-        ("slack", [*REASONS, *LIVE_KINDS, *FILTER_KINDS]),
+        ("slack", [f"/pr {name}" for name in commands.COMMANDS]),
+        ("slack", FILTER_KINDS),
+        ("acting", [f"/pr {name}" for name in typed_actions.COMMANDS]),
+        ("reviews", list(REASONS)),
+        ("digest", ALL_KINDS),
         ("config", KEYS),
         ("config", [each.name.upper() for each in fields(Environment)]),
-        ("setup", list(SCOPES)),
+        ("setup", [*SCOPES, *EVENTS]),
     ],
 )
 def test_every_command_and_key_is_documented(page, names):
@@ -39,10 +45,34 @@ def test_every_command_and_key_is_documented(page, names):
     assert [name for name in names if not re.search(rf"`[\[+±-]*{re.escape(name)}\b", text)] == []
 
 
+def test_every_permission_is_documented():
+    text = (ROOT / "docs/setup.md").read_text("utf-8")
+    assert [each.label for each in PERMISSIONS.values() if f"| {each.label} " not in text] == []
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_every_link_leads_to_a_file(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_every_link_leads_to_a_file_and_its_heading(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8"))
+    for name, anchor in links:
+        target = page.parent / (name or page.name)
+        assert target.exists()
+        assert not anchor or anchor in anchors_of(target)
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text("utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+
+
+@pytest.mark.parametrize("page", ["architecture", "contributing", "summaries"])
+def test_every_source_file_that_is_named_exists(page):
+    text = (ROOT / "docs" / f"{page}.md").read_text("utf-8")
+    names = set(re.findall(r"`([\w/*]+(?:\.py|\.graphql|/))`", text))
+    paths = [
+        path for package in PACKAGES for path in [ROOT / package, *(ROOT / package).rglob("*")]
+    ]
+    missing = [name for name in names if not any(path.match(name) for path in paths)]
+    assert [name for name in missing if not name.startswith(ELSEWHERE)] == []
 
 
 def test_every_guarantee_names_a_test_that_exists():
