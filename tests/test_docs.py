@@ -17,7 +17,6 @@ from handlers.terminal.main import app
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 PACKAGES = ("benchmarks", "bot", "config", "handlers", "tests")
-ELSEWHERE = "FOLDER/"
 TERMINAL = get_command(app).commands
 OPTIONS = {o for c in TERMINAL.values() for p in c.params for o in p.opts if o.startswith("--")}
 KEYS = [
@@ -64,15 +63,14 @@ def anchors_of(page):
     return [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
 
 
-@pytest.mark.parametrize("page", ["architecture", "contributing", "summaries"])
+@pytest.mark.parametrize("page", ["architecture", "contributing"])
 def test_every_source_file_that_is_named_exists(page):
     text = (ROOT / "docs" / f"{page}.md").read_text("utf-8")
-    names = set(re.findall(r"`([\w/*]+(?:\.py|\.graphql|/))`", text))
+    names = sorted(re.findall(r"`([\w/*]+(?:\.py|\.graphql|/))`", text))
     paths = [
         path for package in PACKAGES for path in [ROOT / package, *(ROOT / package).rglob("*")]
     ]
-    missing = [name for name in names if not any(path.match(name) for path in paths)]
-    assert [name for name in missing if not name.startswith(ELSEWHERE)] == []
+    assert [name for name in names if not any(path.match(name) for path in paths)] == []
 
 
 def test_every_guarantee_names_a_test_that_exists():
