@@ -148,14 +148,20 @@ def _subscription(
         sample = _require_public_repo(bot, owner)
     else:
         sample = _require_repo(bot, user, channel, pattern)
-        # Trust is one person's word for the whole of it, so it ends when someone else changes it.
-        made = replace(made, trusted=bot.is_admin(user) or sample.private)
+        made = _with_trust(bot, user, made, sample)
     if is_restricted(bot, sample) and lacks_external(bot, made):
         raise Mistake(
             f"This channel is shared with another organisation, and {pattern} is not open to the "
             "world. To let them see it, an admin adds the word external."
         )
     return made
+
+
+def _with_trust(bot: Bot, user: str, made: Subscription, repo: Repo) -> Subscription:
+    """Trust is one person's word for the whole of it, so it ends when someone else changes it."""
+    if bot.is_admin(user):
+        return replace(made, trusted=True, trusted_only_for="")
+    return replace(made, trusted=repo.private, trusted_only_for=repo.id)
 
 
 def _only_adds(wording: Wording) -> bool:
