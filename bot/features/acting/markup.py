@@ -29,6 +29,10 @@ _LANGUAGES = (
     "ruby", "rust", "sql", "swift", "text", "toml", "ts", "tsx", "typescript", "xml", "yaml", "yml",
 )  # fmt: skip
 _STYLES = {"code": "`", "bold": "**", "italic": "_", "strike": "~~"}
+_START, _END = "\x02", "\x03"
+"""They enclose each name until its neighbours are known."""
+_STRAY_AT = re.compile(f"(?<!@)@+{_START}")
+_RUN_ON = re.compile(rf"(@[\w-]+){_END}(?={_START}?(?:_*[A-Za-z0-9-]|/{_START}?\w))")
 _LIST_MARKS = {"bullet": "- ", "ordered": "1. "}
 
 
@@ -41,12 +45,12 @@ def as_markdown(bot: Bot, mrkdwn: str) -> str:
             text = _on_new_line(text) + _fenced(writer.plain(part))
         else:
             text += writer.prose(part.removeprefix("\n"))
-    return text.strip()
+    return _finished(text)
 
 
 def as_plain(bot: Bot, mrkdwn: str) -> str:
     """The same for where there is no markup, as in a title."""
-    return _Writer(bot).plain(mrkdwn).strip()
+    return _finished(_Writer(bot).plain(mrkdwn))
 
 
 def rich_as_markdown(bot: Bot, block: Json) -> str:
@@ -59,7 +63,7 @@ def rich_as_markdown(bot: Bot, block: Json) -> str:
             text += "\n"
         text += writer.block(element).rstrip("\n") + "\n"
         previous = element["type"]
-    return text.strip()
+    return _finished(text)
 
 
 class _Writer:
@@ -94,17 +98,17 @@ class _Writer:
             mark = found["mark"] * 2
             return mark + _INLINE.sub(self._inline, found["inside"]) + mark
         if found["crowd"]:
-            return found["crowd"]
+            return _enclosed(found["crowd"])
         target, _, label = found["bracketed"].partition("|")
         if target.startswith(("@", "#", "!")):
-            return self._named(target, label)
+            return _enclosed(self._named(target, label))
         return _link(target, label)
 
     def _without_brackets(self, mrkdwn: str) -> str:
         def unwrap(found: re.Match[str]) -> str:
             target, _, label = found[1].partition("|")
             if target.startswith(("@", "#", "!")):
-                return self._named(target, label)
+                return _enclosed(self._named(target, label))
             return label or target
 
         return _BRACKETED.sub(unwrap, mrkdwn)
@@ -131,16 +135,26 @@ class _Writer:
     def _words(self, span: Json) -> str:
         match span["type"]:
             case "user":
-                return self._mention(span["user_id"])
+                return _enclosed(self._mention(span["user_id"]))
             case "channel":
-                return _channel("")
+                return _enclosed(_channel(""))
             case "usergroup":
-                return self._named("!subteam", "")
+                return _enclosed(self._named("!subteam", ""))
             case "broadcast":
-                return str(span["range"])
+                return _enclosed(span["range"])
             case "emoji":
                 return f":{span['name']}:"
         return str(span.get("text") or span.get("url") or span.get("fallback") or "")
+
+
+def _enclosed(name: str) -> str:
+    return f"{_START}{name}{_END}"
+
+
+def _finished(text: str) -> str:
+    """An @ before a name, or letters after a login, would mention a stranger."""
+    text = _RUN_ON.sub(r"\1 ", _STRAY_AT.sub(_START, text))
+    return text.replace(_START, "").replace(_END, "").strip()
 
 
 def _channel(name: str) -> str:

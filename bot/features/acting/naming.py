@@ -1,7 +1,12 @@
 """Who a person in Slack is on GitHub, where that is sure enough to write it there."""
 
+import re
+
 from bot.core import Bot
 from bot.store import people
+
+_MARKUP = re.compile(r"[@#&<>\[\]`*~\\|$!:]")
+"""What would make more than words of a name: a mention, a link or a style."""
 
 
 def login_for(bot: Bot, user: str) -> str | None:
@@ -16,11 +21,12 @@ def login_for(bot: Bot, user: str) -> str | None:
 
 
 def name_of(bot: Bot, user: str) -> str:
-    """A person's name in Slack, in a form that mentions nobody on GitHub."""
+    """A person's name in Slack, as plain words on GitHub, whatever they have put in it."""
     member = bot.slack.find_member(user)
     if member is None:
         return "someone"
-    return member.name.replace("@", "")
+    words = _MARKUP.sub(" ", member.name).split()
+    return " ".join(words).lstrip("/ ") or "someone"  # bots obey a line such as /approve
 
 
 def mention_of(bot: Bot, user: str) -> str:
