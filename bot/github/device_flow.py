@@ -96,6 +96,8 @@ class DeviceFlow:
 def web_url(api_url: str) -> str:
     """The address of GitHub's web pages, given that of its API."""
     parts = urlsplit(api_url)
+    if parts.path.strip("/"):  # an Enterprise Server has both on one host, whatever its name
+        return f"{parts.scheme}://{parts.netloc}"
     return f"{parts.scheme}://{parts.netloc.removeprefix('api.')}"
 
 

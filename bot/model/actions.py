@@ -86,6 +86,8 @@ class Result:
     """Why a part of it was not done."""
     was_so: bool = False
     """Nothing had to be written."""
+    is_unproven: bool = False
+    """A deployment is decided, but GitHub has not said that it was by this action."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -82,6 +82,19 @@ def action_form(action: Action, top: Page, *, can_resolve: bool = False) -> Json
     return form | {"close": forms.plain("Cancel"), "private_metadata": offers.as_value(action)}
 
 
+def covering(form: Json, beneath: str) -> Json:
+    """A form that also carries a note of the window beneath it."""
+    if not beneath:
+        return form
+    return form | {"private_metadata": f"{form['private_metadata']}\n{beneath}"}
+
+
+def carried_by(view: Json) -> tuple[Action, str]:
+    """A submitted form's action, and its note of the window beneath it, if any."""
+    value, _, beneath = view["private_metadata"].partition("\n")
+    return offers.from_value(value), beneath
+
+
 def refused_form(view: Json, filled: Filled, refusal: Page) -> Json:
     """A submitted form again, with all that was in it, and with why it was not done."""
     kept = [_refilled(block, filled) for block in view["blocks"] if not _is_refusal(block)]

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from bot.model.actions import Action
+from bot.model.actions import Action, Verb
 from bot.model.events import TALK, Event
 from bot.model.summaries import Policy
 from bot.model.threads import Item
 from bot.render.comments import byline, own_words, place_link, said_lines
 from bot.render.context import RenderContext
 from bot.render.document import Button, Line, Page, Span, joined, line, page, with_row
-from bot.render.offers import LABELS, Reader, as_value, button_for, open_conversation
+from bot.render.offers import LABELS, as_value, open_conversation
 from bot.render.phrases import count
 from bot.summary.bots import is_agent, is_bot
 from bot.text import clip
@@ -23,6 +23,7 @@ SHORTEST_REPLY = 120
 MOST_FOLDED_BOTS = 8
 
 _VERDICTS = frozenset({"APPROVED", "CHANGES_REQUESTED"})
+_OFFERED: tuple[Verb, ...] = ("reply", "resolve")
 
 Passage = list[Event]
 """One event, the comments of one review thread, or a comment with its replies."""
@@ -110,11 +111,8 @@ def _offers(item: Item, last: Event, number: int) -> list[Button]:
     """Reply and Resolve, below the last comment of an open review thread."""
     if not open_conversation(item, last):
         return []
-    resolving = as_value(Action("resolve", item.thread.id, comment_id=last.id))
-    return [
-        button_for("reply", item, Reader(ask=last)),
-        Button(LABELS["resolve"], "resolve", f"{number} {resolving}"),
-    ]
+    actions = [Action(verb, item.thread.id, comment_id=last.id) for verb in _OFFERED]
+    return [Button(LABELS[each.verb], each.verb, f"{number} {as_value(each)}") for each in actions]
 
 
 def _passage_lines(item: Item, passage: Passage, context: RenderContext) -> list[Line]:

@@ -19,6 +19,7 @@ close list, which Markdown marks as such.
 Style = Literal["", "bold", "italic", "code"]
 
 DOT = " · "
+LONGEST_BUTTON_VALUE = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +51,11 @@ class Button:
     url: str = ""
     in_menu: bool = False
     """It stands in the overflow menu at the end of its row."""
+
+    @property
+    def is_too_long(self) -> bool:
+        """Whether Slack would refuse its value."""
+        return len(self.value) > LONGEST_BUTTON_VALUE
 
 
 @dataclass(frozen=True, slots=True)

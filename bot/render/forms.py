@@ -34,7 +34,7 @@ def settings_modal(chosen: Preferences) -> Json:
     inputs = [
         *_alert_inputs(chosen),
         labelled("quiet", "Quiet hours, in your time zone", _field(quiet, "22:00-08:00")),
-        labelled("morning", "Send my queue on weekdays at", _field(chosen.morning, "09:00")),
+        labelled("morning", "Send my queue on workdays at", _field(chosen.morning, "09:00")),
     ]
     return form("settings", "Your settings", inputs)
 

@@ -84,7 +84,7 @@ TOPICS = (
             "settings": "shows your choices, with a button to change them",
             "settings off comment push": "turns kinds of alert off; on all undoes it",
             "settings quiet 22:00-08:00": "holds alerts during those hours",
-            "settings morning 9am": "sends your queue on weekdays",
+            "settings morning 9am": "sends your queue on workdays",
             "follow 10566": "hear of a thread as if it were yours; unfollow undoes it",
             "mute 10566": "hear nothing of it; unmute undoes it",
             "snooze 10566": "be reminded of it tomorrow morning",

@@ -1,12 +1,14 @@
 """People's settings, and their links to GitHub logins."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from bot.model.alerts import REASONS
 from bot.model.people import Preferences, Source
 from bot.render.absence import away_notice
 from bot.render.document import Button, Line, Page, Part, Span, code, line, page
 from bot.render.phrases import count
+from bot.render.signins import SIGN_IN
 
 _SOURCES: dict[Source, str] = {
     "config": " (from the config)",
@@ -16,16 +18,28 @@ _SOURCES: dict[Source, str] = {
 }
 
 
-def settings_page(logins: Mapping[str, Source], chosen: Preferences, command: str) -> Page:
-    """A person's logins and choices, with a button to change them."""
+@dataclass(frozen=True)
+class Account:
+    """Who a person is on GitHub."""
+
+    logins: Mapping[str, Source]
+    signed_in_as: str | None
+    can_sign_in: bool
+
+
+def settings_page(account: Account, chosen: Preferences, command: str) -> Page:
+    """A person's logins and choices, with buttons to change them and to sign in."""
+    buttons = [Button("Change settings", "settings")]
+    if account.can_sign_in and not account.signed_in_as:
+        buttons.append(SIGN_IN)
     return page(
         line("Your settings", kind="heading"),
         away_notice(chosen.absence, command),
-        line("GitHub login: ", _logins(logins, command)),
+        line("GitHub login: ", _logins(account, command)),
         line("Alerts: ", _alerts(chosen)),
         line("Quiet hours: ", _quiet_hours(chosen)),
         line("Morning DM: ", _morning(chosen)),
-        buttons=[Button("Change settings", "settings")],
+        buttons=buttons,
     )
 
 
@@ -40,10 +54,15 @@ def people_lines(links: Sequence[tuple[str, str, Source]], command: str) -> list
     return lines
 
 
-def _logins(logins: Mapping[str, Source], command: str) -> Part:
-    if not logins:
-        return ["none yet. Type ", code(f"{command} link LOGIN")]
-    return ", ".join(login + _SOURCES[source] for login, source in logins.items())
+def _logins(account: Account, command: str) -> Part:
+    notes = {login: _SOURCES[source] for login, source in account.logins.items()}
+    if account.signed_in_as:
+        notes[account.signed_in_as] = " (signed in)"
+    if notes:
+        return ", ".join(login + note for login, note in notes.items())
+    if account.can_sign_in:
+        return ["none yet. Sign in, or type ", code(f"{command} link LOGIN")]
+    return ["none yet. Type ", code(f"{command} link LOGIN")]
 
 
 def _alerts(chosen: Preferences) -> str:
@@ -68,4 +87,4 @@ def _quiet_hours(chosen: Preferences) -> str:
 def _morning(chosen: Preferences) -> str:
     if not chosen.morning:
         return "off"
-    return f"weekdays at {chosen.morning}"
+    return f"workdays at {chosen.morning}"

@@ -1,7 +1,8 @@
 """Keeps people's tokens, and renews each under a lock, since renewing kills the old one."""
 
 import threading
-from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from bot.github.device_flow import Denied, DeviceFlow
@@ -25,7 +26,7 @@ class Keyring:
         self.secret = secret
         self._store = store
         self._command = command
-        self._locks: dict[str, threading.RLock] = defaultdict(threading.RLock)
+        self._locks: dict[str, threading.RLock] = {}
 
     def login(self, user: str) -> str | None:
         """The login as which a person is signed in."""
@@ -41,7 +42,18 @@ class Keyring:
 
     def lock(self, user: str) -> threading.RLock:
         """What to hold while changing a person's sign-in. It is taken before any transaction."""
-        return self._locks[user]
+        return self._locks.setdefault(user, threading.RLock())
+
+    @contextmanager
+    def lock_if_free(self, user: str) -> Iterator[bool]:
+        """Hold it if that takes no waiting, and say so. For jobs that serve everyone in turn."""
+        lock = self.lock(user)
+        is_held = lock.acquire(blocking=False)
+        try:
+            yield is_held
+        finally:
+            if is_held:
+                lock.release()
 
     def keep(self, user: str, login: str, tokens: Tokens) -> None:
         """Store a person's tokens. The caller holds their lock."""

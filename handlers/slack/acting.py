@@ -3,7 +3,9 @@
 from bot.features.acting import merging
 from bot.features.acting.outcomes import Outcome, not_done
 from bot.features.acting.performing import perform
+from bot.features.acting.targets import target_of
 from bot.model.actions import Action
+from bot.render.typed_replies import command_page
 from bot.store.encoding import load
 from config.errors import Mistake, Problem
 from handlers.slack.request import Answer, Request
@@ -12,6 +14,9 @@ from handlers.slack.request import Answer, Request
 def act(request: Request, action: Action, key: str) -> Answer:
     """Do an action, and have its cards show it. A request that comes again has the same key."""
     _require_private(request)
+    if request.needs_click:
+        target = target_of(request.bot, request.user, action)
+        return Answer([command_page(action, target, key)], [target.repo])
     outcome = perform(request.bot, request.user, action, key)
     if action.thread_id:
         request.shared.route_soon()

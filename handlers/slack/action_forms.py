@@ -8,16 +8,15 @@ from slack_bolt import Ack
 
 from bot.model.actions import Action
 from bot.render import forms
-from bot.render.action_forms import Filled, read_fields, refused_form
+from bot.render.action_forms import Filled, carried_by, read_fields, refused_form
 from bot.render.document import notice
-from bot.render.offers import from_value
 from bot.render.signins import SIGN_IN
 from bot.slack.api import Json
 from config.errors import Mistake
 from config.typed import tidy
-from handlers.slack import acting
+from handlers.slack import acting, discussion
 from handlers.slack.clicks import Window
-from handlers.slack.events import publish_home
+from handlers.slack.home import publish_home
 from handlers.slack.replying import begin
 from handlers.slack.request import Answer, Request, answering
 from handlers.slack.typed_actions import WITH_NAMES, names_in
@@ -38,11 +37,14 @@ def submitted(request: Request, ack: Ack, view: Json) -> None:
         time.sleep(ACK_SECONDS)
         answer = done.result()
         Window(request, view["id"]).tell(answer, _outcome(view, filled, answer))
+    action, beneath = carried_by(view)
+    if beneath:
+        discussion.draw_again(request, action.thread_id, beneath)
     publish_home(request)
 
 
 def _perform(request: Request, view: Json, filled: Filled) -> Answer:
-    action = from_value(view["private_metadata"])
+    action, _ = carried_by(view)
     action = replace(action, text=filled.text, names=_names(request, action, filled))
     key = f"{view['id']}:{view['hash']}"  # a form that is shown again has another hash
     answer = acting.act(request, action, key)

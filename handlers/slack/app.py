@@ -15,6 +15,7 @@ from bot.slack.workspace import Workspace
 from config.errors import Problem
 from handlers.slack import action_forms, buttons, commands, direct, events, samples
 from handlers.slack.forms import FORMS
+from handlers.slack.home import publish_home
 from handlers.slack.replying import THREADS, answer_command
 from handlers.slack.request import Request, Shared, as_typed
 
@@ -67,7 +68,7 @@ class _Listeners:
             ack(response_action="errors", errors=mistakes)
             return
         ack()
-        events.publish_home(request)
+        publish_home(request)
 
     def action_form(self, ack: Ack, body: Json, view: Json) -> None:
         user = body["user"]["id"]

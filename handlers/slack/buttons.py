@@ -81,6 +81,7 @@ BUTTONS: dict[str, Callable[[Click], Answer]] = {
     "discussion": discussion.open_discussion,
     "earlier": discussion.turn_page,
     "later": discussion.turn_page,
+    "reply": discussion.reply,
     "resolve": discussion.resolve,
     "offer": offers.offer,
     "more": offers.more,

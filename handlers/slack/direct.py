@@ -1,7 +1,9 @@
 """What a person writes to the bot in a DM, which is a command or a reply to an alert."""
 
 import re
+import threading
 from dataclasses import replace
+from weakref import WeakValueDictionary
 
 from bot.refs import Ref, parse_ref
 from bot.render.document import line
@@ -17,8 +19,12 @@ from handlers.slack.request import Answer, Request, Shared, answering, as_typed
 _WRITTEN = (None, "file_share", "thread_broadcast")
 """The subtypes of a message that a person has just written, unlike an edit or a deletion."""
 _NAMES = (*commands.COMMANDS, *typed_actions.COMMANDS)
-_ANY_WORDS = re.compile(r"(?:help|search)\s+\S+\s+\S", re.IGNORECASE)
-"""These commands take any words, and so a sentence may only seem to be one."""
+_TAKING_ANY_WORDS = "|".join(["help", "search", *typed_actions.COMMANDS])
+_ANY_WORDS = re.compile(rf"(?:{_TAKING_ANY_WORDS})\s+\S+\s+\S", re.IGNORECASE)
+"""A sentence that may only seem to be a command."""
+
+_being_answered: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
+"""By a message's key. A delivery that overtook the first would take the place of its answer."""
 
 
 def written(shared: Shared, event: Json) -> None:
@@ -26,11 +32,13 @@ def written(shared: Shared, event: Json) -> None:
     if not _is_from_a_person(event):
         return
     key = f"direct:{event['channel']}:{event['ts']}"
-    if outbox.get(shared.bot.store, key):
-        return  # running it again could undo a later command
-    request = Request(shared, event["user"], event["channel"], key=key)
-    answer = answering(lambda: _answer(request, event))
-    send_as_dm(request, key, answer, event.get("thread_ts"))
+    thread_ts = event.get("thread_ts")
+    request = Request(shared, event["user"], event["channel"], key=key, needs_click=bool(thread_ts))
+    with _being_answered.setdefault(key, threading.Lock()):
+        if outbox.get(shared.bot.store, key):
+            return  # running it again could undo a later command
+        answer = answering(lambda: _answer(request, event))
+        send_as_dm(request, key, answer, thread_ts)
 
 
 def _is_from_a_person(event: Json) -> bool:
@@ -77,11 +85,11 @@ def _may_be_a_command(request: Request, typed: str) -> bool:
 
 
 def _is_surely_a_command(typed: str) -> bool:
-    """Whether it begins with a slash, or with a command's name and a reference."""
+    """Whether it begins with a slash, or is a command's name and a reference alone."""
     first, *rest = typed.split()
     if first.startswith("/"):
         return True
-    return first.lower() in _NAMES and any(map(_reference, rest[:1]))
+    return first.lower() in _NAMES and bool(_reference(" ".join(rest)))
 
 
 def _reference(typed: str) -> Ref | None:

@@ -10,9 +10,9 @@ from bot.render.document import Page
 from bot.render.offers import from_value
 from bot.slack.api import Json
 from bot.store import events
-from handlers.slack import acting
-from handlers.slack.clicks import Click
-from handlers.slack.request import Answer
+from handlers.slack import acting, offers
+from handlers.slack.clicks import Click, Window
+from handlers.slack.request import Answer, Request, answering
 
 TITLE = "Discussion"
 
@@ -26,6 +26,22 @@ def turn_page(click: Click) -> Answer:
     """Another page, in the same window."""
     number, _, thread_id = click.value.partition(" ")
     return click.show_when_drawn(lambda: _window(click, thread_id, int(number)))
+
+
+def reply(click: Click) -> Answer:
+    """Cover it with the form that answers one of its review threads."""
+    number, _, value = click.value.partition(" ")
+    return offers.open_form(click, from_value(value), f"{click.body['view']['id']} {number}")
+
+
+def draw_again(request: Request, thread_id: str, beneath: str) -> None:
+    """Bring the page beneath that form up to date."""
+    view_id, number = beneath.split()
+
+    def draw() -> Answer:
+        return Answer([_page(request.bot, request.lookup().stored(thread_id), int(number))])
+
+    Window(request, view_id).show(forms.reading_modal(TITLE, answering(draw).pages[0]))
 
 
 def resolve(click: Click) -> Answer:

@@ -12,7 +12,8 @@ from bot.render.document import Page
 from bot.slack.api import Json
 from bot.store import outbox
 from config.errors import Problem
-from handlers.slack import commands, personal, waiting
+from handlers.slack import commands
+from handlers.slack.home import publish_home
 from handlers.slack.request import Request, Shared, answering, as_typed
 
 MOST_UNFURLS = 5
@@ -61,15 +62,6 @@ def home_opened(shared: Shared, event: Json) -> None:
     """Draw Home anew whenever it is opened."""
     if event.get("tab") == "home":
         publish_home(Request(shared, event["user"], channel=event["user"]))
-
-
-def publish_home(request: Request) -> None:
-    """Show a person's queue and settings on their Home tab."""
-    queue = answering(lambda: waiting.home_queue(request)).pages[0]
-    settings = personal.settings(request, "").pages[0]
-    blocks = [*block_kit.blocks(queue), {"type": "divider"}, *block_kit.blocks(settings)]
-    view = {"type": "home", "blocks": blocks}
-    request.bot.slack.call("views.publish", user_id=request.user, view=view)
 
 
 def channel_changed(shared: Shared, event: Json) -> None:

@@ -15,7 +15,7 @@ from bot.store import events
 from config.errors import Problem
 from handlers.slack import acting
 from handlers.slack.clicks import Click
-from handlers.slack.events import publish_home
+from handlers.slack.home import publish_home
 from handlers.slack.request import Answer, Request
 
 
@@ -42,11 +42,20 @@ def offer(click: Click) -> Answer:
     """Open an offer's form, or confirm a merge."""
     request = click.request
     action = offers.from_value(click.value)
-    if refusal := _unless_signed_in(request):
-        return refusal
     if action.verb == "merge":
         return click.answer(lambda: acting.confirm_merge(request, action.thread_id, action.sha))
-    return click.show_when_drawn(lambda: _form(request, action), on_top=action.verb == "reply")
+    return open_form(click, action)
+
+
+def open_form(click: Click, action: Action, beneath: str = "") -> Answer:
+    """Open an action's form. With `beneath`, it covers that window, and carries the note."""
+    if refusal := _unless_signed_in(click.request):
+        return refusal
+
+    def draw() -> Json:
+        return action_forms.covering(_form(click.request, action), beneath)
+
+    return click.show_when_drawn(draw, on_top=bool(beneath))
 
 
 def more(click: Click) -> Answer:

@@ -11,7 +11,7 @@ from bot.model.threads import Item
 from bot.refs import parse_ref
 from bot.render import block_kit
 from bot.render.document import Button, Span, notice
-from bot.render.people import people_lines, settings_page
+from bot.render.people import Account, people_lines, settings_page
 from bot.store import people
 from config import names
 from config.errors import Mistake
@@ -73,7 +73,8 @@ def settings(request: Request, text: str) -> Answer:
         chosen = with_typed(chosen, text)
         people.save_preferences(bot.store, request.user, chosen)
     logins = people.logins(bot.store, request.user)
-    return Answer([settings_page(logins, chosen, bot.settings.command)])
+    account = Account(logins, bot.login_of(request.user), bot.environment.can_sign_in)
+    return Answer([settings_page(account, chosen, bot.settings.command)])
 
 
 def team(request: Request, text: str) -> Answer:

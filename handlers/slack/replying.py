@@ -52,16 +52,20 @@ def answer_command(
 def answer_privately(
     request: Request, response_url: str, answer: Answer, thread_ts: str | None = None
 ) -> None:
-    """Show an answer to the asker alone: by the response URL, else in the channel, else by DM."""
-    unsent = respond(response_url, answer.pages, thread_ts=thread_ts)
+    """Show an answer to the asker alone: by the response URL, else in the channel, else by DM.
+
+    In a thread it is tried there first, where a response URL puts only what is public.
+    """
+    unsent = answer.pages
+    if thread_ts:
+        unsent = _post_ephemeral(request, unsent, thread_ts)
+    unsent = respond(response_url, unsent)
     unsent = _post_ephemeral(request, unsent)
     if unsent:
         send_as_dm(request, f"answer:{uuid4()}", replace(answer, pages=unsent))
 
 
-def respond(
-    response_url: str, pages: Sequence[Page], *, public: bool = False, thread_ts: str | None = None
-) -> Sequence[Page]:
+def respond(response_url: str, pages: Sequence[Page], *, public: bool = False) -> Sequence[Page]:
     """Send pages through a response URL, to the asker alone unless they are public.
 
     Gives the pages that did not arrive.
@@ -69,8 +73,6 @@ def respond(
     client = WebhookClient(response_url, timeout=TIMEOUT_SECONDS, retry_handlers=[])
     response_type = "in_channel" if public else "ephemeral"
     how = {"response_type": response_type, "replace_original": False}
-    if thread_ts:
-        how["thread_ts"] = thread_ts
     if len(pages) > MOST_RESPONSES:
         cut = notice("The rest is left out: Slack takes only five messages in answer to a command.")
         pages = [*pages[: MOST_RESPONSES - 1], cut]
@@ -104,9 +106,11 @@ def _send(client: WebhookClient, page: Page, how: Json) -> str | None:
     return None
 
 
-def _post_ephemeral(request: Request, pages: Sequence[Page]) -> Sequence[Page]:
+def _post_ephemeral(
+    request: Request, pages: Sequence[Page], thread_ts: str | None = None
+) -> Sequence[Page]:
     """Show pages to the asker in the channel, if the bot is in it. Gives those not shown."""
-    place = {"channel": request.channel, "user": request.user}
+    place = {"channel": request.channel, "user": request.user, "thread_ts": thread_ts}
     for sent, page in enumerate(pages):
         try:
             request.bot.slack.call("chat.postEphemeral", **place, **block_kit.message(page))

@@ -14,14 +14,13 @@ from bot.model.audiences import Channel, Person
 from bot.model.threads import Repo
 from bot.privacy import visible_repos
 from bot.refs import Ref
-from bot.render.document import Button, Page, notice
+from bot.render.document import LONGEST_BUTTON_VALUE, Button, Page, notice
 from bot.store import subscriptions
 from bot.text import clip
 from config.errors import Mistake, Problem
 
 PRIVATE_REPLIES = 4
 """A response URL takes five messages."""
-LONGEST_BUTTON_VALUE = 2000
 
 log = logging.getLogger(__name__)
 
@@ -51,6 +50,8 @@ class Request:
     """A command as Slack sent it, with its markup."""
     key: str = ""
     """What tells it from every other request, and stays the same if Slack delivers it again."""
+    needs_click: bool = False
+    """It may be a sentence that only reads like a command, so a write is confirmed first."""
 
     @property
     def bot(self) -> Bot:

@@ -1,10 +1,14 @@
 """`/pr signin` and `/pr signout`. Where sign-in is off, they stand for `link` and `unlink`."""
 
+from contextlib import suppress
+
 from bot.features.people import signing_in
 from bot.github.device_flow import web_url
 from bot.render import signins
 from bot.store import people
+from config.errors import Problem
 from handlers.slack import personal
+from handlers.slack.home import publish_home
 from handlers.slack.request import Answer, Request
 
 
@@ -22,7 +26,9 @@ def sign_out(request: Request, text: str) -> Answer:
     if not bot.environment.can_sign_in:
         return personal.unlink(request, text)
     personal.require_oneself(request, text, "signout")
-    people.unlink(bot.store, request.user)
     is_revoked = signing_in.sign_out(bot, request.user)
+    people.unlink(bot.store, request.user)
+    with suppress(Problem):  # Slack keeps Home as it was drawn, with all that the sign-in opened
+        publish_home(request)
     settings_url = f"{web_url(bot.github.base_url)}/settings/apps/authorizations"
     return Answer([signins.signed_out(settings_url, is_revoked=is_revoked)])

@@ -1,21 +1,16 @@
 """What is typed under an alert. It is offered to be posted, and only a click posts it."""
 
-from dataclasses import replace
-
 from bot.features.acting.markup import as_markdown, rich_as_markdown
 from bot.features.alerts.messages import DM, last_said, quote_alerts
-from bot.model.actions import Action
-from bot.render import offers
 from bot.render.typed_replies import posting_page
 from bot.slack.api import Json
 from bot.store import alerts, outbox
-from bot.store.encoding import dump, load
 from bot.store.outbox import Message
 from config.errors import Mistake
 from handlers.slack import acting
 from handlers.slack.clicks import Click
 from handlers.slack.offers import perform
-from handlers.slack.request import LONGEST_BUTTON_VALUE, Answer, Request
+from handlers.slack.request import Answer, Request
 
 
 def alert_above(request: Request, event: Json) -> Message | None:
@@ -33,19 +28,15 @@ def offer_to_post(request: Request, alert: Message, event: Json) -> Answer:
     if not text:
         raise Mistake("That does not reach GitHub: I can post only text.")
     told = quote_alerts(bot, item, alerts.in_message(bot.store, alert.key))
-    said = last_said(told)
-    action = replace(offers.reply_to(item, said), text=text)
-    value = f"{request.key} {dump(action)}"
-    if len(value) > LONGEST_BUTTON_VALUE:
-        value = ""
-    page = posting_page(item, said, text, value, has_files=bool(event.get("files")))
+    has_files = bool(event.get("files"))
+    page = posting_page(item, last_said(told), text, request.key, has_files=has_files)
     return Answer([page], [item.repo])
 
 
 def post(click: Click) -> Answer:
-    """Post it under the typed message's key, so that a second click posts nothing."""
+    """Act under the typed message's key, so that a second click does nothing."""
     key, _, action = click.value.partition(" ")
-    return perform(click, lambda: acting.act(click.request, load(Action, action), key))
+    return perform(click, lambda: acting.pressed(click.request, action, key))
 
 
 def _markdown(request: Request, event: Json) -> str:

@@ -41,7 +41,7 @@ def do(service, action, key="key"):
 
 def press(service, shown, label, key="key"):
     """What the handler of a button answers."""
-    shared = Shared(service.bot, Allowance(), lambda: None, lambda: None)
+    shared = Shared(service.bot, Allowance(), lambda: None, lambda: None, lambda: None)
     answer = acting.pressed(Request(shared, BOB, DEV), shown.buttons[label]["value"], key)
     return said(answer.pages[0])
 

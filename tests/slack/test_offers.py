@@ -76,6 +76,14 @@ def test_a_dm_that_is_edited_after_a_push_says_so_and_names_the_commit(service, 
     assert not verdicts(pull)
 
 
+def test_a_live_card_that_is_edited_after_a_push_says_so(service, slack, pull):
+    assert "New commits" not in slack.messages(DEV)[0].text
+    first, second = pull.head_commit.oid, pull.push().oid
+    service.poll()
+
+    assert f"{pull.repo.url}/compare/{first}..{second}" in slack.messages(DEV)[0].links
+
+
 def test_a_form_approves_no_commit_that_came_while_it_was_open(service, slack, pull):
     slack.click(BOB, slack.messages(DEV)[0], "Approve…")
     pull.push()
@@ -129,7 +137,7 @@ def test_the_discussion_offers_to_answer_and_resolve_open_threads(service, slack
     discussion = slack.modals[BOB]
     slack.click(BOB, discussion, "Reply")
     slack.submit(BOB, {"text": "Yes."})
-    assert slack.modals[BOB].below is discussion
+    assert slack.modals[BOB].below is discussion and "bob: Yes." in discussion.text
 
     slack.modals[BOB] = discussion
     slack.click(BOB, discussion, "Resolve")
@@ -236,9 +244,44 @@ def test_words_can_be_posted_after_signing_in(service, slack, pull):
     assert comments(pull) == [("bob", "Will do")]
 
 
-def test_a_command_under_an_alert_is_run(service, pull):
-    type_under_alert(service, "Approve 1")
+def test_a_command_under_an_alert_writes_only_by_a_click(service, slack, pull):
+    question = type_under_alert(service, "Approve 1")
+    assert pull.head_commit.oid[:7] in question.text and not verdicts(pull)
+
+    slack.click(BOB, question, "Approve")
+
     assert verdicts(pull) == [("bob", "APPROVED")]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "comment 1 is wrong",
+        "close 1 as well",
+        "approve 1 once it is green",
+        "changes 1 and 2 look fine",
+        "open api questions remain",
+    ],
+)
+def test_a_sentence_that_reads_like_a_command_can_be_posted(service, slack, github, pull, words):
+    offer = type_under_alert(service, words)
+    assert not github.world.writes
+
+    slack.click(BOB, offer, "Reply on GitHub")
+
+    assert comments(pull) == [("bob", words)] and len(github.world.writes) == 1
+
+
+def test_a_command_in_any_other_thread_is_confirmed_too(service, slack, pull):
+    place = {"channel": f"D{BOB[1:]}", "channel_type": "im", "thread_ts": slack.messages(BOB)[0].ts}
+    slack.event({"type": "message", "user": BOB, "text": "close 1", "ts": "9.1"} | place)
+    service.send()
+    assert pull.state == "OPEN"
+
+    [answer] = slack.click(BOB, slack.messages(BOB)[-1], "Close")
+
+    assert pull.state == "CLOSED"
+    assert (answer.only_for, answer.thread_ts) == (BOB, place["thread_ts"])
 
 
 def test_a_click_shows_nothing_that_may_no_longer_be_seen(service, slack, repo, pull):

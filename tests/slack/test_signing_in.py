@@ -7,12 +7,13 @@ import pytest
 
 from bot.features.people.signing_in import sign_out_departed
 from bot.github.batches import run_one
+from bot.github.device_flow import web_url
 from bot.github.personal import own_login
 from bot.store import people
 from bot.times import HOUR, MINUTE
 from config.errors import Mistake
 from tests.fakes.slack import ADMIN, ALICE, BOB, CAROL, DEV, RANDOM
-from tests.slack.service import links, subscription, text
+from tests.slack.service import PEOPLE, links, subscription, text
 from tests.slack.signed_in import ACTING, code_for, look_at_codes, sign_in
 
 TITLE = "Rotate the signing key"
@@ -168,6 +169,74 @@ def test_a_writer_may_subscribe_a_private_repository_and_a_reader_may_not(servic
     assert "Only an admin" in service.command("unsubscribe acme/vault", BOB, RANDOM).text
     service.command("unsubscribe acme/vault", ALICE, RANDOM)
     assert "acme/vault" not in service.command("list", ADMIN, RANDOM).text
+
+
+@pytest.mark.parametrize(("user", "follows"), [(ALICE, False), (ADMIN, True)])
+def test_a_writers_subscription_opens_no_other_of_that_name(service, github, vault, user, follows):
+    service.boot(subscription())
+    sign_in(service, ALICE, "alice")
+    service.command("subscribe acme/vault digest:off live", user, RANDOM)
+    service.poll()
+    vault.rename("acme/old-vault")
+    successor = github.repo("acme/vault", private=True)
+    service.poll(after=2 * MINUTE)
+    successor.pull("Plan the layoffs")
+    service.poll(after=2 * MINUTE)
+
+    assert ("layoffs" in text(service.slack.messages(RANDOM))) == follows
+    assert ("layoffs" in service.command("acme/vault#1", ALICE, RANDOM).text) == follows
+    assert ("paused" in service.command("list", ALICE, RANDOM).text) != follows
+
+
+def test_a_readers_private_text_is_on_no_surface_of_others(service, slack, pull):
+    sign_in(service, BOB, "bob")
+    pull.request_review("bob")
+    service.poll()
+    assert TITLE in service.command("acme/vault#1", BOB, RANDOM).text
+
+    for words in ("board", "digest", "search signing", "stats", "shipped", "acme/vault#1"):
+        slack.mention(BOB, RANDOM, words)
+        for answer in slack.command(BOB, RANDOM, words):
+            if "Share" in answer.buttons:
+                slack.click(BOB, answer, "Share")
+    service.send()
+    unfurls = [*slack.paste(BOB, RANDOM, pull.url), *slack.paste(BOB, None, pull.url)]
+    asked = [service.command(words, CAROL, RANDOM) for words in ("queue bob", "catchup 1d")]
+
+    assert not unfurls and TITLE not in text([*slack.messages(RANDOM), *asked])
+
+
+def test_home_offers_to_sign_in_and_loses_what_a_signout_closes(service, slack, pull):
+    service.boot(PEOPLE, subscription("#secret", "acme/vault"))
+    pull.request_review("bob")
+    service.poll()
+    assert "Sign in" in slack.open_home(BOB).buttons
+    sign_in(service, BOB, "bob")
+    home = slack.open_home(BOB)
+    assert TITLE in home.text and "bob (signed in)" in home.text and "Sign in" not in home.buttons
+
+    service.command("signout", BOB)
+
+    assert TITLE not in slack.homes[BOB].text and "bob (from the config)" in slack.homes[BOB].text
+
+
+def test_signing_in_as_another_revokes_the_first(service, github):
+    sign_in(service, BOB, "bob")
+    sign_in(service, BOB, "carol")
+    assert sorted(github.signins.live_tokens) == sorted(github.signins.handed_out[2:])
+
+
+@pytest.mark.parametrize(
+    ("api", "web"),
+    [
+        ("https://api.github.com", "https://github.com"),
+        ("https://api.acme.ghe.com/", "https://acme.ghe.com"),
+        ("https://git.acme.example:8443/api/v3", "https://git.acme.example:8443"),
+        ("https://api.acme.example/api/v3", "https://api.acme.example"),
+    ],
+)
+def test_the_host_to_sign_in_at_follows_from_the_api(api, web):
+    assert web_url(api) == web
 
 
 def test_requests_at_once_renew_an_expired_token_once(service, github):

@@ -12,6 +12,7 @@ from bot.github.acting.plans import Look, Plan
 from bot.github.acting.writes import send
 from bot.github.client import Unavailable
 from bot.model.actions import Errand, Result, Target, Verb
+from bot.signins.keyring import NotSignedIn
 from bot.store import actions
 from bot.times import MINUTE, LocalTime
 from config.errors import Problem
@@ -59,6 +60,8 @@ def is_stale(errand: Errand) -> bool:
 
 def attempt(bot: Bot, errand: Errand, target: Target) -> Result:
     """Write what remains of an errand. The caller holds its person's lock."""
+    if bot.login_of(errand.user) != errand.login:
+        raise NotSignedIn(f"You are no longer signed in as {errand.login}.")
     client = bot.keyring.client(errand.user)
     look = Look(client, errand.login, errand.action, target, errand.before)
     plan = _plan(look)
@@ -130,4 +133,5 @@ def _found_after_all(look: Look, plan: Plan) -> Result | None:
 
 
 def _result(look: Look, plan: Plan) -> Result:
-    return Result(plan.verb or look.action.verb, plan.url, tuple(plan.names))
+    verb = plan.verb or look.action.verb
+    return Result(verb, plan.url, tuple(plan.names), is_unproven=plan.is_unproven)

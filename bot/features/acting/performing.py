@@ -32,13 +32,20 @@ def perform(bot: Bot, user: str, action: Action, key: str) -> Outcome:
     if not _record(bot, errand, target):
         return _repeated(bot, errand)
     with bot.keyring.lock(user):
-        if errand.key not in actions.unfinished(bot.store, user):
-            return _repeated(bot, errand)  # it has waited so long that it was taken up
+        return _begin(bot, errand, target)
+
+
+def _begin(bot: Bot, asked: Errand, target: Target) -> Outcome:
+    """The record counts: while it waited for the lock, it may have been taken up or overruled."""
+    errand = actions.unfinished(bot.store, asked.user).get(asked.key)
+    if errand is None or errand.tries:
+        return _repeated(bot, asked)
+    if not errand.is_overruled:
         _overrule(bot, errand)
-        if outcome := carry_on(bot, errand, target):
-            close(bot, errand, outcome)
-            return outcome
-    return Outcome(results.in_doubt(action, target), [target.repo])
+    if outcome := carry_on(bot, errand, target):
+        close(bot, errand, outcome)
+        return outcome
+    return Outcome(results.in_doubt(errand.action, target), [target.repo])
 
 
 def _record(bot: Bot, errand: Errand, target: Target) -> bool:
@@ -47,7 +54,8 @@ def _record(bot: Bot, errand: Errand, target: Target) -> bool:
         unfinished = actions.unfinished(bot.store, errand.user)
         if errand.key in unfinished or actions.is_finished(bot.store, errand.key):
             return False
-        if any(each.action == errand.action for each in unfinished.values()):
+        own = [each.action for each in unfinished.values() if each.login == errand.login]
+        if errand.action in own:
             return False
         actions.add(bot.store, errand, target.repo.id, next_look())
     return True
@@ -58,10 +66,11 @@ def _repeated(bot: Bot, errand: Errand) -> Outcome:
 
 
 def _overrule(bot: Bot, later: Errand) -> None:
-    """Keep errands that are in doubt from undoing this one."""
-    for earlier in actions.unfinished(bot.store, later.user).values():
-        if earlier.key != later.key and earlier.tries and _clash(earlier.action, later.action):
-            actions.save(bot.store, replace(earlier, is_overruled=True), next_look())
+    """Keep errands that are in doubt, or have not had their turn, from undoing this one."""
+    for other in actions.unfinished(bot.store, later.user).values():
+        is_earlier = other.tries > 0 or other.asked_at < later.asked_at
+        if is_earlier and _clash(other.action, later.action):
+            actions.save(bot.store, replace(other, is_overruled=True), next_look())
 
 
 def _clash(first: Action, second: Action) -> bool:

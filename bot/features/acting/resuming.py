@@ -7,7 +7,7 @@ from bot.clock import local_now
 from bot.core import Bot
 from bot.features.acting.attempts import SETTLE_SECONDS, is_stale, next_look
 from bot.features.acting.endings import carry_on, close
-from bot.features.acting.outcomes import Outcome
+from bot.features.acting.outcomes import Outcome, not_done
 from bot.features.acting.targets import target_of
 from bot.features.lookup.finding import NotFound
 from bot.model.actions import Errand
@@ -23,14 +23,9 @@ def finish_interrupted(bot: Bot) -> bool:
     """Take up the errands that are due. True if any was, so that there may be news to send."""
     due = _due(bot)
     for errand in due:
-        lock = bot.keyring.lock(errand.user)
-        if not lock.acquire(blocking=False):
-            continue  # one of their actions is being made, perhaps this one
-        try:
-            if errand in _due(bot):
+        with bot.keyring.lock_if_free(errand.user) as is_held:
+            if is_held and errand in _due(bot):
                 _take_up(bot, errand)
-        finally:
-            lock.release()
     return bool(due)
 
 
@@ -49,17 +44,17 @@ def _take_up(bot: Bot, errand: Errand) -> None:
 
 
 def _outcome(bot: Bot, errand: Errand) -> Outcome | None:
-    if bot.login_of(errand.user) != errand.login:
-        return _given_up(errand, f"You are no longer signed in as {errand.login}.")
     try:
         target = target_of(bot, errand.user, errand.action)
     except Problem as problem:
         if isinstance(problem, NotFound) or is_stale(errand):
-            return _given_up(errand, str(problem))
+            return _given_up(errand, problem)
         return None
     return carry_on(bot, errand, target)
 
 
-def _given_up(errand: Errand, why: str) -> Outcome:
+def _given_up(errand: Errand, why: Problem) -> Outcome:
     log.info("%s as %s: %s: given up.", errand.user, errand.login, errand.action.verb)
-    return Outcome(results.unknown(why, errand.action))
+    if not errand.tries:
+        return not_done(why, errand.action)
+    return Outcome(results.unknown(str(why), errand.action))

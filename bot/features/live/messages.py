@@ -6,8 +6,9 @@ from bot.core import Bot
 from bot.features.lookup.cards import card_for
 from bot.model.audiences import Channel
 from bot.outbox.kinds import DELETED
+from bot.outbox.pages import first_head
 from bot.privacy import may_see, may_see_thread
-from bot.render.card import compact_card
+from bot.render.card import live_card
 from bot.render.comments import answer_page, reply_page
 from bot.render.document import Page
 from bot.render.repo_events import repo_events_page
@@ -26,7 +27,8 @@ def draw_card(bot: Bot, message: Message) -> Page | None:
         return DELETED
     if not may_see_thread(bot, item, Channel(message.destination)):
         return None
-    return compact_card(card_for(bot, item, Channel(message.destination)), bot.context())
+    card = card_for(bot, item, Channel(message.destination))
+    return live_card(card, bot.context(), first_head(message, item.thread.head_sha))
 
 
 def draw_reply(bot: Bot, message: Message) -> Page | None:

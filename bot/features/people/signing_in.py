@@ -1,7 +1,6 @@
 """Signing in to GitHub, and out again. A code that waits is stored, so a restart loses none."""
 
 import logging
-from contextlib import suppress
 from dataclasses import replace
 from uuid import uuid4
 
@@ -37,8 +36,9 @@ def finish_due(bot: Bot) -> bool:
     """Ask GitHub about the codes that are due. True if any was, so a DM may be waiting."""
     due = signins.due_codes(bot.store, local_now(), LONGEST_INTERVAL)
     for user in due:
-        with bot.keyring.lock(user):
-            _try_to_finish(bot, user)
+        with bot.keyring.lock_if_free(user) as is_held:
+            if is_held:
+                _try_to_finish(bot, user)
     return bool(due)
 
 
@@ -49,12 +49,7 @@ def sign_out(bot: Bot, user: str) -> bool:
     if tokens is None:
         return True
     log.info("%s is signed out.", user)
-    try:
-        bot.keyring.flow.revoke(tokens)
-    except Problem as problem:
-        log.warning("GitHub has not revoked the erased token of %s. %s", user, problem)
-        return False
-    return True
+    return _revoke(bot, user, tokens)
 
 
 def sign_out_departed(bot: Bot) -> None:
@@ -63,6 +58,15 @@ def sign_out_departed(bot: Bot) -> None:
         member = bot.slack.find_member(user)
         if member is None or not member.is_active:
             sign_out(bot, user)
+
+
+def _revoke(bot: Bot, user: str, tokens: Tokens) -> bool:
+    try:
+        bot.keyring.flow.revoke(tokens)
+    except Problem as problem:
+        log.warning("GitHub has not revoked the erased token of %s. %s", user, problem)
+        return False
+    return True
 
 
 def _try_to_finish(bot: Bot, user: str) -> None:
@@ -101,10 +105,15 @@ def _finish(bot: Bot, user: str, tokens: Tokens) -> None:
     try:
         login = run_one(client, own_login())
     except Problem as problem:
-        with suppress(Problem):
-            bot.keyring.flow.revoke(tokens)
+        _revoke(bot, user, tokens)
         _give_up(bot, user, str(problem))
         return
+    if bot.keyring.login(user) not in (None, login):
+        sign_out(bot, user)  # no later signout could revoke the other login's token
+    _keep(bot, user, login, tokens)
+
+
+def _keep(bot: Bot, user: str, login: str, tokens: Tokens) -> None:
     with bot.store.transaction():
         signins.remove_code(bot.store, user)
         bot.keyring.keep(user, login, tokens)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bot.github.acting.writes import Write
 from bot.github.batches import run_one
+from bot.github.payloads import who
 from bot.github.personal import PersonalClient
 from bot.github.tasks import Json, ask
 from bot.model.actions import Action, Target, Verb
@@ -13,10 +14,6 @@ from config.errors import Problem
 
 class Moved(Problem):
     """The head is no longer the commit that the person saw."""
-
-    def __init__(self, head: str) -> None:
-        super().__init__("It has new commits.")
-        self.head = head
 
 
 @dataclass(frozen=True)
@@ -34,6 +31,8 @@ class Plan:
     """Those of the names that GitHub does not show yet, and may drop without a word."""
     verb: Verb | None = None
     """What it comes to, where that may be other than what was asked."""
+    is_unproven: bool = False
+    """Nothing remains, but that may be someone else's doing, who chose otherwise."""
 
 
 @dataclass(frozen=True)
@@ -58,11 +57,30 @@ class Look:
     def require_head(self, node: Json) -> None:
         """Raise Moved unless a pull request's head is the one that the person saw."""
         if node["headRefOid"] != self.action.sha:
-            raise Moved(node["headRefOid"])
+            raise Moved("It has new commits.")
+
+    def own(self, connection: Json, role: str = "author") -> list[Json]:
+        """Those of a connection's nodes that are the person's."""
+        return [each for each in listed(connection) if who(each.get(role)).lower() == self.login]
+
+    def new_among(self, nodes: list[Json]) -> list[Json]:
+        """Those that have come since the first write, and so are its doing."""
+        if self.before is None:
+            return []
+        return [each for each in nodes if each["id"] not in self.before]
 
     def unless_made(self, alike: list[Json], write: Write) -> Plan:
         """The plan of a write that makes something, given the things like it that exist."""
-        for node in alike:
-            if self.before is not None and node["id"] not in self.before:
-                return Plan(url=node["url"])
-        return Plan([write], [node["id"] for node in alike])
+        if made := self.new_among(alike):
+            return Plan(url=made[0]["url"])
+        return Plan([write], marks_of(alike))
+
+
+def listed(connection: Json) -> list[Json]:
+    """A connection's nodes, without those that GitHub withholds."""
+    return list(filter(None, connection["nodes"]))
+
+
+def marks_of(nodes: list[Json]) -> list[str]:
+    """What a later look knows these by."""
+    return [each["id"] for each in nodes]

@@ -30,7 +30,7 @@ def decide(look: Look) -> Plan:
     if meant := look.before or action.names:
         waiting = [each for each in waiting if each["environment"]["name"] in meant]
     if look.before and not waiting:
-        return Plan(names=look.before)
+        return Plan(names=look.before, is_unproven=True)
     environments = _own_environments(look, waiting)
     names = [each["name"] for each in environments]
     given = {

@@ -1,6 +1,6 @@
 """Comments, reviews, review threads and new issues."""
 
-from bot.github.acting.plans import Look, Plan
+from bot.github.acting.plans import Look, Plan, listed
 from bot.github.acting.writes import Write
 from bot.github.payloads import who
 from bot.github.tasks import Json, dig
@@ -54,7 +54,7 @@ def review(look: Look) -> Plan:
         raise Problem("It is no longer open.")
     if action.verb == "approve":
         look.require_head(node)
-        if not action.text and _has_approved(look, node):
+        if _has_approved(look, node):
             return Plan()
     return plan
 
@@ -63,7 +63,7 @@ def open_issue(look: Look) -> Plan:
     """A new issue."""
     action = look.action
     node = look.read("OwnIssues", action.repo_id, login=look.login)
-    own = _own(look, node["issues"])
+    own = look.own(node["issues"])
     alike = [each for each in own if each["title"].split() == action.title.split()]
     given = {"repositoryId": action.repo_id, "title": action.title, "body": action.text}
     return look.unless_made(alike, Write("Open", given))
@@ -75,21 +75,17 @@ def _say(look: Look, node_id: str, mutation: str, key: str) -> Plan:
 
 
 def _has_approved(look: Look, node: Json) -> bool:
-    """Whether their approval of this head stands, and nobody has asked them for another."""
-    requests = filter(None, node["reviewRequests"]["nodes"])
+    """Whether their approval of this head stands, with these words, and no other is asked for."""
+    requests = listed(node["reviewRequests"])
     if any(who(each["requestedReviewer"]).lower() == look.login for each in requests):
         return False
-    latest = _own(look, node["reviews"])[-1:]
-    approved = [dig(each, "commit.oid") for each in latest if each["state"] == "APPROVED"]
-    return look.action.sha in approved
+    own = look.own(node["reviews"])
+    if not own or look.action.text.split() not in ([], own[-1]["body"].split()):
+        return False
+    return (own[-1]["state"], dig(own[-1], "commit.oid")) == ("APPROVED", look.action.sha)
 
 
 def _own_words(look: Look, connection: Json) -> list[Json]:
     """The person's texts that say what the action does. GitHub trims white space."""
     words = look.action.text.split()
-    return [each for each in _own(look, connection) if each["body"].split() == words]
-
-
-def _own(look: Look, connection: Json) -> list[Json]:
-    nodes = filter(None, connection["nodes"])
-    return [each for each in nodes if who(each["author"]).lower() == look.login]
+    return [each for each in look.own(connection) if each["body"].split() == words]

@@ -1,8 +1,12 @@
-"""Reviewers, assignees, labels, closing and reopening."""
+"""Reviewers, assignees, labels, closing and reopening.
+
+Someone may undo each of these at once. So a later look also goes by the timeline, and makes
+nothing again that it shows.
+"""
 
 from collections.abc import Sequence
 
-from bot.github.acting.plans import Look, Plan
+from bot.github.acting.plans import Look, Plan, listed, marks_of
 from bot.github.acting.writes import Write
 from bot.github.batches import run_one
 from bot.github.payloads import who
@@ -18,12 +22,15 @@ _CHANGES_OF_STATE = {
     ("reopen", "issue"): ("ReopenIssue", "issueId"),
     ("reopen", "pull"): ("ReopenPull", "pullRequestId"),
 }
+_STATE_EVENTS = {"close": "ClosedEvent", "reopen": "ReopenedEvent"}
 
 
 def request(look: Look) -> Plan:
     """Asking for reviews, besides those that are asked for."""
     names = look.action.names
-    requests = _listed(look.read("Triage"), "reviewRequests")
+    node = look.read("Triage")
+    done = _own_events(look, node, "ReviewRequestedEvent")
+    requests = listed(node["reviewRequests"]) + look.new_among(done)
     lacking = _lacking(names, [who(each["requestedReviewer"]) for each in requests])
     if not lacking:
         return Plan(names=names)
@@ -34,44 +41,52 @@ def request(look: Look) -> Plan:
         "teamIds": [ids[name] for name in lacking if "/" in name],
         "union": True,
     }
-    return Plan([Write("Request", given)], names=names)
+    return Plan([Write("Request", given)], marks_of(done), names=names)
 
 
 def assign(look: Look) -> Plan:
     """Adding assignees."""
     names = look.action.names
-    lacking = _lacking(names, [who(each) for each in _listed(look.read("Triage"), "assignees")])
+    node = look.read("Triage")
+    done = _own_events(look, node, "AssignedEvent")
+    assignees = listed(node["assignees"]) + [each["assignee"] for each in look.new_among(done)]
+    lacking = _lacking(names, [who(each) for each in assignees])
     if not lacking:
         return Plan(names=names)
     ids = list(_ids(look, lacking).values())
     write = Write("Assign", {"assignableId": look.action.thread_id, "assigneeIds": ids})
-    return Plan([write], names=names, lacking=lacking)
+    return Plan([write], marks_of(done), names=names, lacking=lacking)
 
 
 def label(look: Look) -> Plan:
     """Adding labels that the repository has."""
-    held = [each["name"] for each in _listed(look.read("Triage"), "labels")]
+    node = look.read("Triage")
+    done = _own_events(look, node, "LabeledEvent")
+    held = listed(node["labels"]) + [each["label"] for each in look.new_among(done)]
     listing = Pages("RepoLabels", "labels", {"id": look.target.repo.id})
     ids = {each["name"]: each["id"] for each in run_one(look.client, listing.read())}
     names = _labels_meant(look.action.names, list(ids))
-    lacking = _lacking(names, held)
+    lacking = _lacking(names, [each["name"] for each in held])
     if not lacking:
         return Plan(names=names)
     given = {"labelableId": look.action.thread_id, "labelIds": [ids[name] for name in lacking]}
-    return Plan([Write("Label", given)], names=names, lacking=lacking)
+    return Plan([Write("Label", given)], marks_of(done), names=names, lacking=lacking)
 
 
 def change_state(look: Look) -> Plan:
     """Closing or reopening."""
     action = look.action
-    if look.read("Triage")["closed"] == (action.verb == "close"):
+    node = look.read("Triage")
+    done = _own_events(look, node, _STATE_EVENTS[action.verb])
+    if node["closed"] == (action.verb == "close") or look.new_among(done):
         return Plan()
     mutation, key = _CHANGES_OF_STATE[action.verb, look.target.thread.kind]
-    return Plan([Write(mutation, {key: action.thread_id})])
+    return Plan([Write(mutation, {key: action.thread_id})], marks_of(done))
 
 
-def _listed(node: Json, name: str) -> list[Json]:
-    return list(filter(None, node[name]["nodes"]))
+def _own_events(look: Look, node: Json, typename: str) -> list[Json]:
+    own = look.own(node["timelineItems"], "actor")
+    return [each for each in own if each["__typename"] == typename]
 
 
 def _lacking(names: Sequence[str], held: Sequence[str]) -> list[str]:

@@ -36,7 +36,7 @@ def send(client: PersonalClient, write: Write) -> str:
     if payload and not errors:
         return _address(payload)
     said = " ".join(str(error.get("message", "")) for error in errors)
-    if errors and not payload and all(map(_is_refusal, errors)):
+    if errors and not _address(payload) and all(map(_is_refusal, errors)):
         raise Declined(said)
     raise Unavailable(f"GitHub failed on it. {said}".strip())
 
@@ -53,6 +53,8 @@ def _mutations() -> dict[str, str]:
 
 def _is_refusal(error: Json) -> bool:
     """A request that does not fit the server's schema has a code in place of a type."""
+    if len(error.get("path") or ()) > 1 and "type" in error:
+        return False  # it is about reading what was made
     return error.get("type") in _REFUSALS or "code" in (error.get("extensions") or {})
 
 

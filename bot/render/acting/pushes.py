@@ -8,7 +8,7 @@ from bot.model.actions import Action, Target
 from bot.model.events import PUSHES, Event
 from bot.model.threads import Item
 from bot.render import phrases
-from bot.render.acting.buttons import LONGEST_VALUE, action_button
+from bot.render.acting.buttons import action_button
 from bot.render.acting.results import kept_words, subject
 from bot.render.checklist import IN_THE_WAY
 from bot.render.document import Button, Line, Page, Span, cited, code, line, page
@@ -63,6 +63,6 @@ def _offers(action: Action, item: Item) -> list[Button]:
         return []
     label = f"Approve {head[:SHORT_SHA]}"
     button = action_button(label, replace(action, sha=head))
-    if len(button.value) > LONGEST_VALUE:
+    if button.is_too_long:
         return [action_button(f"{label} without the text", replace(action, sha=head, text=""))]
     return [button]

@@ -56,6 +56,8 @@ def done(action: Action, target: Target, result: Result) -> Page:
     about_what = subject(action, target, result.url)
     if result.dropped and not kept:
         return page(_dropped_line(result), line(about_what, kind="note"))
+    if result.is_unproven:
+        return _unproven(result, about_what)
     wording = _DONE[result.verb]
     if result.was_so:
         wording = _ALREADY.get(result.verb, wording)
@@ -100,10 +102,15 @@ def repeated(*, is_finished: bool) -> Page:
 
 def kept_words(action: Action) -> list[Line]:
     """What the person wrote, to be copied: Slack does not keep a command."""
-    words = f"{action.title}\n{action.text}".strip()
+    words = written_words(action)
     if not words:
         return []
     return [line("Your text:", kind="note"), line(words, kind="code")]
+
+
+def written_words(action: Action) -> str:
+    """An action's title and text."""
+    return f"{action.title}\n{action.text}".strip()
 
 
 def subject(action: Action, target: Target, url: str = "") -> Part:
@@ -128,6 +135,14 @@ def place(action: Action, target: Target) -> Span:
         url = f"{repo.url}/actions/runs/{action.run_id}"
         return Span(f"run {action.run_id} of {repo.name}", url)
     return Span(repo.name, repo.url)
+
+
+def _unproven(result: Result, run: Part) -> Page:
+    names = phrases.names(result.names, MOST_NAMES)
+    return page(
+        line(UNDECIDED, f"{names} no longer waits in ", run),
+        line("GitHub has not confirmed that the decision was yours, so look there.", kind="detail"),
+    )
 
 
 def _dropped_line(result: Result) -> Line | None:

@@ -132,9 +132,12 @@ class FakeSlack(Workspace):
             url, answers = self._response_url(user, channel)
             container = {"channel_id": channel, "message_ts": getattr(shown, "ts", "")}
             payload |= {"container": container, "response_url": url}
+            if getattr(shown, "thread_ts", None):
+                payload["message"] = {"ts": shown.ts, "thread_ts": shown.thread_ts}
+        shown_before = len(self.ephemerals)
         self._send("interactive", payload)
         self.settle()
-        return answers
+        return answers + self.ephemerals[shown_before:]
 
     def submit(self, user, fields, deliveries=1):
         """Saves the person's open form with these fields changed. Gives the errors by field."""

@@ -237,7 +237,8 @@ class Workspace:
         return reply
 
     def _views_update(self, given):
-        view = next((v for v in self.modals.values() if v.id == given["view_id"]), None)
+        stacked = [view for top in self.modals.values() for view in (top, top.below) if view]
+        view = next((each for each in stacked if each.id == given["view_id"]), None)
         if view is None:
             raise Refusal("not_found")
         limits.check_view(given["view"])
