@@ -132,7 +132,7 @@ class Service:
         return self.slack.command(user, channel, typed)[0]
 
     def _listen(self):
-        app = build_app(Shared(self.bot, Allowance(), lambda: None, lambda: None))
+        app = build_app(Shared(self.bot, Allowance(), lambda: None, lambda: None, lambda: None))
         app.listener_runner.listener_executor = self._listeners
         if self._socket is None:
             # The SDK would take a jump of the clock for a dead connection.
