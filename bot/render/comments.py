@@ -1,16 +1,18 @@
 """One comment or review in full, as it is relayed into a card's thread."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from bot.model import sources
 from bot.model.events import NOBODY, Event, EventKind
 from bot.model.threads import Item
 from bot.render.document import Line, Page, Part, Span, bold, cited, joined, line, page
 from bot.render.phrases import DISMISSED_REVIEW, count, subject
-from bot.summary.comment.paragraphs import Paragraph
-from bot.summary.comment.reading import plain
 from bot.text import clip, one_line
+
+if TYPE_CHECKING:
+    from bot.summary.comment.paragraphs import Paragraph
 
 MOST_INLINE = 20
 MANY_INLINE = 5
@@ -70,7 +72,9 @@ def byline(event: Event) -> list[Span]:
 def said_lines(event: Event, most_characters: int, most_lines: int) -> list[Line]:
     """What an event's writer typed, cut to these limits."""
     source = sources.comment(event.url)
-    lines = _lines(plain(event.body, most_characters, most_lines, event.reading.stock), source)
+    lines = _lines(
+        _paragraphs(event.body, most_characters, most_lines, event.reading.stock), source
+    )
     if "image" in event.reading.signals:
         lines.append(line(Span(_IMAGE, event.url, source=source)))
     return lines
@@ -78,13 +82,13 @@ def said_lines(event: Event, most_characters: int, most_lines: int) -> list[Line
 
 def body_lines(body: str, source: str, most_characters: int, most_lines: int) -> list[Line]:
     """A Markdown body as lines, cut to these limits."""
-    return _lines(plain(body, most_characters, most_lines), source)
+    return _lines(_paragraphs(body, most_characters, most_lines), source)
 
 
 def own_words(comment: Event, most: int) -> str:
     """How a comment begins, on one line, without its quotations and code."""
     # More is read than is shown, since the quotations and code are yet to be dropped.
-    paragraphs = plain(comment.body, 4 * most, 12, comment.reading.stock)
+    paragraphs = _paragraphs(comment.body, 4 * most, 12, comment.reading.stock)
     own = " ".join(text for kind, text in paragraphs if kind == "text")
     words = clip(one_line(own), most)
     if not words and comment.reading.suggests:
@@ -102,7 +106,15 @@ def place_link(comment: Event) -> Span:
     return Span(place, comment.url, source=sources.comment(comment.url))
 
 
-def _lines(paragraphs: Sequence[Paragraph], source: str) -> list[Line]:
+def _paragraphs(
+    body: str, most_characters: int, most_lines: int, stock: Collection[int] = ()
+) -> list["Paragraph"]:
+    from bot.summary.comment.reading import plain  # Markdown is slow to import
+
+    return plain(body, most_characters, most_lines, stock)
+
+
+def _lines(paragraphs: Sequence["Paragraph"], source: str) -> list[Line]:
     lines: list[Line] = []
     for kind, text in paragraphs:
         if kind == "text":

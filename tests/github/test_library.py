@@ -89,9 +89,9 @@ def test_every_kind_of_thread_with_a_timeline_has_its_queries():
 
 
 @pytest.mark.parametrize(
-    "typed", ["--help", "pr acme/api#1 --offline", "digest acme/api --offline"]
+    "typed", ["--help", "pr acme/api#1 --offline", "digest acme/api --offline", "board --offline"]
 )
-def test_an_offline_command_does_not_import_graphql(github, mirror, monkeypatch, typed):
+def test_an_offline_command_imports_no_slow_library(github, mirror, monkeypatch, typed):
     github.repo().pull()
     mirror.sync()
     monkeypatch.setenv("PULLBRIEF_DB", str(mirror.bot.environment.database))
@@ -101,4 +101,4 @@ def test_an_offline_command_does_not_import_graphql(github, mirror, monkeypatch,
     finished = subprocess.run(command, capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in finished.stderr.splitlines()}
     assert "typer" in imported
-    assert "graphql" not in imported
+    assert imported.isdisjoint(["graphql", "github", "slack_sdk", "markdown_it", "cryptography"])
