@@ -214,7 +214,4 @@ def _without(activity: Activity, left_out: Container[str]) -> Activity:
 
 
 def _part(store: Store, thread_ids: Sequence[str]) -> QueuePart:
-    shown = thread_ids[:MOST_LOADED]
-    items = threads.get_many(store, shown)
-    in_order = [items[thread_id] for thread_id in shown if thread_id in items]
-    return QueuePart(in_order, len(thread_ids))
+    return QueuePart(threads.in_order(store, thread_ids[:MOST_LOADED]), len(thread_ids))

@@ -1,15 +1,15 @@
 """What a digest, a board or a report is about."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from bot.core import Bot
 from bot.model.audiences import Audience, Channel, Operator
 from bot.model.subscriptions import Subscription
-from bot.model.threads import Repo, Thread
-from bot.privacy import carries, lacks_external, visible_among
+from bot.model.threads import Item, Repo, Thread
+from bot.privacy import carries, lacks_external, visible_among, visible_threads
 from bot.routing.filters import Teams, passes
-from bot.store import subscriptions
+from bot.store import subscriptions, teams
 from config.schedule import ScheduleKind
 from config.selection import Filter, FilterKind
 
@@ -46,11 +46,11 @@ class Scope:
         """The same with only some of its repositories, so that it warns of no others."""
         return replace(self, repos=repos, patterns=())
 
-    def includes(self, thread: Thread, teams: Teams) -> bool:
+    def includes(self, thread: Thread, rosters: Teams) -> bool:
         """Whether a thread passes the filters of at least one subscription."""
         if self.filters is None:
             return True
-        return any(passes(thread, filters, teams) for filters in self.filters[thread.repo_id])
+        return any(passes(thread, filters, rosters) for filters in self.filters[thread.repo_id])
 
 
 def channel_scope(
@@ -77,6 +77,13 @@ def channel_scope(
         filters[repo.id] = [each.filters for each in counted]
     repos = [repo for repo in repos if filters[repo.id]]
     return Scope(repos, _nameable_patterns(bot, chosen), audience, filters, channel)
+
+
+def in_scope(bot: Bot, scope: Scope, items: Iterable[Item]) -> list[Item]:
+    """Those of the threads that pass a scope's filters, and that its audience may see."""
+    rosters = teams.with_linked_logins(bot.store)
+    passing = [item for item in items if scope.includes(item.thread, rosters)]
+    return visible_threads(bot, passing, scope.audience)
 
 
 def _nameable_patterns(bot: Bot, chosen: Sequence[Subscription]) -> list[str]:

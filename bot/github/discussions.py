@@ -26,9 +26,10 @@ def fetch(thread_id: str, known: Known | None, meter: Meter) -> Task[Snapshot | 
     repo = payloads.repo(node["repository"])
     said = payloads.said_in(repo, [payloads.opened(node), *written])
     events = [*said, *_standing_events(node, thread)]
+    based_on = 0
     if known:
         events += _passing_events(known.thread, thread, fetched_at)
-    based_on = known.revision if known else 0
+        based_on = known.revision
     return Snapshot(repo, thread, fetched_at, based_on, tuple(events), deleted)
 
 
@@ -94,7 +95,9 @@ def _passing_events(before: Thread, thread: Thread, now: GitHubTime) -> list[Eve
         found.append(("renamed", thread.title))
     found += [("labeled", name) for name in thread.labels if name not in before.labels]
     found += [("unlabeled", name) for name in before.labels if name not in thread.labels]
-    at = thread.updated_at if thread.updated_at > before.updated_at else now
+    at = now
+    if thread.updated_at > before.updated_at:
+        at = thread.updated_at
     return [_event(thread, kind, at, subject) for kind, subject in found]
 
 

@@ -41,7 +41,6 @@ def run(item: Json) -> Run:
         created_at=seconds(item["created_at"]),
         updated_at=seconds(item["updated_at"]),
         attempt=item.get("run_attempt", 1),
-        started_by=who(item.get("triggering_actor") or item.get("actor")),
         from_fork=dig(item, "head_repository.id") != dig(item, "repository.id"),
         pulls=tuple(pull["number"] for pull in pulls if _is_into(pull, item)),
         bases=tuple(pull["base"]["ref"] for pull in pulls if _has_base(pull, item)),

@@ -42,19 +42,9 @@ class MainState:
     """Why the runs could not be read last time. All the rest may then be out of date."""
 
     @property
-    def is_red(self) -> bool:
-        """Whether any workflow's latest verdict is a failure."""
-        return bool(self.red)
-
-    @property
     def is_green(self) -> bool:
         """Whether it is known to pass. A branch without runs is neither red nor green."""
         return bool(self.green) and not (self.red or self.dormant or self.problem)
-
-    @property
-    def red_since(self) -> GitHubTime | None:
-        """When the workflow that has been red for longest turned red."""
-        return min((breakage.since for breakage in self.red), default=None)
 
 
 def verdicts(runs: Iterable[Run], branch: str) -> dict[int, list[Run]]:

@@ -57,8 +57,6 @@ class Run:
     created_at: GitHubTime
     updated_at: GitHubTime
     attempt: int = 1
-    started_by: str = ""
-    """Who began the latest attempt."""
     from_fork: bool = False
     pulls: tuple[int, ...] = ()
     """The numbers of the pull requests that it is for. GitHub names none for a fork."""

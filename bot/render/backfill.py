@@ -1,7 +1,6 @@
 """How a backfill is getting on."""
 
 from collections.abc import Collection, Mapping
-from datetime import datetime
 
 from bot.model.backfills import ENDED, Backfill
 from bot.model.threads import Repo
@@ -10,21 +9,14 @@ from bot.render.document import Line, Page, bold, joined, line, page
 from bot.render.headings import repo_names
 from bot.render.phrases import count
 from bot.text import clip
-from bot.times import GitHubTime
 
 MOST_PROBLEMS = 5
-
-
-def day(at: GitHubTime, context: RenderContext) -> str:
-    """A date, such as "3 Mar 2025"."""
-    local = datetime.fromtimestamp(at, context.zone)
-    return f"{local.day} {local:%b %Y}"
 
 
 def progress_page(parts: Mapping[Repo, Backfill], context: RenderContext) -> Page:
     """The state of one request, in all of its repositories."""
     every = list(parts.values())
-    subject = [repo_names(list(parts)), f" back to {day(every[0].since, context)}"]
+    subject = [repo_names(list(parts)), f" back to {context.day(every[0].since)}"]
     failing = [_problem_line(repo, each) for repo, each in parts.items() if each.problem]
     return page(
         line(bold(_headline(every)), " · ", subject),

@@ -113,6 +113,15 @@ def fits(lines: Sequence[Line]) -> bool:
     return len(first_message) == len(lines)
 
 
+def first_fitting(drafts: Iterable[Sequence[Line]]) -> Sequence[Line]:
+    """The first of ever shorter drafts that one message can hold, or else the last."""
+    lines: Sequence[Line] = ()
+    for lines in drafts:
+        if fits(lines):
+            break
+    return lines
+
+
 def escape(text: str) -> str:
     """Text in which Slack will find no link and no mention."""
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")

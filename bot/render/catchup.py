@@ -9,7 +9,7 @@ from bot.model.threads import Item, Repo
 from bot.model.told import ToldRun, ToldSpell
 from bot.render import block_kit, headings, phrases
 from bot.render.alerts import Told, by_urgency, news_entry
-from bot.render.context import RenderContext, prefixes
+from bot.render.context import RenderContext
 from bot.render.digest.contents import entries
 from bot.render.digest.entries import Entry
 from bot.render.document import Line, Page, Span, code, joined, line, page
@@ -58,20 +58,19 @@ _SIZES = (
 
 def catchup_page(missed: CatchUp, context: RenderContext, title: str) -> Page:
     """A catch-up, with as much detail as one message holds."""
-    context = replace(context, prefixes=prefixes(_repos(missed)))
+    context = context.about(_repos(missed))
     news = missed.settled
     top = [
         line(joined([title, headings.period(news.since, news.until, context)]), kind="title"),
         *headings.gap_lines(news.gaps, context),
     ]
     settled = _settled_parts(missed, context)
-    drawn = page()
-    for size in _SIZES:
+
+    def draft(size: _Size) -> Sequence[Line]:
         own = _own_lines(missed, context, size)
-        drawn = page(*top, *own, *_settled_lines(settled, size), _footer(missed, context))
-        if block_kit.fits(drawn.lines):
-            break
-    return drawn
+        return page(*top, *own, *_settled_lines(settled, size), _footer(missed, context)).lines
+
+    return page(*block_kit.first_fitting(map(draft, _SIZES)))
 
 
 def _own_lines(missed: CatchUp, context: RenderContext, size: _Size) -> list[Line]:
@@ -138,10 +137,7 @@ def _more(links: Sequence[Span], most: int) -> list[Line]:
 def _folded(label: str, links: Sequence[Span], most: int) -> list[Line]:
     if not links:
         return []
-    shown = list(links[:most])
-    if len(links) > most:
-        shown.append(Span("…"))
-    return phrases.fold(label, shown)
+    return phrases.fold(label, phrases.cut_short(links[:most], len(links)))
 
 
 def _footer(missed: CatchUp, context: RenderContext) -> Line:

@@ -46,20 +46,24 @@ class RenderContext:
         """The days that count towards a wait."""
         return Workdays(self.days, self.zone)
 
-    def number(self, item: Item) -> Span:
-        """A thread's number, as a link to it."""
-        return self.numbered(item.repo.id, item.thread.number, item.thread.url)
+    def about(self, repos: Collection[Repo]) -> "RenderContext":
+        """The same for a page about these repositories, whose numbers must be told apart."""
+        return replace(self, prefixes=prefixes(repos))
 
-    def numbered(self, repo_id: str, number: int, url: str) -> Span:
+    def number(self, item: Item) -> Span:
+        """A thread's number, as a link that goes if the thread is deleted."""
+        thread = item.thread
+        return self.numbered(item.repo.id, thread.id, thread.number, thread.url)
+
+    def numbered(self, repo_id: str, thread_id: str, number: int, url: str) -> Span:
         """The same, of a thread that is not loaded whole."""
         prefix = self.prefixes.get(repo_id, "")
-        return Span(f"{prefix}#{number}", url)
+        return Span(f"{prefix}#{number}", url, source=thread_id)
 
     def headline(self, item: Item, width: int = TITLE_WIDTH) -> list[Span]:
         """A thread's number and title."""
         title = phrases.title(item.thread, width)
-        number = replace(self.number(item), source=item.thread.id)
-        return [number, Span(" "), *self.with_issue_links(title)]
+        return [self.number(item), Span(" "), *self.with_issue_links(title)]
 
     def linked_title(self, item: Item, width: int = TITLE_WIDTH) -> list[Span]:
         """A thread's title as the link to it, and then its number."""
@@ -70,13 +74,18 @@ class RenderContext:
         ]
         number = self.number(item)
         if not end.text:  # nothing is left of the title to link to the thread
-            return [*start, Span(" "), replace(number, source=thread.id)]
+            return [*start, Span(" "), number]
         return [*start, replace(end, source=thread.id), Span(f" {number.text}")]
 
     def moment(self, at: GitHubTime | LocalTime) -> Span:
         """A date and time, which Slack shows in each reader's own zone."""
         local = datetime.fromtimestamp(at, self.zone)
         return Span(f"{local.day} {local:%b %Y %H:%M}", at=at)
+
+    def day(self, at: GitHubTime) -> str:
+        """A date, such as "3 Mar 2025"."""
+        local = datetime.fromtimestamp(at, self.zone)
+        return f"{local.day} {local:%b %Y}"
 
     def age(self, at: GitHubTime) -> str:
         """How long ago something happened, such as "3 days"."""

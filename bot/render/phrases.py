@@ -141,6 +141,13 @@ def fold(label: Part, links: Sequence[Span]) -> list[Line]:
     return lines
 
 
+def cut_short(links: Sequence[Span], total: int) -> list[Span]:
+    """The first links of so many, with "…" after them unless they are all."""
+    if len(links) < total:
+        return [*links, Span("…")]
+    return list(links)
+
+
 def _rows(links: Sequence[Span], reserved: int) -> list[list[Span]]:
     """Links in rows that each fit a fold. The first row is shorter by `reserved` characters."""
     rows: list[list[Span]] = [[]]

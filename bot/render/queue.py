@@ -13,7 +13,7 @@ from bot.model.events import Event
 from bot.model.summaries import Quote
 from bot.model.threads import Item
 from bot.render import block_kit, calls, phrases, relations, turns, yours
-from bot.render.context import SHORT_TITLE_WIDTH, RenderContext, prefixes
+from bot.render.context import SHORT_TITLE_WIDTH, RenderContext
 from bot.render.document import (
     DOT,
     Button,
@@ -110,13 +110,9 @@ def queue_page(queue: Queue, context: RenderContext) -> Page:
     """A person's queue, or how to get one if they have linked no login."""
     if not queue.logins:
         return _unlinked_page(context.command)
-    context = replace(context, prefixes=prefixes({item.repo for item in queue.items}))
-    lines: list[Line] = []
-    for size in _SIZES:
-        lines = _Layout(queue, context, *size).lines()
-        if block_kit.fits(lines):
-            break
-    return page(*lines)
+    context = context.about({item.repo for item in queue.items})
+    drafts = (_Layout(queue, context, *size).lines() for size in _SIZES)
+    return page(*block_kit.first_fitting(drafts))
 
 
 def pressing_lines(queue: Queue, context: RenderContext, described: int, linked: int) -> list[Line]:
@@ -193,8 +189,7 @@ class _Layout:
 
     def _folded(self, label: str, part: QueuePart, start: int) -> list[Line]:
         links = [self.context.number(item) for item in part.items[start : self.linked]]
-        if part.total > start + len(links):
-            links.append(Span("…"))
+        links = phrases.cut_short(links, part.total - start)
         if not links:
             return []
         return phrases.fold(label, links)

@@ -1,14 +1,13 @@
 """Search results."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from bot.model import sources
 from bot.model.events import Event
 from bot.model.news import Gap
 from bot.model.threads import Item, Repo
-from bot.render.backfill import day
-from bot.render.context import RenderContext, prefixes
+from bot.render.context import RenderContext
 from bot.render.document import Button, Line, Page, Span, code, joined, line, page
 from bot.render.headings import gap_lines, repo_names
 from bot.render.phrases import names
@@ -48,7 +47,7 @@ class Findings:
 
 def search_page(found: Findings, context: RenderContext) -> Page:
     """The hits in the order given, and how far back the search looked."""
-    context = replace(context, prefixes=prefixes(found.repos))
+    context = context.about(found.repos)
     lines = [_headline(found), *gap_lines(found.gaps, context)]
     for hit in found.hits:
         lines += _hit_lines(hit, context)
@@ -113,7 +112,7 @@ def _reach_line(found: Findings, context: RenderContext) -> Line:
         return line(f"No repository here is called {clip(names(found.named_repos), 100)}.")
     if found.reach is None:
         return line("Nothing is synced here yet.")
-    said = ["Searched ", repo_names(found.repos), f" back to {day(found.reach, context)}"]
+    said = ["Searched ", repo_names(found.repos), f" back to {context.day(found.reach)}"]
     if found.is_filtered:
         said.append(", within this channel's filters")
     if found.hits:

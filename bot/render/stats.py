@@ -1,13 +1,12 @@
 """How long reviews and merges take, and how reviewing is shared out."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from itertools import islice
 from operator import attrgetter
 
 from bot.model.reports import Figures, Stats, Waits
 from bot.render import calls, charts
-from bot.render.context import MONTHS, SHORT_TITLE_WIDTH, RenderContext, prefixes
+from bot.render.context import MONTHS, SHORT_TITLE_WIDTH, RenderContext
 from bot.render.document import Line, Page, Part, bold, joined, line, page
 from bot.render.headings import gap_lines, period, repo_names
 from bot.render.phrases import count, duration
@@ -21,7 +20,7 @@ _EVERY_DAY = 7
 def stats_page(stats: Stats, context: RenderContext, *, offers_backfill: bool = True) -> Page:
     """The stats, which always fit one message."""
     covered = stats.coverage
-    context = replace(context, prefixes=prefixes(covered.repos))
+    context = context.about(covered.repos)
     days = period(covered.since, covered.until, context)
     lines = [
         line(joined(["Review stats", repo_names(covered.repos), days]), kind="title"),

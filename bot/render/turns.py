@@ -93,13 +93,6 @@ def short_reason(item: Item) -> str:
     return _worded(item, _SHORT_WORDING)
 
 
-def turn_with_reason(item: Item) -> str:
-    """Both together, such as "ada's turn: bob asked for changes"."""
-    if item.summary.turn.reason is None:
-        return whose_turn(item)
-    return f"{whose_turn(item)}: {short_reason(item)}"
-
-
 def named_in_reason(item: Item) -> tuple[str, ...]:
     """The reviewers whom the reason calls by name, rather than counts among "2 others"."""
     why = item.summary.turn.reason

@@ -1,6 +1,6 @@
 """Reading threads with their summaries."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from bot.model.summaries import Summary
@@ -56,6 +56,12 @@ def get(store: Store, thread_id: str) -> Item | None:
 def get_many(store: Store, thread_ids: Iterable[str]) -> dict[str, Item]:
     """Those of these threads that are stored, by id."""
     return {item.thread.id: item for item in select(store, f"t.id {AMONG}", json_list(thread_ids))}
+
+
+def in_order(store: Store, thread_ids: Collection[str]) -> list[Item]:
+    """The same threads, in the order of their ids."""
+    items = get_many(store, thread_ids)
+    return [items[thread_id] for thread_id in thread_ids if thread_id in items]
 
 
 def numbered(store: Store, repo_ids: Iterable[str], number: int, most: int = 6) -> list[Item]:

@@ -4,7 +4,6 @@ from bot.features.backfill import asking
 from bot.features.repo_words import repos_called, repos_named
 from bot.features.search.finding import find
 from bot.model.threads import Repo
-from bot.render.backfill import day
 from bot.render.document import line
 from bot.render.headings import repo_names
 from bot.render.search import search_page, with_backfill_offer
@@ -67,7 +66,7 @@ def _time_and_repos(request: Request, text: str) -> tuple[str, list[Repo]]:
 def _start(request: Request, repos: list[Repo], since: GitHubTime) -> str:
     """Start what is needed, and say what that is."""
     bot = request.bot
-    date = day(since, bot.context())
+    date = bot.context().day(since)
     short = asking.falling_short(bot, repos, since)
     if not short:
         return f"The store already reaches back to {date}."

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from bot.core import Bot
+from bot.render.phrases import and_more
 from bot.store import erasures, repos, subscriptions
 from bot.times import GitHubTime, iso, parse_time
 from config.environment import load_environment
@@ -94,10 +95,7 @@ def window(bot: Bot, since: str | None, until: str, length: int) -> tuple[GitHub
 
 
 def _some_of(names: list[str]) -> str:
-    shown = ", ".join(names[:MOST_NAMED])
-    if len(names) > MOST_NAMED:
-        return f"{shown} and {len(names) - MOST_NAMED} more"
-    return shown
+    return ", ".join(names[:MOST_NAMED]) + and_more(len(names), MOST_NAMED)
 
 
 @contextmanager

@@ -76,7 +76,7 @@ def test_a_disabled_workflow_is_red_no_longer(mirror, repo):
     follow(mirror)
     repo.workflows["CI"] = "disabled_manually"
     mirror.poll(after=HOUR)
-    assert not main(mirror, repo).is_red
+    assert not main(mirror, repo).red
 
 
 def test_a_rerun_off_the_first_page_stays_red_until_it_passes_and_is_flaky(mirror, repo):
@@ -86,7 +86,7 @@ def test_a_rerun_off_the_first_page_stays_red_until_it_passes_and_is_flaky(mirro
     follow(mirror, "workflows")
     failed.rerun("in_progress")
     mirror.poll(after=10)
-    assert main(mirror, repo).is_red
+    assert main(mirror, repo).red
     failed.become("success")
     mirror.poll(after=10)
     assert main(mirror, repo).is_green

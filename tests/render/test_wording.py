@@ -2,7 +2,7 @@ from typing import get_args
 
 import pytest
 
-from bot.model.alerts import Alert, QuotedAlert, Reason
+from bot.model.alerts import OUTSIDE_THREADS, Alert, QuotedAlert, Reason
 from bot.model.readings import Stance
 from bot.model.summaries import BlockerKind, Role, TurnReasonKind
 from bot.render import alerts, blockers, turns
@@ -14,7 +14,7 @@ from tests.render.builders import CONTEXT, happened
     [
         (turns.ROLES, get_args(Role)),
         (turns.WORDING, get_args(TurnReasonKind)),
-        (alerts.ACTIONS, get_args(Reason)),
+        ([*alerts.ACTIONS, *OUTSIDE_THREADS], get_args(Reason)),
         (alerts.VERDICT_ACTIONS, get_args(Stance)),
         ([*blockers.WORDING, "draft", "changes_requested", "review"], get_args(BlockerKind)),
     ],
@@ -45,9 +45,9 @@ def test_a_verdicts_alert_says_what_its_event_amounts_to(said, action):
 def test_the_author_is_not_named_twice():
     item, _ = happened(1, ("ada", "comment", "Will rebase tomorrow."))
     assert turns.reason(item) == "ada promised to follow up"
-    assert turns.turn_with_reason(item) == "ada's turn: promised to follow up"
+    assert turns.short_reason(item) == "promised to follow up"
 
 
 def test_an_author_whose_login_begins_the_reason_takes_nothing_from_it():
     item, _ = happened(1, author="checks", checks="failing")
-    assert turns.turn_with_reason(item) == "checks's turn: checks are failing"
+    assert turns.short_reason(item) == "checks are failing"

@@ -31,7 +31,8 @@ def role(*events, **fields):
 
 
 def worded(*events, **fields):
-    return turns.turn_with_reason(Item(API, pull(**fields), summary(*events, **fields)))
+    item = Item(API, pull(**fields), summary(*events, **fields))
+    return ": ".join(filter(None, [turns.whose_turn(item), turns.short_reason(item)]))
 
 
 def red(*states, **fields):

@@ -10,8 +10,7 @@ from bot.features.digest.condensing import condense
 from bot.features.digest.edits import edited
 from bot.features.digest.health import health_after_bookmarks, health_between
 from bot.features.freshness import gaps
-from bot.features.in_scope import in_scope
-from bot.features.scope import Scope
+from bot.features.scope import Scope, in_scope
 from bot.features.waits import Deadline, deadlines, workdays_by_repo
 from bot.model.events import Event
 from bot.model.news import News, is_chased
@@ -99,9 +98,7 @@ def _news(
 
 def _included(bot: Bot, scope: Scope, happened: _Happened) -> list[tuple[Item, list[Event]]]:
     """The threads that pass the filters, with their events."""
-    items = threads.get_many(bot.store, happened.by_thread)
-    in_order = [items[thread_id] for thread_id in happened.by_thread if thread_id in items]
-    shown = in_scope(bot, scope, in_order)
+    shown = in_scope(bot, scope, threads.in_order(bot.store, happened.by_thread))
     return [(item, happened.by_thread[item.thread.id]) for item in shown]
 
 
@@ -109,9 +106,9 @@ def _newcomers(scope: Scope, included: list[tuple[Item, list[Event]]], rosters: 
     """The ids of the threads that did not pass the filters before these events."""
     found = set()
     for item, own in included:
-        if scope.is_filtered(item.repo.id) and not scope.includes(
-            before(item.thread, own), rosters
-        ):
+        if not scope.is_filtered(item.repo.id):
+            continue
+        if not scope.includes(before(item.thread, own), rosters):
             found.add(item.thread.id)
     return found
 

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from bot.core import Bot
 from bot.features.live.messages import CARD, REPLY, REPO_EVENTS
@@ -15,7 +14,6 @@ from bot.model.threads import Item
 from bot.outbox.prepared import queue_pages
 from bot.privacy import carries, visible_threads
 from bot.render import block_kit
-from bot.render.context import prefixes
 from bot.render.flood import flood_lines
 from bot.routing.bundling import MOST_AT_ONCE
 from bot.routing.relay import Relay, relay, relays_repo_event
@@ -134,7 +132,7 @@ def _has_enough_waiting(store: Store, channel: str) -> bool:
 
 def _queue_flood(bot: Bot, channel: str, items: list[Item], position: int) -> None:
     shown = {item.repo for item in items}
-    context = replace(bot.context(), prefixes=prefixes(shown))
+    context = bot.context().about(shown)
     pages = block_kit.pages_of(flood_lines(items, context))
     queue_pages(bot.store, f"flood:{channel}:{position}:{context.now}", channel, pages, shown)
 

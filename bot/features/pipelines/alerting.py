@@ -6,7 +6,7 @@ from bot.core import Bot
 from bot.features.people.directory import directory
 from bot.features.pipelines.mergers import merger_of
 from bot.features.pipelines.messages import PIPELINE_DM
-from bot.features.pipelines.repo_news import RepoNews
+from bot.features.pipelines.news import PipelineNews
 from bot.model.alerts import Alert, by_thread
 from bot.model.pipelines import Run
 from bot.model.spells import Spell
@@ -16,20 +16,14 @@ from bot.routing.pipelines import alerts_approvers, is_fresh
 from bot.store import alerts, outbox, people, relayed
 
 
-def alert_mergers(bot: Bot, news: RepoNews, spells: Sequence[Spell]) -> None:
+def alert_mergers(bot: Bot, news: PipelineNews, spells: Sequence[Spell]) -> None:
     """Store an alert for whoever merged the first red commit of each spell that lasts."""
     for spell in spells:
-        if spell.ended_at or not spell.is_fresh:
-            continue
-        if login := merger_of(bot, news.repo_id, spell):
-            users = directory(bot).called(login)
-            repo_id = news.repo_id
-            _add(
-                bot, [Alert(u, spell.id, "red", "red", spell.since, repo_id, login) for u in users]
-            )
+        if spell.is_fresh and not spell.ended_at:
+            _add(bot, _for_merger(bot, news.repo_id, spell))
 
 
-def alert_approvers(bot: Bot, news: RepoNews) -> None:
+def alert_approvers(bot: Bot, news: PipelineNews) -> None:
     """Store an alert for each person whose approval a run has come to wait for."""
     hearing = list(filter(alerts_approvers, news.subscriptions))
     for run in news.runs:
@@ -47,6 +41,12 @@ def release(bot: Bot, user: str, held: Sequence[Alert], *, were_held: bool) -> N
         outbox.add(bot.store, key, user, PIPELINE_DM)
         relayed.name_repos(bot.store, key, {alert.repo_id for alert in group})
         alerts.assign(bot.store, group, key)
+
+
+def _for_merger(bot: Bot, repo_id: str, spell: Spell) -> Iterable[Alert]:
+    if login := merger_of(bot, repo_id, spell):
+        for user in directory(bot).called(login):
+            yield Alert(user, spell.id, "red", "red", spell.since, repo_id, login)
 
 
 def _for_approvers(repo_id: str, run: Run, known: People) -> Iterable[Alert]:

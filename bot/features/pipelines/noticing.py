@@ -9,9 +9,9 @@ from bot.core import Bot
 from bot.features.live.messages import CARD
 from bot.features.people.teams import refresh_teams
 from bot.features.pipelines import alerting
+from bot.features.pipelines.news import PipelineNews
 from bot.features.pipelines.queueing import ChannelQueue
 from bot.features.pipelines.red_main import follow_spells
-from bot.features.pipelines.repo_news import RepoNews
 from bot.model.pipelines import Deployment, Run
 from bot.model.spells import Spell
 from bot.model.syncing import OVERLAP
@@ -60,7 +60,7 @@ def _route(bot: Bot, repo_id: str, channels: ChannelQueue, unknown_teams: set[st
     store = bot.store
     changed = [each.event for each in pipelines.take_changes(store, repo_id)]
     subscribed = subscriptions.begun_for_repo(store, repo_id)
-    news = RepoNews(store, repo_id, changed, subscribed, bot.now())
+    news = PipelineNews(store, repo_id, changed, subscribed, bot.now())
     deleted = upsets.take(store, repo_id)
     current = follow_spells(news)
     _correct(news, current, deleted)
@@ -72,7 +72,7 @@ def _route(bot: Bot, repo_id: str, channels: ChannelQueue, unknown_teams: set[st
             pipelines.keep_change(store, repo_id, run)
 
 
-def _correct(news: RepoNews, current: list[Spell], deleted: list[str]) -> None:
+def _correct(news: PipelineNews, current: list[Spell], deleted: list[str]) -> None:
     """Have all drawn again that has changed, or whose merges may have come to be known."""
     recent = [each for each in news.all_deployments if _may_change(each, news)]
     subjects = [each.id for each in [*news.changed, *recent]]
@@ -83,7 +83,7 @@ def _correct(news: RepoNews, current: list[Spell], deleted: list[str]) -> None:
     _correct_cards(news, recent, deleted)
 
 
-def _correct_cards(news: RepoNews, recent: list[Deployment], deleted: list[str]) -> None:
+def _correct_cards(news: PipelineNews, recent: list[Deployment], deleted: list[str]) -> None:
     """Have the live cards drawn again whose change may be deployed elsewhere now."""
     shipping = [each for each in news.deployments if each.succeeded_at]
     is_settling = any(news.now - (each.succeeded_at or 0) < OVERLAP for each in recent)
@@ -92,7 +92,7 @@ def _correct_cards(news: RepoNews, recent: list[Deployment], deleted: list[str])
         relayed.redraw_cards(news.store, news.repo_id, CARD, carried)
 
 
-def _may_change(deployment: Deployment, news: RepoNews) -> bool:
+def _may_change(deployment: Deployment, news: PipelineNews) -> bool:
     return deployment.state == "waiting" or news.now - deployment.updated_at < CORRECTED_FOR
 
 

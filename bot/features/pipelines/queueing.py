@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from bot.clock import local_now
 from bot.core import Bot
 from bot.features.pipelines.messages import BRANCHES, DEPLOYMENTS, GREEN_AGAIN, RED_MAIN, RUNS
+from bot.features.pipelines.news import PipelineNews
 from bot.features.pipelines.red_main import failure_time, fresh_failures
-from bot.features.pipelines.repo_news import RepoNews
 from bot.model.pipelines import BranchEvent, Deployment, Run
 from bot.model.spells import Spell
 from bot.model.subscriptions import Subscription
@@ -32,7 +32,7 @@ class ChannelQueue:
         self._due: dict[tuple[str, str], list[Subject]] = defaultdict(list)
         self._recovered: dict[str, list[Subject]] = defaultdict(list)
 
-    def add(self, news: RepoNews, spells: Sequence[Spell]) -> None:
+    def add(self, news: PipelineNews, spells: Sequence[Spell]) -> None:
         """Note what each channel is to get of one repository."""
         for spell in spells:
             self._add_spell(news, spell, spells)
@@ -56,7 +56,7 @@ class ChannelQueue:
             for subject in subjects:
                 relayed.add(self._store, channel, kind, [subject])
 
-    def _add_spell(self, news: RepoNews, spell: Spell, spells: Sequence[Spell]) -> None:
+    def _add_spell(self, news: PipelineNews, spell: Spell, spells: Sequence[Spell]) -> None:
         if spell.ended_at is None:
             times = [failure_time(run) for run in fresh_failures(news) if spell.holds(run)]
             hearing = filter(rules.hears_of_main, news.subscriptions)
@@ -66,7 +66,7 @@ class ChannelQueue:
             for channel in relayed.messages(self._store, news.repo_id, spell.id):
                 self._recovered[channel].append((news.repo_id, spell.id))
 
-    def _add_deployment(self, news: RepoNews, deployment: Deployment) -> None:
+    def _add_deployment(self, news: PipelineNews, deployment: Deployment) -> None:
         hearing = _begun_by(deployment.updated_at, news.subscriptions)
         hearing = list(filter(rules.hears_of_deployments, hearing))
         is_only_replaced = deployment.state == "inactive" and not self._is_new(deployment)
@@ -74,7 +74,9 @@ class ChannelQueue:
             self._take_over_waits(news, deployment, {each.channel for each in hearing})
             self._note(news, DEPLOYMENTS, deployment.id, hearing)
 
-    def _take_over_waits(self, news: RepoNews, deployment: Deployment, channels: set[str]) -> None:
+    def _take_over_waits(
+        self, news: PipelineNews, deployment: Deployment, channels: set[str]
+    ) -> None:
         """Where a run's wait was seen first, its message becomes that of its deployment."""
         store = self._store
         channels -= {each.channel for each in news.subscriptions if each.workflow_filters}
@@ -86,7 +88,7 @@ class ChannelQueue:
             if channel in channels and len(relayed.in_message(store, key)) == 1:
                 relayed.add(store, channel, DEPLOYMENTS, [(news.repo_id, deployment.id)], key)
 
-    def _add_run(self, news: RepoNews, run: Run, spells: Sequence[Spell]) -> None:
+    def _add_run(self, news: PipelineNews, run: Run, spells: Sequence[Spell]) -> None:
         branch = pipelines.default_branch(self._store, news.repo_id)
         asking = _begun_by(run.updated_at, news.subscriptions)
         asking = [each for each in asking if rules.asks_for_run(each, run, branch)]
@@ -97,7 +99,7 @@ class ChannelQueue:
         told = self._told_otherwise(news, run, spells)
         self._note(news, RUNS, run.id, [each for each in asking if each.channel not in told])
 
-    def _add_branch(self, news: RepoNews, event: BranchEvent) -> None:
+    def _add_branch(self, news: PipelineNews, event: BranchEvent) -> None:
         alike = [each for each in news.branch_events if each.branch == event.branch]
         came_and_went = (alike[0].what, alike[-1].what) == ("created", "deleted")
         if came_and_went and alike[0].created_at < self._late_before:
@@ -105,7 +107,7 @@ class ChannelQueue:
         hearing = [each for each in news.subscriptions if rules.relays_branch(each, event)]
         self._note(news, BRANCHES, event.id, hearing)
 
-    def _told_otherwise(self, news: RepoNews, run: Run, spells: Sequence[Spell]) -> set[str]:
+    def _told_otherwise(self, news: PipelineNews, run: Run, spells: Sequence[Spell]) -> set[str]:
         """The channels where the message of a spell or of a deployment stands for a run."""
         channels: set[str] = set()
         for spell in spells:
@@ -117,7 +119,7 @@ class ChannelQueue:
                     channels |= self._channels_told(news, DEPLOYMENTS, deployment.id)
         return channels
 
-    def _channels_told(self, news: RepoNews, kind: str, subject_id: str) -> set[str]:
+    def _channels_told(self, news: PipelineNews, kind: str, subject_id: str) -> set[str]:
         told = set(relayed.messages(self._store, news.repo_id, subject_id))
         for each in news.subscriptions:
             if (news.repo_id, subject_id) in self._due.get((each.channel, kind), ()):
@@ -125,7 +127,7 @@ class ChannelQueue:
         return told
 
     def _note(
-        self, news: RepoNews, kind: str, subject_id: str, hearing: Sequence[Subscription]
+        self, news: PipelineNews, kind: str, subject_id: str, hearing: Sequence[Subscription]
     ) -> None:
         channels = {each.channel for each in hearing}
         for channel in channels - relayed.messages(self._store, news.repo_id, subject_id).keys():

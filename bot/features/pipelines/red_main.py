@@ -1,6 +1,6 @@
 """Keeps a repository's red spells in step with its runs."""
 
-from bot.features.pipelines.repo_news import RepoNews
+from bot.features.pipelines.news import PipelineNews
 from bot.model.breakages import Breakage
 from bot.model.pipelines import Run
 from bot.model.spells import Spell, begun_by, followed, joined_by, unclaimed
@@ -10,7 +10,7 @@ from bot.store.main_state import main_state
 from bot.times import GitHubTime
 
 
-def follow_spells(news: RepoNews) -> list[Spell]:
+def follow_spells(news: PipelineNews) -> list[Spell]:
     """Begin, update and end spells. Gives those that last, and those that have just ended."""
     known = spells.latest(news.store, news.repo_id)
     lasting = [each for each in known if each.ended_at is None]
@@ -27,7 +27,7 @@ def follow_spells(news: RepoNews) -> list[Spell]:
     return current
 
 
-def fresh_failures(news: RepoNews) -> list[Run]:
+def fresh_failures(news: PipelineNews) -> list[Run]:
     """The runs that have just failed, as far as a subscription asks for that."""
     hearing = list(filter(hears_of_main, news.subscriptions))
     failed = [run for run in news.runs if run.verdict == "failed" and run.failed_at]

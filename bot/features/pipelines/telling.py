@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from bot.core import Bot
-from bot.features.in_scope import in_scope
-from bot.features.scope import Scope
+from bot.features.scope import Scope, in_scope
 from bot.model.landings import Landing
 from bot.model.pipelines import Deployment, Run
 from bot.model.spells import Spell

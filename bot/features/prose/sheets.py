@@ -11,8 +11,8 @@ from bot.summary.comment.excerpt import excerpt, faithful_part
 from bot.summary.comment.sentences import Sentence, own_sentences
 from bot.summary.thread.talk import resolved_roots
 from bot.summary.worth.standing import is_withdrawn, still_holds
-from bot.summary.worth.wholeness import is_whole, runs_into_code
-from bot.text import QUOTE_WIDTH, clip, one_line, width
+from bot.summary.worth.wholeness import can_be_quoted
+from bot.text import QUOTE_WIDTH, clip, one_line
 
 MOST_COMMENTS = 30
 MOST_SENTENCES = 12
@@ -37,6 +37,15 @@ class Choice:
         return self.event is other.event and self.sentence.number == other.sentence.number + 1
 
 
+@dataclass(frozen=True)
+class Parsed:
+    """A comment or a description, with the sentences that the model is sent."""
+
+    event: Event
+    body: Body
+    sentences: Sequence[Sentence]
+
+
 @dataclass
 class Sheet:
     """What the model is sent of one story."""
@@ -53,14 +62,14 @@ class Sheet:
         """Its rows. Each begins with words of ours, so that no comment can pass for a thread."""
         return "\n".join(map(one_line, self.rows))
 
-    def add(self, heading: str, event: Event) -> None:
+    def add(self, heading: str, parsed: Parsed) -> None:
         """Add a text's sentences, and number those that can be shown. The rest explain them."""
+        event = parsed.event
         self.sources.append(event)
         self.rows.append(heading)
-        body = _body(event)
-        for sentence in _sentences(body):
+        for sentence in parsed.sentences:
             text = excerpt([sentence])
-            if _is_readable(sentence, text, body) and _may_stand(text, event, self.story):
+            if _is_readable(sentence, text, parsed.body) and _may_stand(text, event, self.story):
                 self.choices.append(Choice(event, sentence, text))
                 self.rows.append(f"[{len(self.choices)}] {text}")
             elif sentence.words:
@@ -74,8 +83,8 @@ def sheet_of(story: Story, with_texts: Sequence[Event]) -> Sheet:
         if event.kind == "opened":
             _add_description(sheet, event)
     in_window = {event.id for event in story.talk if event.is_remark}
-    for event in _latest([event for event in with_texts if event.id in in_window]):
-        sheet.add(_comment_heading(event, story), event)
+    for comment in _latest([event for event in with_texts if event.id in in_window]):
+        sheet.add(_comment_heading(comment.event, story), comment)
     return sheet
 
 
@@ -108,21 +117,21 @@ def _facts(story: Story) -> list[str]:
 def _add_description(sheet: Sheet, opening: Event) -> None:
     """A description is on offer when its thread begins or ends. Otherwise it is background."""
     if sheet.story.kinds & {"opened", "merged", "closed"}:
-        sheet.add("Description:", opening)
+        sheet.add("Description:", _parsed(opening))
     elif gist := sheet.story.item.summary.gist:
         sheet.sources.append(opening)
         sheet.rows.append(f"Background: {gist}")
 
 
-def _latest(comments: Sequence[Event]) -> list[Event]:
+def _latest(comments: Sequence[Event]) -> list[Parsed]:
     """As many of the last comments as there is room for."""
-    kept: list[Event] = []
+    kept: list[Parsed] = []
     room = LONGEST_TALK
-    for event in reversed(comments[-MOST_COMMENTS:]):
-        room -= sum(len(clip(sentence.text)) for sentence in _sentences(_body(event)))
+    for comment in map(_parsed, reversed(comments[-MOST_COMMENTS:])):
+        room -= sum(len(clip(sentence.text)) for sentence in comment.sentences)
         if room < 0:
             break
-        kept.insert(0, event)
+        kept.insert(0, comment)
     return kept
 
 
@@ -139,19 +148,16 @@ def _comment_heading(event: Event, story: Story) -> str:
     return f"{', '.join(notes)}:"
 
 
-def _body(event: Event) -> Body:
-    return body_of(event.body, event.reading.stock)
-
-
-def _sentences(body: Body) -> list[Sentence]:
-    return own_sentences(body.remarks)[:MOST_SENTENCES]
+def _parsed(event: Event) -> Parsed:
+    body = body_of(event.body, event.reading.stock)
+    return Parsed(event, body, own_sentences(body.remarks)[:MOST_SENTENCES])
 
 
 def _is_readable(sentence: Sentence, text: str, body: Body) -> bool:
     """Whether a sentence can be shown whole, and in its writer's own words."""
-    if not sentence.words or width(text) > QUOTE_WIDTH or not is_whole(text):
+    if not sentence.words or not can_be_quoted(text, [sentence], body.remarks, QUOTE_WIDTH):
         return False
-    return not runs_into_code([sentence], body.remarks) and faithful_part(text, body.source) == text
+    return faithful_part(text, body.source) == text
 
 
 def _may_stand(text: str, event: Event, story: Story) -> bool:

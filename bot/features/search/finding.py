@@ -45,11 +45,10 @@ def find(bot: Bot, typed: str, scope: Scope) -> Findings:
 
 def _visible_matches(bot: Bot, query: Query, scope: Scope) -> Iterator[tuple[Item, int | None]]:
     """The matches that pass the filters and may be seen, each with the place of its event."""
-    passes = partial(scope.includes, teams=teams.with_linked_logins(bot.store))
+    passes = partial(scope.includes, rosters=teams.with_linked_logins(bot.store))
     repo_ids = [repo.id for repo in scope.repos]
     matches = Finder(bot.store, query, repo_ids, Sieve(scope.filter_kinds, passes)).matches()
     while some := dict(islice(matches, READ_AT_ONCE)):
-        items = threads.get_many(bot.store, some)
-        ranked = [items[thread_id] for thread_id in some if thread_id in items]
+        ranked = threads.in_order(bot.store, some)
         for item in visible_threads(bot, ranked, scope.audience):
             yield item, some[item.thread.id]

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from bot.core import Bot
 from bot.features.coverage import coverage
-from bot.features.in_scope import in_scope
-from bot.features.scope import Scope
+from bot.features.scope import Scope, in_scope
 from bot.model.repo_events import Release, RepoEvent
 from bot.model.reports import Coverage, Shipped
 from bot.model.threads import Item, Repo

@@ -6,8 +6,7 @@ from heapq import nlargest
 
 from bot.core import Bot
 from bot.features.coverage import coverage
-from bot.features.in_scope import in_scope
-from bot.features.scope import Scope
+from bot.features.scope import Scope, in_scope
 from bot.features.stats.measuring import Reviewing, Timeline, timeline
 from bot.features.waits import workdays_by_repo
 from bot.model.reports import Course, Coverage, Figures, Stats

@@ -11,7 +11,7 @@ from bot.render.absence import away_phrase
 from bot.render.board.entries import entry
 from bot.render.board.front import buttons, front_lines, next_button
 from bot.render.board.groups import Group, groups_of, in_order_shown
-from bot.render.context import RenderContext, prefixes
+from bot.render.context import RenderContext
 from bot.render.document import Line, Page, Part, Span, bold, code, joined, line, page
 
 MOST_DESCRIBED = 24
@@ -58,9 +58,7 @@ class _Layout:
     def __init__(self, board: Board, items: Mapping[str, Item], context: RenderContext) -> None:
         self._board = board
         self._items = items
-        self._context = replace(
-            context, prefixes=prefixes(board.repos), workdays_by_repo=board.workdays
-        )
+        self._context = replace(context.about(board.repos), workdays_by_repo=board.workdays)
         self._order = [place.pull.id for place in in_order_shown(board)[board.skipped :]]
         unshown = set(self._order)
         places = [place for place in board.places if place.pull.id in unshown]
@@ -125,13 +123,12 @@ class _Layout:
 
     def _links(self, places: Sequence[Place]) -> list[Span]:
         linked = [place.pull for place in places if place.pull.id in self._linked]
-        links = [self._link(pull) for pull in linked]
-        if links and len(links) < len(places):
-            links.append(Span("…"))
-        return links
+        if not linked:
+            return []
+        return phrases.cut_short([self._link(pull) for pull in linked], len(places))
 
     def _link(self, pull: OpenPull) -> Span:
-        return replace(self._context.numbered(pull.repo_id, pull.number, pull.url), source=pull.id)
+        return self._context.numbered(pull.repo_id, pull.id, pull.number, pull.url)
 
     def _away(self, group: Group) -> str:
         if not group.is_named:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bot.model.news import News
 from bot.render import block_kit
-from bot.render.context import RenderContext, prefixes
+from bot.render.context import RenderContext
 from bot.render.digest.contents import entries
 from bot.render.digest.entries import Entry, Section
 from bot.render.digest.front import Shown, front_buttons, front_lines
@@ -59,9 +59,7 @@ def whole_digest(news: News, context: RenderContext) -> list[Page]:
 
 
 def _context_for(news: News, context: RenderContext) -> RenderContext:
-    return replace(
-        context, now=news.until, prefixes=prefixes(news.repos), workdays_by_repo=news.workdays
-    )
+    return replace(context.about(news.repos), now=news.until, workdays_by_repo=news.workdays)
 
 
 def _ranked(unranked: list[Entry]) -> list[Entry]:

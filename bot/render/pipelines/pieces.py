@@ -1,7 +1,5 @@
 """The wording that spells, runs and deployments share. Their names are anyone's text."""
 
-from dataclasses import replace
-
 from bot.model.landings import Landing
 from bot.model.pipelines import FailedJob, Run
 from bot.model.threads import Repo
@@ -69,7 +67,7 @@ def change_lines(
 def reference(landing: Landing, repo: Repo, context: RenderContext) -> Span:
     """A merge's number, or a pushed commit's hash."""
     if landing.item:
-        return replace(context.number(landing.item), source=landing.item.thread.id)
+        return context.number(landing.item)
     return commit(repo, landing.sha)
 
 

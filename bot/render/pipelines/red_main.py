@@ -33,9 +33,8 @@ def spell_headline(told: ToldSpell, context: RenderContext) -> Line:
         was_red = Span(f"{branch} was red for {lasted(spell.ended_at - spell.since)}", url, "bold")
         return line(joined([[_ended_mark(spell), was_red, " from ", since], repo]))
     if told.is_theirs:
-        return line(
-            joined([["🔴 ", Span(f"{branch} is red after your change", url, "bold")], repo])
-        )
+        blame = Span(f"{branch} is red after your change", url, "bold")
+        return line(joined([["🔴 ", blame], repo]))
     return line(joined([["🔴 ", Span(f"{branch} is red", url, "bold"), " since ", since], repo]))
 
 
@@ -43,17 +42,15 @@ def green_again_page(repo: Repo, spell: Spell) -> Page:
     """The one line that says that a spell is over."""
     passed = {each.first.workflow_id: each.mended_by for each in spell.breakages if each.mended_by}
     runs = list(passed.values())[:MOST_WORKFLOWS]
-    after = f" after {lasted((spell.ended_at or spell.since) - spell.since)}"
+    length = lasted((spell.ended_at or spell.since) - spell.since)
     branch = name(spell.branch)
     how: Part = [joined(map(workflow, runs), ", "), " passed"]
     if all(each.mended_by and each.mended_by.is_flaky for each in spell.breakages):
         how = [how, " on a re-run: flaky"]
     if spell.left_green:
-        return page(
-            line(joined([["🟢 ", bold(f"{branch} is green again"), after], repo.name, how]))
-        )
-    ending = f"Red for {lasted((spell.ended_at or spell.since) - spell.since)}"
-    facts = [ending, repo.name, f"{branch} has other failures"]
+        recovery: Part = ["🟢 ", bold(f"{branch} is green again"), f" after {length}"]
+        return page(line(joined([recovery, repo.name, how])))
+    facts = [f"Red for {length}", repo.name, f"{branch} has other failures"]
     return page(line("⚪ ", how), line(joined(facts), kind="detail"))
 
 

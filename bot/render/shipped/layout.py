@@ -6,7 +6,7 @@ from itertools import islice
 
 from bot.model.reports import Shipped
 from bot.render import block_kit
-from bot.render.context import RenderContext, prefixes
+from bot.render.context import RenderContext
 from bot.render.document import Line, Page, line, page
 from bot.render.reach import backfill_offer
 from bot.render.shipped import lines
@@ -23,7 +23,7 @@ _ROOM_FOR_NOTES = (line(" " * 200, kind="note"),) * 2
 
 def whole_report(shipped: Shipped, context: RenderContext) -> list[Page]:
     """The report on one page, for the terminal, which has no limits to fit."""
-    context = replace(context, prefixes=prefixes(shipped.coverage.repos))
+    context = context.about(shipped.coverage.repos)
     groups = grouped(shipped.merges, context.issue_keys)
     head = lines.head_lines(shipped, context)
     releases = lines.release_lines(shipped.releases, context)
@@ -40,7 +40,7 @@ def shipped_pages(
 
     Where those cannot hold everything, the last merges lose their titles, and then their links.
     """
-    context = replace(context, prefixes=prefixes(shipped.coverage.repos))
+    context = context.about(shipped.coverage.repos)
     groups = grouped(shipped.merges, context.issue_keys)
     front, shown = _front(shipped, groups, context)
     rest = _after(groups, shown)

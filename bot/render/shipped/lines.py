@@ -1,7 +1,6 @@
 """The lines of the report of what shipped."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from urllib.parse import quote
 
 from bot.model.repo_events import Release
@@ -74,8 +73,7 @@ def folded_lines(merges: Sequence[Item], context: RenderContext) -> list[Line]:
     """Merges as bare numbers, apart from each other by what a reader must know of them."""
     by_label: dict[str, list[Span]] = {}
     for item in merges:
-        link = replace(context.number(item), source=item.thread.id)
-        by_label.setdefault(_fold_label(item), []).append(link)
+        by_label.setdefault(_fold_label(item), []).append(context.number(item))
     marked_first = sorted(by_label, key=lambda label: (label == UNMARKED, label))
     return [each for label in marked_first for each in fold(label, by_label[label])]
 

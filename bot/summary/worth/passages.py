@@ -14,8 +14,8 @@ from bot.summary.comment.sentences import Sentence, cues_of, words_in
 from bot.summary.worth.scorers import Scorer, chance
 from bot.summary.worth.sentence_traits import Described, as_description
 from bot.summary.worth.templates import without_preamble
-from bot.summary.worth.wholeness import is_whole, leans_back, runs_into_code
-from bot.text import QUOTE_WIDTH, clip, width
+from bot.summary.worth.wholeness import can_be_quoted, leans_back
+from bot.text import QUOTE_WIDTH, clip
 
 GIST_WIDTH = 200
 MOST_GISTS = 3
@@ -126,6 +126,6 @@ def _best_first(
 
 def _passage(choice: _Choice, blocks: Sequence[Block], widest: int) -> Passage:
     text = excerpt(choice.sentences)
-    if width(text) <= widest and is_whole(text) and not runs_into_code(choice.sentences, blocks):
+    if can_be_quoted(text, choice.sentences, blocks, widest):
         return Passage(text, round(choice.worth, 2))
     return Passage(clip(text, widest), round(choice.worth - _CUT_PENALTY, 2), is_cut=True)

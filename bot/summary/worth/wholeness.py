@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from bot.summary.comment.blocks import Block, displayed
 from bot.summary.comment.sentences import BRACKETS, Sentence
+from bot.text import width
 
 _LEANS_BACK = re.compile(
     r"(?:this(?! (?:pr|change|patch|pull))|that|these|those|it(?! (?:would|seems|looks))|they|so"
@@ -31,6 +32,13 @@ def leans_back(sentence: Sentence) -> bool:
     if _LEANS_BACK.match(sentence.text):
         return True
     return bool(_POINTS_BACK.search(sentence.prose[:_POINTS_BACK_WITHIN]))
+
+
+def can_be_quoted(
+    text: str, passage: Sequence[Sentence], blocks: Sequence[Block], widest: int
+) -> bool:
+    """Whether a passage, shown as this text, fits a width and can be read on its own."""
+    return width(text) <= widest and is_whole(text) and not runs_into_code(passage, blocks)
 
 
 def is_whole(text: str) -> bool:

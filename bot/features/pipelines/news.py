@@ -12,7 +12,7 @@ from bot.times import GitHubTime
 
 
 @dataclass(frozen=True)
-class RepoNews:
+class PipelineNews:
     """What has changed in one repository since routing last looked."""
 
     store: Store
