@@ -72,9 +72,8 @@ def byline(event: Event) -> list[Span]:
 def said_lines(event: Event, most_characters: int, most_lines: int) -> list[Line]:
     """What an event's writer typed, cut to these limits."""
     source = sources.comment(event.url)
-    lines = _lines(
-        _paragraphs(event.body, most_characters, most_lines, event.reading.stock), source
-    )
+    paragraphs = _paragraphs(event.body, most_characters, most_lines, event.reading.stock)
+    lines = _lines(paragraphs, source)
     if "image" in event.reading.signals:
         lines.append(line(Span(_IMAGE, event.url, source=source)))
     return lines
