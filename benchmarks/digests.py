@@ -9,7 +9,7 @@ from benchmarks.stage import Figure, Stage
 from bot.clock import local_now
 from bot.core import Bot
 from bot.features.polling import sync_subscriptions
-from bot.features.schedules import queue_scheduled
+from bot.features.recurring.queueing import queue_scheduled
 from bot.store import outbox, subscriptions
 from bot.times import DAY, LocalTime
 from handlers.service.lifecycle import prepare

@@ -24,6 +24,11 @@ def repo_pattern(text: str) -> str:
     return f"{owner}/{name.removesuffix('.git')}".lower()
 
 
+def owner_in(name: str) -> str:
+    """What stands before the slash of `owner/name`, `owner/*` or `org/team`."""
+    return name.partition("/")[0]
+
+
 def wildcard_owner(pattern: str) -> str | None:
     """The owner in `owner/*`, or None for the name of one repository."""
     if pattern.endswith("/*"):
@@ -35,16 +40,14 @@ def by_owner(names: Iterable[str]) -> dict[str, list[str]]:
     """Names of the form `owner/name`, grouped by their owner."""
     grouped: dict[str, list[str]] = {}
     for name in names:
-        owner = name.partition("/")[0]
-        grouped.setdefault(owner, []).append(name)
+        grouped.setdefault(owner_in(name), []).append(name)
     return grouped
 
 
 def names_repo(pattern: str, repo: str) -> bool:
     """Whether a pattern stands for this repository, by its name or by `owner/*`."""
     name = repo.lower()
-    owner = name.partition("/")[0]
-    return pattern in (name, f"{owner}/*")
+    return pattern in (name, f"{owner_in(name)}/*")
 
 
 def login(text: str) -> str:

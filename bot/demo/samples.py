@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from bot.demo import acting_samples, pipeline_samples
 from bot.demo.day import Day, quoted_alerts
-from bot.features import queue
 from bot.features.alerts import messages as alerts
 from bot.features.backfill.messages import BACKFILL
 from bot.features.board.gathering import board_of, slack_board
@@ -14,6 +13,7 @@ from bot.features.live import messages as live
 from bot.features.lookup.cards import card_for
 from bot.features.lookup.unfurls import UNFURL
 from bot.features.pipelines import messages as pipelines
+from bot.features.queue.mornings import MORNING
 from bot.features.recurring.messages import OUTBOX_NAMES
 from bot.features.shipped.gathering import shipped_between
 from bot.features.stats.gathering import stats_between
@@ -31,7 +31,8 @@ from bot.render.digest.layout import MOST_REPLIES, digest_pages
 from bot.render.digest.replies import reply_lines
 from bot.render.document import Page, notice, page
 from bot.render.offers import Reader
-from bot.render.queue import Queue, QueuePart, queue_page
+from bot.render.queue.contents import Queue, QueuePart
+from bot.render.queue.layout import queue_page
 from bot.render.repo_events import repo_events_page
 from bot.render.shipped.layout import shipped_pages
 from bot.render.stats import stats_page
@@ -171,7 +172,7 @@ SAMPLES = (
     Sample("release", [live.REPO_EVENTS], _release),
     Sample("alert", [alerts.DM, alerts.PING], _alert),
     Sample("bundle of alerts", [alerts.CATCH_UP], _many_alerts),
-    Sample("morning queue", [queue.MORNING], _morning),
+    Sample("morning queue", [MORNING], _morning),
     Sample("catch-up", [WELCOME_BACK], _catch_up),
     Sample("board", [OUTBOX_NAMES["board"]], _board),
     Sample("shipped report", [OUTBOX_NAMES["shipped"]], _shipped),

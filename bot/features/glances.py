@@ -56,10 +56,8 @@ def not_borne_out(bot: Bot, hints: Iterable[Hint]) -> Iterator[Hint]:
     for place, own in _by_place(bot, (hint for hint in hints if hint.number)):
         undecided = pulses.undecided(bot.store, [place.repo.id], bot.now())
         for hint in own:
-            thread_id, updated_at = activity.numbered(bot.store, place.repo.id, hint.number) or (
-                "",
-                0,
-            )
+            stored = activity.numbered(bot.store, place.repo.id, hint.number)
+            thread_id, updated_at = stored or ("", 0)
             if updated_at < hint.updated_at or thread_id in undecided:
                 yield hint
 

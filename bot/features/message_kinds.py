@@ -1,12 +1,12 @@
 """Every kind of message, for the outbox. The names are stored, so a change needs a migration."""
 
-from bot.features import queue
 from bot.features.alerts import messages as alerts
 from bot.features.backfill.messages import BACKFILL, draw_progress
 from bot.features.catchup.messages import WELCOME_BACK, draw_welcome_back
 from bot.features.live import messages as live
 from bot.features.lookup.unfurls import UNFURL, draw_unfurl, edit_unfurl
 from bot.features.pipelines import messages as pipelines
+from bot.features.queue.mornings import MORNING, draw_morning
 from bot.features.recurring.messages import OUTBOX_NAMES, draw_scheduled
 from bot.outbox import prepared
 from bot.outbox.kinds import IfUneditable, Kinds, MessageKind
@@ -29,5 +29,5 @@ MESSAGE_KINDS: Kinds = {
     BACKFILL: MessageKind(draw_progress, IfUneditable.POST_AGAIN),
     **dict.fromkeys(OUTBOX_NAMES.values(), MessageKind(draw_scheduled, follows_github=False)),
     UNFURL: MessageKind(draw_unfurl, follows_github=False, edit=edit_unfurl),
-    queue.MORNING: MessageKind(queue.draw_morning, follows_github=False),
+    MORNING: MessageKind(draw_morning, follows_github=False),
 }

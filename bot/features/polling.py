@@ -12,6 +12,7 @@ from bot.sync.targets import Target
 from bot.sync.watching import pulse_watched
 from bot.times import GitHubTime
 from config.errors import Problem
+from config.names import owner_in
 
 Progress = Callable[[int, int], None]
 """It is told how many threads have been fetched, and of how many."""
@@ -46,7 +47,7 @@ def sync_subscriptions(
     """
     # Subscriptions begin before their first sync, which may take minutes in which news comes.
     for each in subscribed:
-        if each.began is None and _hear_the_time(bot, each.owner):
+        if each.began is None and _hear_the_time(bot, owner_in(each.pattern)):
             subscriptions.begin(bot.store, bot.now())
             break
     targets = [Target(each.pattern, each.trusted, each.branches) for each in subscribed]

@@ -41,10 +41,10 @@ class Comparison:
         arrived, *stacks = yield from together(
             *(self._with_stacks(each, default_branch) for each in groups)
         )
-        by_id = {
-            pull["id"]: stack - {pull["id"]} for pull, stack in zip(closed, stacks, strict=True)
-        }
-        return Contents(frozenset(self._shas), arrived, by_id)
+        stacked_on = {}
+        for pull, stack in zip(closed, stacks, strict=True):
+            stacked_on[pull["id"]] = stack - {pull["id"]}
+        return Contents(frozenset(self._shas), arrived, stacked_on)
 
     def _merges_of(self, commit: Json) -> list[Json]:
         pulls = dig(commit, "associatedPullRequests.nodes") or ()

@@ -5,6 +5,7 @@ from typing import Literal
 
 from bot.model.summaries import Summary
 from bot.times import GitHubTime
+from config.names import owner_in
 
 GHOST = "ghost"
 """GitHub's own name for a deleted account."""
@@ -29,7 +30,7 @@ class Repo:
     @property
     def owner(self) -> str:
         """The name before the slash."""
-        return self.name.partition("/")[0]
+        return owner_in(self.name)
 
     @property
     def short_name(self) -> str:

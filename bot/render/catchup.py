@@ -14,7 +14,8 @@ from bot.render.digest.contents import entries
 from bot.render.digest.entries import Entry
 from bot.render.document import Line, Page, Span, code, joined, line, page
 from bot.render.pipelines.pages import headlines
-from bot.render.queue import Queue, pressing_items, pressing_lines
+from bot.render.queue.contents import Queue, pressing_items
+from bot.render.queue.layout import pressing_lines
 
 
 @dataclass(frozen=True)

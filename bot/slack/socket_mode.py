@@ -1,9 +1,12 @@
 """The way to Slack's WebSocket, and trying it out."""
 
 import logging
+from contextlib import suppress
+from socket import SHUT_RDWR
 from urllib.parse import urlsplit
 from urllib.request import proxy_bypass
 
+from slack_sdk.socket_mode.builtin import SocketModeClient
 from slack_sdk.socket_mode.builtin.connection import Connection
 
 from bot.slack.workspace import Workspace
@@ -13,6 +16,23 @@ from config.network import obstacle
 ADVICE = "Let this machine, and any proxy or firewall, open WebSockets to *.slack.com."
 SILENT = logging.Logger("silent", logging.CRITICAL)
 """For a socket whose failures we put into words ourselves."""
+
+
+def connect_at(client: SocketModeClient, url: str) -> None:
+    """Make a client's first attempt, at an address that we have asked Slack for ourselves."""
+    client.wss_uri = url
+    client.proxy = proxy_for(url, client.proxy)
+    client.connect()
+
+
+def hang_up(client: SocketModeClient) -> None:
+    """Close a client's socket for good, without waiting for the SDK's threads."""
+    client.auto_reconnect_enabled = False
+    session = client.current_session
+    if session and (open_socket := session.sock):
+        with suppress(OSError):  # the SDK would first wait three seconds for a read to end
+            open_socket.shutdown(SHUT_RDWR)
+    client.disconnect()
 
 
 def proxy_for(url: str, proxy: str | None) -> str | None:

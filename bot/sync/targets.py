@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.store import repos
 from bot.store.database import Store
-from config.names import wildcard_owner
+from config.names import owner_in, wildcard_owner
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Target:
     @property
     def owner(self) -> str:
         """The owner of its repositories."""
-        return self.pattern.partition("/")[0]
+        return owner_in(self.pattern)
 
 
 def expand(store: Store, targets: Iterable[Target]) -> dict[str, set[str]]:

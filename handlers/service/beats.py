@@ -47,6 +47,9 @@ class Cost:
     points: int = 0
     seconds: float = 0
 
+    def __sub__(self, earlier: "Cost") -> "Cost":
+        return Cost(self.points - earlier.points, self.seconds - earlier.seconds)
+
 
 Costs = dict[int, Cost]
 """By installation, for those that were used."""
@@ -78,9 +81,7 @@ class Beats:
             for key, total in self._totals().items():
                 earlier = before.get(key, Cost())
                 if total != earlier:
-                    costs[key] = Cost(
-                        total.points - earlier.points, total.seconds - earlier.seconds
-                    )
+                    costs[key] = total - earlier
             self._remember(kind, costs)
 
     def gap(self, kind: Kind, usual: float) -> float:

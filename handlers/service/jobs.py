@@ -10,8 +10,8 @@ from bot.core import Bot
 from bot.features.backfill.reading import Backfilling
 from bot.features.people.suggestions import suggest_links
 from bot.features.polling import sync_subscriptions, watch_checks
-from bot.features.queue import queue_mornings
-from bot.features.schedules import queue_scheduled
+from bot.features.queue.mornings import queue_mornings
+from bot.features.recurring.queueing import queue_scheduled
 from bot.model.subscriptions import Subscription
 from bot.store import removal, subscriptions
 from bot.sync.steps import Enough

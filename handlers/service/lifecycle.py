@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 
-from filelock import Timeout
-
 from bot.core import Bot
 from bot.features.lookup.allowance import Allowance
 from bot.features.people.configured import adopt_people
@@ -15,14 +13,13 @@ from bot.features.subscriptions.configured import adopt_subscriptions
 from bot.render.phrases import count
 from bot.store import backups, subscriptions
 from bot.times import DAY
-from config.errors import Problem
 from handlers.service import health
 from handlers.service.glancing import Glancing
 from handlers.service.inbox import Inbox
 from handlers.service.jobs import Jobs
 from handlers.service.lanes import Lane
 from handlers.service.listening import Listening
-from handlers.service.lock import service_lock
+from handlers.service.lock import only_service
 from handlers.service.scheduling import logging_problems, schedule
 from handlers.service.sending import Sending
 from handlers.service.watching import ClockWatch, watching
@@ -40,7 +37,7 @@ def running(bot: Bot) -> Iterator[None]:
     app_token = bot.environment.need("slack_app_token")
     bot.github, bot.slack  # noqa: B018 (a missing token is named before anything is touched)
     with ExitStack() as stack:
-        stack.enter_context(_only_service(bot))
+        stack.enter_context(only_service(bot))
         status = health.Status()
         inbox = Inbox()
         _open_port(bot, status, inbox, stack)  # at once: a host waits only so long for its port
@@ -124,18 +121,3 @@ def _start_polling(bot: Bot, jobs: Jobs, inbox: Inbox, stack: ExitStack) -> Call
 def _start(lane: Lane, stack: ExitStack) -> None:
     lane.start()
     stack.callback(lane.stop)
-
-
-@contextmanager
-def _only_service(bot: Bot) -> Iterator[None]:
-    lock = service_lock(bot)
-    try:
-        lock.acquire(timeout=1)
-    except Timeout:
-        raise Problem(
-            f"Another Pullbrief service is running on {bot.store.path}. Stop it first."
-        ) from None
-    try:
-        yield
-    finally:
-        lock.release()

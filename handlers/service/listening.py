@@ -6,7 +6,7 @@ import time
 from slack_bolt import App
 from slack_bolt.adapter.socket_mode import SocketModeHandler
 
-from bot.slack.socket_mode import ADVICE, proxy_for
+from bot.slack.socket_mode import ADVICE, connect_at, hang_up
 from handlers.slack.replying import THREADS
 
 GRACE_SECONDS = 30
@@ -25,16 +25,12 @@ class Listening:
 
     def connect(self, url: str) -> None:
         """Make the first attempt, at this address."""
-        client = self._handler.client
-        client.wss_uri = url
-        client.proxy = proxy_for(url, client.proxy)
-        client.connect()
+        connect_at(self._handler.client, url)
         self.watch()
 
     def disconnect(self) -> None:
-        """Close the socket, without waiting for the SDK's threads."""
-        self._handler.client.auto_reconnect_enabled = False
-        self._handler.client.disconnect()
+        """Close the socket."""
+        hang_up(self._handler.client)
 
     def is_down(self) -> bool:
         """Whether the socket has never been open, or has been closed for a while."""

@@ -5,10 +5,10 @@ from dataclasses import replace
 from bot.features.board.gathering import board_of, slack_board
 from bot.features.board.wording import parse_narrowing
 from bot.features.offers import names_of
-from bot.features.queue import queue_of
-from bot.features.whose_queue import named_queue
+from bot.features.queue.gathering import queue_of
+from bot.features.queue.naming import named_queue
 from bot.render.offers import Reader
-from bot.render.queue import queue_page
+from bot.render.queue.layout import queue_page
 from handlers.slack.request import Answer, Request, with_share_button
 
 

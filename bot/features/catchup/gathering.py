@@ -7,7 +7,7 @@ from bot.core import Bot
 from bot.features.alerts.messages import quote_alerts
 from bot.features.digest.gathering import news_between
 from bot.features.pipelines.personal import calling_alerts
-from bot.features.queue import queue_of
+from bot.features.queue.gathering import queue_of
 from bot.features.scope import Scope
 from bot.features.search.decisions import decisions
 from bot.model.alerts import Alert, by_thread
@@ -19,7 +19,7 @@ from bot.model.threads import Item
 from bot.privacy import visible_repos, visible_threads
 from bot.render.alerts import Told
 from bot.render.catchup import CatchUp
-from bot.render.queue import pressing_items
+from bot.render.queue.contents import pressing_items
 from bot.routing.missed import is_outstanding, is_overtaken_by_ending, settled_without
 from bot.store import events, subscriptions, threads, watches
 from bot.times import GitHubTime

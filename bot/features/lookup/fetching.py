@@ -16,7 +16,7 @@ from bot.model.syncing import OVERLAP, Sighting
 from bot.model.threads import Repo, Thread
 from bot.privacy import may_see
 from bot.store import removal, repos, saving, threads
-from config.names import by_owner
+from config.names import by_owner, owner_in
 
 
 def fetch_numbered(bot: Bot, names: Sequence[str], number: int, audience: Audience) -> list[str]:
@@ -49,7 +49,7 @@ def fetch_again(bot: Bot, repo: Repo, thread: Thread) -> None:
 
 def fetch_repo(bot: Bot, name: str) -> Repo | None:
     """The repository of this name, if the token can see one."""
-    owner = name.partition("/")[0]
+    owner = owner_in(name)
     try:
         repo = run_one(bot.github.client(owner), find_repo(name))
     except (NotInstalled, Forbidden):

@@ -14,6 +14,7 @@ from bot.slack.api import SlackFailure
 from bot.store import subscriptions, teams, threads
 from bot.times import HOUR, LocalTime
 from config.errors import Problem
+from config.names import owner_in
 
 log = logging.getLogger(__name__)
 
@@ -60,7 +61,7 @@ def _members(bot: Bot, name: str) -> list[str]:
     if group := bot.settings.teams.get(name):
         return _group_members(bot, group)
     try:
-        return run_one(bot.github.client(name.partition("/")[0]), team_members(name))
+        return run_one(bot.github.client(owner_in(name)), team_members(name))
     except (NotInstalled, Forbidden):
         return []
 

@@ -44,7 +44,7 @@ def shipped_by_commits(bot: Bot, scope: Scope, span: TagSpan) -> Shipped | None:
     first, last, *_ = [*tips, trunk]
     named = TagSpan(*(tip.name for tip in tips))
     contents = run_one(client, _contents(repo, named, last, trunk))
-    contents = _stored(bot, client, scope, contents)
+    contents = _fetch_lacking(bot, client, scope, contents)
     later = [release for release in stored if release.at >= min(first.at, last.at)]
     releases = run_one(client, _releases_among(repo, later, contents))
     covered = _coverage(bot, scope, contents, tips)
@@ -104,7 +104,7 @@ def _lacking(bot: Bot, contents: Contents) -> list[str]:
     return sorted(contents.merged - merged) + sorted(contents.closed.keys() - ended)
 
 
-def _stored(bot: Bot, client: Client, scope: Scope, contents: Contents) -> Contents:
+def _fetch_lacking(bot: Bot, client: Client, scope: Scope, contents: Contents) -> Contents:
     """Read what the store lacks. Gives the contents with the stacks that a bot landed."""
     _fetch(bot, client, scope, _lacking(bot, contents))
     landed = filter(contents.has, threads.get_many(bot.store, contents.closed).values())

@@ -10,7 +10,7 @@ from bot.github.meter import Feature
 from bot.github.permissions import withheld
 from bot.github.probe import list_owned
 from config.errors import Problem
-from config.names import wildcard_owner
+from config.names import owner_in, wildcard_owner
 
 _FEATURES: dict[str, Feature] = {
     "workflows": "runs",
@@ -28,7 +28,7 @@ def missing_permissions(bot: Bot, pattern: str, live: Iterable[str]) -> list[str
     if not needed:
         return []
     try:
-        client = bot.github.client(pattern.partition("/")[0])
+        client = bot.github.client(owner_in(pattern))
         lacking = withheld(client, _sample(client, pattern), needed)
     except Problem:
         return []

@@ -38,11 +38,8 @@ def run_headline(told: ToldRun) -> Line:
     """Such as "🟢 CI passed · acme/api", or who is to approve it."""
     run = told.run
     if told.awaited and told.asked_for:
-        call: Part = [
-            "🔵 ",
-            bold("Your approval is needed"),
-            f" to deploy to {_places(told.awaited)}",
-        ]
+        places = _places(told.awaited)
+        call: Part = ["🔵 ", bold("Your approval is needed"), f" to deploy to {places}"]
         return line(joined([call, workflow(run), told.repo.name]))
     if told.asked_for:
         places = names(map(name, told.asked_for))

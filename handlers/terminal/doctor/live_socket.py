@@ -7,8 +7,6 @@ import json
 import logging
 import threading
 from concurrent.futures import Future, wait
-from contextlib import suppress
-from socket import SHUT_RDWR
 from typing import Self
 
 from slack_sdk.socket_mode import SocketModeClient
@@ -18,7 +16,7 @@ from slack_sdk.socket_mode.response import SocketModeResponse
 
 from bot.core import Bot
 from bot.slack.api import TIMEOUT_SECONDS
-from bot.slack.socket_mode import ADVICE, SILENT, proxy_for
+from bot.slack.socket_mode import ADVICE, SILENT, connect_at, hang_up
 from config.errors import Problem
 from handlers.service.lock import is_service_running
 from handlers.slack import samples
@@ -62,12 +60,10 @@ class SpareSocket:
         app_token = self._bot.environment.need("slack_app_token")
         url = slack.socket_url(app_token)
         client = SocketModeClient(app_token, web_client=slack.client, logger=SILENT)
-        client.wss_uri = url
-        client.proxy = proxy_for(url, client.proxy)
         client.on_message_listeners.append(self._greeted)
         client.socket_mode_request_listeners.append(self._requested)
         self._client = client
-        client.connect()
+        connect_at(client, url)
         if client.is_connected() and wait([self._connections], TIMEOUT_SECONDS).done:
             return self._connections.result()
         self._close()
@@ -75,14 +71,8 @@ class SpareSocket:
 
     def _close(self) -> None:
         self._ended.set()
-        if self._client is None:
-            return
-        self._client.auto_reconnect_enabled = False
-        session = self._client.current_session
-        if session and (open_socket := session.sock):
-            with suppress(OSError):  # the SDK would first wait three seconds for a read to end
-                open_socket.shutdown(SHUT_RDWR)
-        self._client.disconnect()
+        if self._client:
+            hang_up(self._client)
 
     def _give_way(self) -> None:
         while not self._ended.wait(WATCH_SECONDS):

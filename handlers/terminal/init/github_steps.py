@@ -82,7 +82,7 @@ def _organization(text: str) -> str:
     try:
         return names.login(text)
     except Mistake:
-        return names.repo_pattern(text).partition("/")[0]
+        return names.owner_in(names.repo_pattern(text))
 
 
 def _check_token(bot: Bot) -> str:

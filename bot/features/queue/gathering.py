@@ -1,36 +1,24 @@
-"""What waits on one person: on request, and as a morning DM."""
+"""Gathers a queue from the store."""
 
 from collections.abc import Container, Iterable, Sequence, Set
 from dataclasses import dataclass, replace
-from datetime import datetime
 from itertools import filterfalse
 
-from bot.clock import local_now
 from bot.core import Bot
-from bot.features.recurring.due import due_moment
 from bot.features.waits import workdays_by_repo
 from bot.model.alerts import Ask
 from bot.model.audiences import Person
 from bot.model.board import IDLE_SECONDS
-from bot.model.people import Preferences
 from bot.model.threads import Item
 from bot.privacy import is_filtered_for, visible_repos, visible_threads
-from bot.render.document import Page
-from bot.render.queue import Queue, QueuePart, queue_page
+from bot.render.queue.contents import Queue, QueuePart
 from bot.routing.people import is_team
 from bot.routing.questions import Questions
-from bot.store import events, outbox, people, queues, teams, threads, watches
+from bot.store import events, people, queues, teams, threads, watches
 from bot.store.database import Store
-from bot.store.outbox import Message
-from bot.times import HOUR, GitHubTime
-from config.errors import Problem
-from config.schedule import Schedule, parse_clock
+from bot.times import GitHubTime
 
-MORNING = "queue"
-"""The outbox's name for a morning DM."""
 MOST_LOADED = 60
-LATEST_MORNING = 6 * HOUR
-"""A morning DM that is later than this is left out."""
 
 Activity = dict[str, GitHubTime]
 """When each of some threads was last active, by its id."""
@@ -168,41 +156,6 @@ class _Gathering:
     def _active_part(self, activity: Activity) -> QueuePart:
         active = [thread_id for thread_id, at in activity.items() if at >= self._active_since]
         return _part(self._store, active)
-
-
-def queue_mornings(bot: Bot) -> None:
-    """Queue the morning DMs that are due."""
-    with bot.slack.patience(0):
-        for user, chosen in people.all_preferences(bot.store).items():
-            if chosen.morning and not chosen.absence:
-                _queue_morning(bot, user, chosen)
-
-
-def draw_morning(bot: Bot, message: Message) -> Page | None:
-    """A morning DM, unless it is too late, its reader is away or the queue is empty."""
-    if people.preferences(bot.store, message.destination).absence:
-        return None
-    if local_now() - message.created_at >= LATEST_MORNING:
-        return None
-    queue = queue_of(bot, message.destination)
-    if queue.is_empty:
-        return None
-    return queue_page(queue, bot.context())
-
-
-def _queue_morning(bot: Bot, user: str, chosen: Preferences) -> None:
-    try:
-        zone = bot.zone_of(user)
-    except Problem:
-        return  # the next minute tries again
-    now = local_now()
-    mornings = Schedule(bot.settings.workdays, parse_clock(chosen.morning))
-    due = due_moment(mornings, zone, chosen.changed_at, now)
-    if due is None or now - due >= LATEST_MORNING:
-        return
-    key = f"morning:{user}:{datetime.fromtimestamp(due, zone):%F}"
-    if not outbox.get(bot.store, key):  # without taking the write lock
-        outbox.add_once(bot.store, key, user, MORNING, aside=True)
 
 
 def _longest_first(waits: Iterable[threads.Wait]) -> Activity:

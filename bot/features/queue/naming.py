@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from bot.core import Bot
 from bot.features.people.absence import away_logins
-from bot.features.queue import queue_of, queue_of_another
+from bot.features.queue.gathering import queue_of, queue_of_another
 from bot.model.audiences import Person
 from bot.privacy import is_filtered_for, visible_repos
 from bot.render.absence import who_is_away
-from bot.render.queue import Queue
+from bot.render.queue.contents import Queue
 from bot.store import people, threads
 from bot.text import clip
 from config import names

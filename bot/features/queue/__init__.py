@@ -1,0 +1,1 @@
+"""What waits on one person: on request, and as a morning DM."""
