@@ -120,8 +120,10 @@ def commit_line(item: Item, sha: str, events: Sequence[Event], context: RenderCo
     return line(joined([["On commit ", link], f"from {context.age(commit.at)} ago", headline]))
 
 
-def answered_lines(said: Event) -> list[Line]:
-    """The words that a reply is to, and their place if that is a review thread."""
+def answered_lines(said: Event | None) -> list[Line]:
+    """The words that a reply is to, if any, and their place if that is a review thread."""
+    if said is None:
+        return []
     speaker = Span(phrases.names([said.actor]), said.url)
     quote = line(speaker, ": ", own_words(said, QUOTE_WIDTH), kind="quote")
     if said.kind == "review_comment":

@@ -45,7 +45,9 @@ def discussion_page(
     start = number * PASSAGES_PER_PAGE
     lines = [line(context.headline(item), kind="title")]
     for passage in passages[start : start + PASSAGES_PER_PAGE]:
-        offers = _offers(item, passage[-1], number) if with_offers else []
+        offers = []
+        if with_offers:
+            offers = _offers(item, passage[-1], number)
         lines += with_row(_passage_lines(item, passage, context), offers)
     if number == last:
         lines += _folded_lines(events, passages, policy)

@@ -42,6 +42,13 @@ class Reader:
     knows_head: bool = False
     """They were shown this head and no other, so one click approves it. Else a form names it."""
 
+    @property
+    def ask_id(self) -> str:
+        """The id of what they would answer, if anything."""
+        if self.ask is None:
+            return ""
+        return self.ask.id
+
 
 def main_verbs(item: Item, reader: Reader) -> list[Verb]:
     """The one or two things that fit the moment and the reader, if any do."""
@@ -99,11 +106,12 @@ def button_for(verb: Verb, item: Item, reader: Reader) -> Button:
     """A button that is tied to the head for which it is drawn."""
     action = Action(verb, item.thread.id, sha=item.thread.head_sha)
     if verb in ("reply", "resolve"):
-        action = Action(verb, item.thread.id, comment_id=reader.ask.id if reader.ask else "")
+        action = Action(verb, item.thread.id, comment_id=reader.ask_id)
     if verb == "approve" and reader.knows_head:
         return Button("Approve", "do:approve", as_value(action))
-    handler = "do" if verb in AT_ONCE else "offer"
-    return Button(LABELS[verb], f"{handler}:{verb}", as_value(action))
+    if verb in AT_ONCE:
+        return Button(LABELS[verb], f"do:{verb}", as_value(action))
+    return Button(LABELS[verb], f"offer:{verb}", as_value(action))
 
 
 def push_warning(item: Item, reader: Reader | None, first_head: str) -> Line:

@@ -1,7 +1,9 @@
 """What people are told as they sign in and out."""
 
+from collections.abc import Collection
+
 from bot.model.signins import Code
-from bot.render.document import Button, Page, Span, bold, code, line, notice, page
+from bot.render.document import Button, Page, Part, Span, bold, code, line, notice, page
 
 SIGN_IN = Button("Sign in", "pick", "signin")
 
@@ -43,12 +45,13 @@ def displaced(login: str, command: str) -> Page:
     )
 
 
-def signed_out(settings_url: str, *, is_revoked: bool) -> Page:
-    """The answer to signing out."""
-    if is_revoked:
-        return notice("Signed out. Your token is erased, and your link with it.")
-    return notice(
-        "Signed out. Your token is erased here, but GitHub has not revoked it. Do that in ",
-        Span("your settings", settings_url),
-        ".",
-    )
+def signed_out(settings_url: str, configured: Collection[str], *, is_revoked: bool) -> Page:
+    """The answer to signing out. The links to the `configured` logins stay."""
+    token: Part = "Your token is erased."
+    if not is_revoked:
+        settings = Span("your settings", settings_url)
+        token = ["Your token is erased here, but not revoked on GitHub. Do that in ", settings, "."]
+    link = "Your link has ended too."
+    if configured:
+        link = f"You still get the alerts of {', '.join(configured)}, as pullbrief.toml links you."
+    return notice("Signed out. ", token, " ", link)

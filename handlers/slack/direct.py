@@ -67,11 +67,16 @@ def _answer_under(alert: Message, request: Request, event: Json) -> Answer:
     answer = answering(lambda: commands.run(request, typed))
     if _is_surely_a_command(typed) or not (answer.failed or _ANY_WORDS.match(typed)):
         return answer
-    offer = typed_replies.offer_to_post(request, alert, event)
-    if not answer.failed:
-        return Answer([*answer.pages, *offer.pages], [*answer.repos, *offer.repos])
-    note = line("As a command: ", answer.pages[0].lines[0].spans, kind="note")
+    return _both(answer, typed_replies.offer_to_post(request, alert, event))
+
+
+def _both(answer: Answer, offer: Answer) -> Answer:
+    """What a message comes to as a command, and the offer to post it instead."""
     (page,) = offer.pages
+    if not answer.failed:
+        page = replace(page, lines=(line("If that was no command:", kind="note"), *page.lines))
+        return Answer([*answer.pages, page], [*answer.repos, *offer.repos])
+    note = line("As a command: ", answer.pages[0].lines[0].spans, kind="note")
     return replace(offer, pages=[replace(page, lines=(*page.lines, note))])
 
 

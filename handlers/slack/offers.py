@@ -110,7 +110,6 @@ def _verdict_form(request: Request, action: Action, item: Item) -> Json:
 def _reply_form(request: Request, action: Action, item: Item) -> Json:
     bot = request.bot
     said = events.get(bot.store, item.thread.id, action.comment_id)
-    quoted = action_forms.answered_lines(said) if said else []
-    top = subject_page(item, bot.context(), *quoted)
+    top = subject_page(item, bot.context(), *action_forms.answered_lines(said))
     can_resolve = offers.open_conversation(item, said) is not None
     return action_form(offers.reply_to(item, said), top, can_resolve=can_resolve)

@@ -33,7 +33,7 @@ class Shared:
     allowance: Allowance
     poll_soon: Callable[[], None]
     send_soon: Callable[[], None]
-    route_soon: Callable[[], None] = lambda: None
+    route_soon: Callable[[], None]
     """Has what was stored outside a poll reach its cards and DMs."""
 
 

@@ -31,4 +31,5 @@ def sign_out(request: Request, text: str) -> Answer:
     with suppress(Problem):  # Slack keeps Home as it was drawn, with all that the sign-in opened
         publish_home(request)
     settings_url = f"{web_url(bot.github.base_url)}/settings/apps/authorizations"
-    return Answer([signins.signed_out(settings_url, is_revoked=is_revoked)])
+    configured = people.logins(bot.store, request.user)
+    return Answer([signins.signed_out(settings_url, configured, is_revoked=is_revoked)])

@@ -87,3 +87,18 @@ def test_a_draft_has_no_button(service, pull):
     asked = typed(service, "merge 1")
     assert "is a draft" in asked.text
     assert not asked.buttons
+
+
+def test_a_stacked_one_names_its_parent_and_where_it_would_go(service, repo, pull):
+    repo.pull("The rest", base=pull.head).approve("carol")
+    service.poll()
+    asked = typed(service, "merge 2")
+    assert "#1" in asked.text and f"into {pull.head}" in asked.text
+    assert list(asked.buttons) == ["Merge anyway"]
+
+
+def test_one_that_was_closed_since_stays_closed(service, pull):
+    asked = typed(service, "merge 1")
+    pull.close()
+    assert "Not done" in press(service, asked, "Merge")
+    assert not written(service)

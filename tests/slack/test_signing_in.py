@@ -215,9 +215,23 @@ def test_home_offers_to_sign_in_and_loses_what_a_signout_closes(service, slack, 
     home = slack.open_home(BOB)
     assert TITLE in home.text and "bob (signed in)" in home.text and "Sign in" not in home.buttons
 
-    service.command("signout", BOB)
+    assert "still get the alerts of bob" in service.command("signout", BOB).text
 
     assert TITLE not in slack.homes[BOB].text and "bob (from the config)" in slack.homes[BOB].text
+
+
+def test_after_a_double_click_the_first_code_works_too(service, github):
+    first = code_for(service, BOB)
+    code_for(service, BOB)
+    github.signins.approve(first, "bob")
+    look_at_codes(service)
+    assert service.bot.login_of(BOB) == "bob"
+
+
+def test_a_code_that_is_about_to_expire_is_not_given_again(service):
+    first = code_for(service, BOB)
+    service.wait(14 * MINUTE)
+    assert code_for(service, BOB) != first
 
 
 def test_signing_in_as_another_revokes_the_first(service, github):

@@ -10,13 +10,11 @@ from bot.features.acting.outcomes import Outcome, not_done
 from bot.features.acting.targets import refreshed, refreshed_if_possible
 from bot.github.acting.plans import Moved
 from bot.github.client import Refused, Throttled, Unavailable
-from bot.model.actions import MERGES, Errand, Target
+from bot.model.actions import MERGES, Errand, Result, Target
 from bot.render.acting import pushes, results
 from bot.signins.keyring import NotSignedIn
 from bot.store import actions, events
 from config.errors import Problem
-
-_LOGGED_IF_IT_WAS_SO = {False: "done", True: "already so"}
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +25,7 @@ def carry_on(bot: Bot, errand: Errand, target: Target) -> Outcome | None:
         result = attempt(bot, errand, target)
     except Problem as problem:
         return _after_failure(bot, errand, target, problem)
-    _log(errand, target, _LOGGED_IF_IT_WAS_SO[result.was_so])
+    _log(errand, target, _as_logged(result))
     target = refreshed_if_possible(bot, errand.user, target)
     return Outcome(results.done(errand.action, target, result), [target.repo])
 
@@ -78,6 +76,14 @@ def _offered_again(bot: Bot, errand: Errand, target: Target) -> Outcome:
     item = refreshed(bot, errand.user, target)
     pushed = events.of_thread(bot.store, item.thread.id, texts=True)
     return Outcome(pushes.moved_page(action, item, pushed), [item.repo], failed=True)
+
+
+def _as_logged(result: Result) -> str:
+    if result.is_unproven:
+        return "decided, perhaps by someone else"
+    if result.was_so:
+        return "already so"
+    return "done"
 
 
 def _log(errand: Errand, target: Target, outcome: str) -> None:

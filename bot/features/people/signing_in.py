@@ -20,15 +20,18 @@ from bot.times import MINUTE, LocalTime
 from config.errors import Problem
 
 LONGEST_INTERVAL = 2 * MINUTE
+TIME_TO_TYPE = 10 * MINUTE
 
 log = logging.getLogger(__name__)
 
 
 def begin(bot: Bot, user: str) -> Code:
-    """Get a person a code to type on GitHub. It replaces any earlier one."""
-    code = bot.keyring.flow.begin()
+    """A code for a person to type on GitHub. A second click gets the same, so either one works."""
     with bot.keyring.lock(user):
-        _wait_for(bot, user, code)
+        code = _waiting_code(bot, user)
+        if code is None or code.expires_at - local_now() < TIME_TO_TYPE:
+            code = bot.keyring.flow.begin()
+            _wait_for(bot, user, code)
     return code
 
 
@@ -69,10 +72,16 @@ def _revoke(bot: Bot, user: str, tokens: Tokens) -> bool:
     return True
 
 
-def _try_to_finish(bot: Bot, user: str) -> None:
+def _waiting_code(bot: Bot, user: str) -> Code | None:
     sealed = signins.code(bot.store, user)
-    code = sealed and unseal(bot.keyring.secret, user, Code, sealed)
-    if not code:
+    if sealed is None:
+        return None
+    return unseal(bot.keyring.secret, user, Code, sealed)
+
+
+def _try_to_finish(bot: Bot, user: str) -> None:
+    code = _waiting_code(bot, user)
+    if code is None:
         signins.remove_code(bot.store, user)
         return
     try:
