@@ -19,6 +19,7 @@ from bot.store import (
     saving_events,
     surroundings,
     threads,
+    visibility,
 )
 from bot.store.database import Store
 from bot.store.encoding import dump
@@ -39,7 +40,7 @@ def save_snapshot(store: Store, snapshot: Snapshot) -> None:
         known = threads.known(store, thread.id, with_events=False)
         if _is_overtaken(snapshot, known):
             return
-        repos.save(store, snapshot.repo)
+        repos.save(store, visibility.no_more_open(store, snapshot.repo))
         found = saving_events.save(store, thread, snapshot.events)
         found += saving_events.delete(store, thread.id, snapshot.deleted, now)
         if found or known is None or known.thread != thread:

@@ -1,13 +1,14 @@
 """Lists owners' repositories, probes each repository, and notes the threads to fetch."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from bot.github.probe import list_owned, probe
 from bot.github.tasks import PAGE
 from bot.model.syncing import OVERLAP, Probe, Signs
 from bot.model.threads import Repo
-from bot.store import activity, discussions, fetch_queue, repo_events, repos, trunk
+from bot.store import activity, discussions, fetch_queue, repo_events, repos, trunk, visibility
 from bot.sync.steps import Step, Work
 from bot.sync.targets import Target, expand
 from bot.times import GitHubTime
@@ -27,6 +28,8 @@ class Probing:
         self._targets = targets
         self._since = since
         self._failed: dict[str, object] = {}
+        self._known_private: set[str] = set()
+        """The ids of those that were stored as private before GitHub was asked."""
         self.asked: set[str] = set()
         """Names and patterns."""
         self.found: dict[str, Repo] = {}
@@ -40,6 +43,7 @@ class Probing:
         """The steps that list what each `owner/*` stands for."""
         owners = sorted({each.owner for each in self._targets if wildcard_owner(each.pattern)})
         self.asked.update(f"{owner}/*" for owner in owners)
+        self._known_private |= visibility.private_of_owners(self._store, owners)
         return [(partial(self._listed, owner), list_owned(owner)) for owner in owners]
 
     def probes(self) -> list[Step]:
@@ -47,6 +51,7 @@ class Probing:
         branches = expand(self._store, self._targets)
         due = [name for name in branches if name not in self.asked]
         self.asked.update(due)
+        self._known_private |= visibility.private_among(self._store, due)
         page = self._page_size(len(due))
         position_of = partial(repos.position, self._store)
         releases_of = partial(repo_events.release_times, self._store)
@@ -77,7 +82,9 @@ class Probing:
 
     def _listed(self, owner: str, result: list[Repo] | Problem | None) -> None:
         if isinstance(result, list):
-            repos.save_listing(self._store, owner, result, self._work.now)
+            turned = visibility.private_of_owners(self._store, [owner]) - self._known_private
+            listed = [replace(each, private=each.private or each.id in turned) for each in result]
+            repos.save_listing(self._store, owner, listed, self._work.now)
         else:
             missing = "GitHub has no such owner. Check the spelling."
             self._work.complain(f"{owner}/*", result or missing)
@@ -93,6 +100,8 @@ class Probing:
     def _save(self, name: str, result: Probe) -> None:
         store = self._store
         repo = result.repo
+        if repo.id not in self._known_private:
+            repo = visibility.no_more_open(store, repo)
         recent = self._work.now - OVERLAP
         self.found[repo.id] = repo
         self.signs[repo.id] = result.signs
