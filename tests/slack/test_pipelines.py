@@ -311,8 +311,11 @@ def test_a_private_repository_alerts_nobody_outside_its_channels(service, slack,
     break_main(repo, by="carol")
     repo.run(workflow="Release").wait_for(production=["carol"])
     service.poll()
+    service.poll()
     assert len(slack.posts(SECRET)) == 2
-    assert slack.posts(CAROL) == []
+    (notice,) = slack.posts(CAROL)
+    assert "being withheld" in notice.text
+    assert "acme" not in notice.text
 
 
 def test_a_deployment_lists_what_it_brings_and_its_cards_say_where(service, slack, repo):

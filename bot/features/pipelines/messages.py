@@ -110,6 +110,7 @@ def draw_pipeline_dm(bot: Bot, message: Message) -> Page | None:
         return None
     if personal.in_doubt(bot, user, own):
         raise NotYet
+    personal.tell_of_withheld(bot, user, own)
     calling = personal.calling_alerts(bot, user, own)
     subjects = {each.id for each in calling}
     alerts.drop(bot.store, [alert for alert in own if alert.thread_id not in subjects])

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.core import Bot
+from bot.features.alerts.withholding import tell_withheld
 from bot.features.pipelines.mergers import merger_of
 from bot.features.pipelines.telling import tell_run, tell_spell
 from bot.features.scope import Scope
@@ -41,6 +42,13 @@ def in_doubt(bot: Bot, user: str, alerted: Sequence[Alert]) -> list[Alert]:
         if is_in_doubt(bot, repo, user, ask_anew=True):
             doubtful.add(repo_id)
     return [alert for alert in alerted if alert.repo_id in doubtful]
+
+
+def tell_of_withheld(bot: Bot, user: str, alerted: Sequence[Alert]) -> None:
+    """Have a person told once that alerts are kept from them, if any of these are."""
+    for repo in repos.get_many(bot.store, {alert.repo_id for alert in alerted}):
+        names = [alert.name for alert in alerted if alert.repo_id == repo.id]
+        tell_withheld(bot, user, repo, names)
 
 
 def _still_calls(told: ToldSpell | ToldRun) -> bool:
