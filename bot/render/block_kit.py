@@ -15,6 +15,7 @@ MOST_CHARACTERS = 11_000
 """Of blocks as JSON. Slack's own total is undocumented; it has refused about 11,300 of text."""
 MOST_BLOCKS = 46
 MOST_TEXT = 3000
+LONGEST_URL = 3000
 MOST_OPTIONS = 5
 """Of an overflow menu."""
 MENU = "menu"
@@ -137,6 +138,14 @@ def mrkdwn(each: Line) -> str:
     return text
 
 
+def _address(span: Span) -> str:
+    """A link that Slack takes. Whoever deploys, or reports a check, may give any text for one."""
+    url = safe_url(span.url)
+    if len(url) > LONGEST_URL:
+        return ""
+    return url
+
+
 def safe_url(url: str) -> str:
     """An address without the characters that end a link in mrkdwn or Markdown."""
     return quote(url, safe="%/:?#[]@!$&'*+,;=")
@@ -228,8 +237,8 @@ def _rich_span(span: Span, is_bold: bool) -> Json:
     if span.at is not None:
         return {"type": "date", "timestamp": span.at, "format": _DATE, "fallback": span.text}
     element: Json = {"type": "text", "text": span.text}
-    if span.url:
-        element = {"type": "link", "url": span.url, "text": span.text}
+    if url := _address(span):
+        element = {"type": "link", "url": url, "text": span.text}
     if span.style:
         element["style"] = {span.style: True}
     if is_bold:
@@ -260,8 +269,8 @@ def _mrkdwn_span(span: Span) -> str:
     text = escape(_EFFECTIVE_DELIMITER.sub(_lookalike, span.text))
     if span.at is not None:
         return f"<!date^{span.at}^{_DATE}|{text}>"
-    if span.url:
-        return f"<{escape(safe_url(span.url))}|{text}>"
+    if url := _address(span):
+        return f"<{escape(url)}|{text}>"
     delimiter = _DELIMITERS[span.style]
     return f"{delimiter}{text}{delimiter}"
 
