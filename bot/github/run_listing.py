@@ -37,6 +37,8 @@ class RunFinder:
         self._now = now
         self._seen: set[str] = set()
         self._doubted: set[str] = set()
+        self._has_a_gap = False
+        """More runs are new than one reading takes."""
         self.cursor = cursor
         self.runs = dict(stored)
         self.gone: list[str] = []
@@ -45,7 +47,7 @@ class RunFinder:
         """Read the latest runs, and then those that may have changed further down the list."""
         is_first = "recent" not in self._rest.etags
         self._read_recent()
-        if is_first and self.cursor.overflows:
+        if (is_first or self._has_a_gap) and self.cursor.overflows:
             self._take(self._list(_RUNS, {"branch": self.cursor.branch, "per_page": PAGE}))
         if self._sweeps_the_waiting():
             self._sweep("waiting", {})
@@ -64,6 +66,7 @@ class RunFinder:
         if listing is None:
             return
         self._take(listing)
+        self._has_a_gap = listing.more and not any(map(far_enough, listing.items))
         listed = tuple(item["node_id"] for item in listing.items[:RECENT_PAGE])
         overflows = listing.more or len(listing.items) > RECENT_PAGE
         self.cursor = replace(self.cursor, listed=listed, overflows=overflows)
@@ -142,7 +145,7 @@ class RunFinder:
         branch = self.cursor.branch
         known = {each.first.id for each in unmended(self._stored.values(), branch)}
         for breakage in unmended(self.runs.values(), branch):
-            if breakage.first.id not in known:
+            if self._has_a_gap or breakage.first.id not in known:
                 self._read_workflow(breakage.first.workflow_id)
 
     def _read_workflow(self, workflow_id: int) -> None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.github.payloads import seconds, who
 from bot.github.tasks import Json, dig
-from bot.model.pipelines import FailedJob, Gate, Run, RunState, Verdict
+from bot.model.pipelines import FailedJob, Gate, Ruling, Run, RunState, Verdict
 
 _STATES: dict[str, RunState] = {
     "in_progress": "running",
@@ -55,6 +55,7 @@ def with_past(found: Run, stored: Run | None) -> Run:
     if failed_at is None and verdict == "failed":
         failed_at = found.updated_at
     found = replace(found, verdict=verdict, failed_at=failed_at, failed_jobs=past.failed_jobs)
+    found = replace(found, rulings=_rulings(found, past))
     # GitHub names only the pull requests that are still open.
     found = replace(found, pulls=past.pulls or found.pulls, bases=past.bases or found.bases)
     if found.state == "waiting":
@@ -80,6 +81,13 @@ def gate(item: Json, owner: str) -> Gate:
     environment = item["environment"]
     reviewers = tuple(_reviewer(each, owner) for each in item["reviewers"])
     return Gate(environment["name"], environment["node_id"], environment["id"], reviewers)
+
+
+def _rulings(found: Run, past: Run) -> tuple[Ruling, ...]:
+    verdict = _VERDICTS.get(found.state)
+    if verdict is None or verdict == past.verdict:
+        return past.history
+    return (*past.history, Ruling(verdict, found.updated_at, found.attempt))
 
 
 def _failures(found: Run, jobs: list[Json]) -> list[Json]:

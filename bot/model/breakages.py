@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from bot.model.pipelines import Run, in_order
+from bot.model.pipelines import Ruling, Run, in_order
 from bot.times import GitHubTime
 
 
@@ -17,7 +17,7 @@ class Breakage:
     last_green: Run | None
     """The run before them. Without one, the workflow may have been red for longer."""
     mended_by: Run | None = None
-    """The run that passed after them, which is `latest` itself where that was flaky."""
+    """The run that passed after them, as it stood then. It is `latest` where that was flaky."""
 
     @property
     def since(self) -> GitHubTime:
@@ -69,13 +69,58 @@ def unmended(runs: Iterable[Run], branch: str) -> list[Breakage]:
 def _of_one_workflow(runs: list[Run]) -> Iterable[Breakage]:
     last_green: Run | None = None
     present: Breakage | None = None
-    for run in runs:
-        if run.failed_at is not None:
-            present = replace(present or Breakage(run, run, last_green), latest=run)
-        if run.verdict == "passed":
-            if present:
-                yield replace(present, mended_by=run)
-            present = None
-            last_green = run
+    for run, ruling in _rulings(runs):
+        if ruling.verdict == "failed":
+            present = _with_failure(present, run, ruling.at, last_green)
+            continue
+        last_green = replace(run, verdict="passed", updated_at=ruling.at, attempt=ruling.attempt)
+        if present:
+            yield replace(present, mended_by=last_green)
+        present = None
     if present:
         yield present
+
+
+def _with_failure(
+    present: Breakage | None, run: Run, at: GitHubTime, last_green: Run | None
+) -> Breakage:
+    """A later run may fail sooner than the first, and the branch is red from then on."""
+    if present is None:
+        return Breakage(replace(run, failed_at=at), run, last_green)
+    first = replace(present.first, failed_at=min(at, present.since))
+    return replace(present, first=first, latest=run)
+
+
+def _rulings(runs: list[Run]) -> list[tuple[Run, Ruling]]:
+    """What was ruled of the branch, in the order of the runs.
+
+    Runs end out of order, and old ones are run again. A failure that comes after a later run has
+    passed says nothing of the branch, which was green by that pass at the latest.
+    """
+    found: list[tuple[Run, Ruling]] = []
+    later: list[Ruling] = []
+    for run in reversed(runs):
+        own = list(_still_of_the_branch(run, later))
+        found += [(run, ruling) for ruling in reversed(own)]
+        later = _earliest_of_each([*later, *run.history])
+    return found[::-1]
+
+
+def _still_of_the_branch(run: Run, later: list[Ruling]) -> Iterable[Ruling]:
+    """A run's rulings, given the earliest pass and the earliest failure of the runs after it."""
+    passes = [each.at for each in later if each.verdict == "passed"]
+    has_passed = False
+    for ruling in run.history:
+        overtaking = [each.verdict for each in later if each.at < ruling.at]
+        if has_passed and overtaking:
+            return
+        if ruling.verdict == "passed":
+            has_passed = True
+            yield replace(ruling, at=min([ruling.at, *passes]))
+        elif "passed" not in overtaking:
+            yield ruling
+
+
+def _earliest_of_each(rulings: list[Ruling]) -> list[Ruling]:
+    latest_first = sorted(rulings, key=lambda each: -each.at)
+    return list({each.verdict: each for each in latest_first}.values())

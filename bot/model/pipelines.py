@@ -40,6 +40,15 @@ class Gate:
 
 
 @dataclass(frozen=True, slots=True)
+class Ruling:
+    """An attempt that gave a run its first verdict, or overturned the last."""
+
+    verdict: Verdict
+    at: GitHubTime
+    attempt: int
+
+
+@dataclass(frozen=True, slots=True)
 class Run:
     """A workflow run at its latest attempt. A re-run keeps its id and its place in the order."""
 
@@ -70,6 +79,18 @@ class Run:
     """Of its latest attempt that failed. Read only for runs that someone may be told of."""
     gates: tuple[Gate, ...] = ()
     """What it waits for. Read only where a subscription names workflows."""
+    rulings: tuple[Ruling, ...] = ()
+    """Those that were seen, oldest first. GitHub's own times move with every re-run."""
+
+    @property
+    def history(self) -> tuple[Ruling, ...]:
+        """Its rulings, with a first failure that only its jobs have shown."""
+        rulings = self.rulings
+        if self.verdict == "passed" and not rulings:
+            rulings = (Ruling("passed", self.updated_at, self.attempt),)
+        if self.failed_at is None or any(each.verdict == "failed" for each in rulings):
+            return rulings
+        return (Ruling("failed", self.failed_at, 1), *rulings)
 
     @property
     def is_finished(self) -> bool:

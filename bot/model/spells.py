@@ -97,9 +97,13 @@ def _sequel(known: Breakage, state: MainState, branch: str) -> Breakage | None:
     for found in (*state.mended, *state.red):
         if found.first.workflow_id != known.first.workflow_id:
             continue
-        if found.mended_by is None or in_order(found.mended_by) >= in_order(known.latest):
+        if found.mended_by is None or _place(found.mended_by) >= _place(known.latest):
             return found
     return None
+
+
+def _place(run: Run) -> tuple[int, ...]:
+    return *in_order(run), run.attempt
 
 
 def _no_earlier(found: Breakage, known: Breakage, since: GitHubTime) -> Breakage:

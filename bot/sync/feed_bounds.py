@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from bot.model import environments
-from bot.model.breakages import unmended, verdicts
+from bot.model.breakages import breakages, verdicts
 from bot.model.pipelines import Deployment, PipelineEvent, Run
 from bot.times import DAY, GitHubTime
 
@@ -14,10 +14,11 @@ HARD_LIMIT = 2000
 
 
 def surplus_runs(runs: Sequence[Run], branch: str, now: GitHubTime) -> list[str]:
-    """Each workflow keeps its latest verdict, and a red one its beginning and the run before."""
+    """Each workflow keeps its latest verdict, and its last breakage, whose end may be untold."""
     kept = [own[-1] for own in verdicts(runs, branch).values()]
-    for breakage in unmended(runs, branch):
-        kept += filter(None, [breakage.first, breakage.last_green])
+    last_breakages = {each.first.workflow_id: each for each in breakages(runs, branch)}
+    for each in last_breakages.values():
+        kept += filter(None, [each.last_green, each.first, each.latest, each.mended_by])
     kept += [run for run in runs if not run.is_finished][-MOST_KEPT:]
     return surplus(runs, now, {run.id for run in kept})
 
