@@ -137,7 +137,8 @@ class FakeSlack(Workspace):
         shown_before = len(self.ephemerals)
         self._send("interactive", payload)
         self.settle()
-        return answers + self.ephemerals[shown_before:]
+        answers += self.ephemerals[shown_before:]
+        return answers  # the same list, which a late answer still joins
 
     def submit(self, user, fields, deliveries=1):
         """Saves the person's open form with these fields changed. Gives the errors by field."""
