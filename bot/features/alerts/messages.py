@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 
 from bot.core import Bot
+from bot.features.alerts.withholding import tell_withheld
 from bot.features.offers import names_of
 from bot.model import sources
 from bot.model.alerts import REQUESTS, Alert, QuotedAlert, by_thread
@@ -11,16 +12,15 @@ from bot.model.audiences import Person
 from bot.model.events import TALK, Event
 from bot.model.threads import Item
 from bot.outbox.kinds import DELETED, NotYet
-from bot.outbox.notices import tell_once
 from bot.outbox.pages import first_head
-from bot.privacy import is_in_doubt, may_see, may_see_thread
+from bot.privacy import is_in_doubt, may_see_thread
 from bot.render.alerts import alert_page, catch_up_page, ping_page
 from bot.render.comments import own_words
-from bot.render.document import Page, notice
+from bot.render.document import Page
 from bot.render.offers import Reader
 from bot.routing.lapsing import still_stands
 from bot.routing.owners import owner_of
-from bot.store import alerts, events, people, teams, threads, watches
+from bot.store import alerts, events, people, threads, watches
 from bot.store.outbox import Message
 from bot.summary.comment.reading import words_to
 from bot.text import QUOTE_WIDTH
@@ -28,11 +28,6 @@ from bot.text import QUOTE_WIDTH
 DM = "alerts"
 PING = "ping"
 CATCH_UP = "catch_up"
-
-WITHHELD = notice(
-    "Some of your GitHub alerts are being withheld: they are from a private repository, and you "
-    "are in no channel that is subscribed to it. Ask an admin to add you to one."
-)
 
 
 def draw_dm(bot: Bot, message: Message) -> Page | None:
@@ -168,18 +163,5 @@ def _may_tell(bot: Bot, message: Message, item: Item, own: Sequence[Alert]) -> b
     # A no is final, so no kept answer will do.
     if is_in_doubt(bot, item.repo, user, ask_anew=True):
         raise NotYet
-    if not may_see(bot, item.repo, Person(user)) and _is_vouched_for(bot, item, user, own):
-        tell_once(bot.store, "withheld", user, [user], WITHHELD)
-    return False
-
-
-def _is_vouched_for(bot: Bot, item: Item, user: str, own: Sequence[Alert]) -> bool:
-    """Whether these are theirs by a link that someone else made. Anyone can claim any login."""
-    linked = people.logins(bot.store, user)
-    vouched = {login for login, source in linked.items() if source != "self"} | {user}
-    rosters = teams.rosters(bot.store)
-    for alert in own:
-        name = alert.name or owner_of(item)
-        if vouched.intersection(rosters.get(name, [name])):
-            return True
+    tell_withheld(bot, user, item.repo, [alert.name or owner_of(item) for alert in own])
     return False
