@@ -1,7 +1,7 @@
 """Reads one feed of one repository, and stores what it found together with its cursor."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.github import replies
 from bot.github.branches import read_branches
@@ -13,7 +13,7 @@ from bot.github.tasks import ODD_SHAPES, Task, unexpected
 from bot.model import environments
 from bot.model.feeds import Feed, FeedCursor, FeedReading, Interest
 from bot.model.pipelines import BranchEvent, Deployment, Run
-from bot.model.syncing import Signs
+from bot.model.syncing import EPOCH, Signs
 from bot.model.threads import Repo
 from bot.store import pipelines
 from bot.sync import feed_beats, feed_bounds
@@ -72,6 +72,8 @@ class Visit:
             return
         store = self.work.store
         with store.transaction():
+            if self._has_begun_anew():
+                return
             pipelines.save(store, self.repo.id, self.feed, result)
             cursor = feed_beats.after_reading(result.cursor, self.sign, self.signs.seen_at)
             self._save_cursor(self._trim_and_plan(cursor))
@@ -107,4 +109,19 @@ class Visit:
         pipelines.remove(self.work.store, self.repo.id, self.feed, ids)
 
     def _save_cursor(self, cursor: FeedCursor) -> None:
-        pipelines.save_cursor(self.work.store, self.repo.id, self.feed, cursor)
+        """What a webhook has asked for during this reading is still to be read."""
+        with self.work.store.transaction():
+            if self._has_begun_anew():
+                return
+            if self._stored_cursor().due_at == EPOCH and self.cursor.due_at != EPOCH:
+                cursor = replace(cursor, due_at=EPOCH)
+            pipelines.save_cursor(self.work.store, self.repo.id, self.feed, cursor)
+
+    def _has_begun_anew(self) -> bool:
+        """Whether another poll has changed what is read of the feed, during this reading."""
+        stored = self._stored_cursor()
+        return (stored.scope, stored.branch) != (self.cursor.scope, self.cursor.branch)
+
+    def _stored_cursor(self) -> FeedCursor:
+        cursors = pipelines.cursors(self.work.store, [self.repo.id])
+        return cursors.get((self.repo.id, self.feed), self.cursor)

@@ -1,8 +1,11 @@
-"""An answer that was under way while another thread learned that its repository is private."""
+"""An answer that was under way while another thread stored something newer."""
+
+from dataclasses import replace
 
 import pytest
 
-from bot.store import repos
+from bot.model.syncing import EPOCH
+from bot.store import pipelines, repos
 
 
 def is_private(mirror, repo):
@@ -20,3 +23,20 @@ def test_it_stays_private_until_a_later_look_shows_it_public(github, mirror, pat
     assert is_private(mirror, repo)
     mirror.sync(pattern)
     assert not is_private(mirror, repo)
+
+
+@pytest.mark.parametrize(("field", "value"), [("due_at", EPOCH), ("scope", "all")])
+def test_a_reading_of_runs_undoes_no_webhook_and_no_new_beginning(github, mirror, field, value):
+    repo = github.repo("acme/api")
+    repo.push("Begin")
+    repo.run()
+
+    def cursor():
+        return pipelines.cursors(mirror.store, [repo.id])[repo.id, "runs"]
+
+    def overtake():
+        pipelines.save_cursor(mirror.store, repo.id, "runs", replace(cursor(), **{field: value}))
+
+    github.meanwhile(overtake, when=lambda request: "/actions/runs" in request.path)
+    mirror.sync()
+    assert getattr(cursor(), field) == value
