@@ -80,7 +80,7 @@ def test_the_form_holds_more_than_ten_kinds(service, slack):
     slack.click(BOB, service.command("settings", BOB), "Change settings")
     assert slack.submit(BOB, {"kinds10": ["conflict", "dequeued"]}) == {}
 
-    assert people.preferences(service.bot.store, BOB).off == ("team", "stale")
+    assert people.preferences(service.bot.store, BOB).off == ("team", "stale", "red", "deployment")
 
 
 def test_an_agents_owner_hears_what_an_author_would(service, slack, repo):

@@ -115,6 +115,6 @@ def test_a_button_on_a_thread_that_is_gone_says_so(service, slack, pull):
     pull.delete(quietly=True)
     service.poll(after=200)
 
-    [answer] = slack.click(ALICE, card, "Whole discussion")
-    assert answer.only_for == ALICE
-    assert ALICE not in slack.modals
+    slack.click(ALICE, card, "Whole discussion")
+    assert "no longer available" in slack.modals[ALICE].text
+    assert "eviction" not in slack.modals[ALICE].text
