@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.features.digest.condensing import condense
+from bot.model.news import TOP_WEIGHT
 from bot.model.summaries import Policy
 from bot.model.threads import Conversation, Item, Repo
 from bot.summary.comment.reading import read
@@ -185,3 +186,16 @@ def test_incidents_reverts_and_security_fixes_are_top_stories(fields, is_urgent)
 
 def test_an_old_security_thread_is_no_top_story_for_a_ping():
     assert story(comment("bob", 10, "Any update?"), labels=("security",)).weight < 2
+
+
+@pytest.mark.parametrize(
+    ("title", "association", "is_top"),
+    [
+        ("Should we drop the second provider?", "MEMBER", True),
+        ("Should we drop the second provider?", "NONE", False),
+        ("The logo is blurry", "MEMBER", False),
+    ],
+)
+def test_a_proposal_that_is_decided_in_few_words_is_a_top_story(title, association, is_top):
+    decided = comment("bob", 10, "We decided to do that.", association=association)
+    assert (story(decided, kind="issue", title=title).weight >= TOP_WEIGHT) == is_top

@@ -6,6 +6,7 @@ from dataclasses import replace
 from math import log1p
 
 from bot.model.events import MAINTAINERS, PUSHES, Event
+from bot.model.news import TOP_WEIGHT
 from bot.model.threads import Item, Thread
 from bot.summary.worth.comment_traits import thread_traits
 from bot.summary.worth.scorers import Scorer, Traits, chance
@@ -45,6 +46,7 @@ _URGENT_LABEL = re.compile(
 )
 _LEAST_WEIGHT_OF_URGENT = 2.5
 """Set by hand: the labelled projects run no service, so they have next to no incidents."""
+_PROPOSAL = re.compile(r"^\W*(?:should\ we|shall\ we|rfc|adr|proposal|decision)\b", re.X | re.I)
 
 
 def weight_of(item: Item, events: Sequence[Event], talk: Sequence[Event], scorer: Scorer) -> float:
@@ -54,6 +56,8 @@ def weight_of(item: Item, events: Sequence[Event], talk: Sequence[Event], scorer
     if _is_urgent(item, events):
         room = HEAVIEST - _LEAST_WEIGHT_OF_URGENT
         return _LEAST_WEIGHT_OF_URGENT + room * weight / HEAVIEST
+    if _is_decided(item.thread, events, talk):
+        return max(weight, TOP_WEIGHT)
     return weight
 
 
@@ -87,6 +91,15 @@ def _is_urgent(item: Item, events: Sequence[Event]) -> bool:
     if item.summary.reverts or _URGENT_TITLE.search(thread.title):
         return True
     return any(map(_URGENT_LABEL.search, thread.labels))
+
+
+def _is_decided(thread: Thread, events: Sequence[Event], talk: Sequence[Event]) -> bool:
+    """Whether a proposal has just been settled, which may take very few words."""
+    if thread.kind == "pull" or not _PROPOSAL.search(thread.title):
+        return False
+    if any(event.kind == "answered" for event in events):
+        return True
+    return any(each.association in MAINTAINERS and "decision" in each.reading.cues for each in talk)
 
 
 def _is_urgent_label(event: Event) -> bool:
