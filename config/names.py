@@ -58,6 +58,13 @@ def login(text: str) -> str:
     return typed.lower()
 
 
+def mentioned_member(text: str) -> str | None:
+    """The id of the person in Slack whom a word mentions, if it does."""
+    if mention := re.fullmatch(r"@([UW][A-Z0-9]{3,})", bare(text)):
+        return mention[1]
+    return None
+
+
 def typed_login(text: str) -> str:
     """A login that was typed in Slack, which makes a member's id of an `@name` that it knows."""
     if re.fullmatch(r"@[UW][A-Z0-9]*\d[A-Z0-9]*", bare(text)):

@@ -8,13 +8,13 @@ from bot.model.actions import Action, MergeOptions
 from bot.model.audiences import Operator
 from bot.model.people import Preferences
 from bot.render import block_kit, forms
+from bot.render.acting.action_forms import action_form
 from bot.render.acting.confirmation import confirmation_page
-from bot.render.action_forms import action_form
-from bot.render.alerts import alert_page
+from bot.render.acting.offers import Reader
+from bot.render.alerts.dm import alert_page
 from bot.render.block_kit import Json
 from bot.render.card import compact_card
 from bot.render.document import Page, notice, page
-from bot.render.offers import Reader
 
 READY, FAILING = 418, 409
 """The numbers of such pull requests in `day.toml`."""

@@ -22,7 +22,8 @@ from bot.model.news import News, Story
 from bot.model.repo_events import Release
 from bot.model.syncing import EPOCH, Position, Snapshot
 from bot.model.threads import Item, Repo
-from bot.render.alerts import Told, alert_page
+from bot.render.alerts.bundle import Told
+from bot.render.alerts.dm import alert_page
 from bot.render.card import full_card
 from bot.render.context import RenderContext
 from bot.render.document import Page

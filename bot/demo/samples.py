@@ -21,7 +21,9 @@ from bot.model.audiences import Operator
 from bot.model.backfills import Backfill
 from bot.model.threads import Item
 from bot.outbox.prepared import PREPARED
-from bot.render.alerts import alert_page, catch_up_page, ping_page
+from bot.render.acting.offers import Reader
+from bot.render.alerts.bundle import catch_up_page
+from bot.render.alerts.dm import alert_page, ping_page
 from bot.render.backfill import progress_page
 from bot.render.card import compact_card, full_card
 from bot.render.catchup import CatchUp, catchup_page
@@ -30,7 +32,6 @@ from bot.render.digest.contents import entries
 from bot.render.digest.layout import MOST_REPLIES, digest_pages
 from bot.render.digest.replies import reply_lines
 from bot.render.document import Page, notice, page
-from bot.render.offers import Reader
 from bot.render.queue.contents import Queue, QueuePart
 from bot.render.queue.layout import queue_page
 from bot.render.repo_events import repo_events_page

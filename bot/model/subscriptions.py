@@ -64,11 +64,6 @@ class Subscription:
         return self.slot > 0
 
     @property
-    def owner(self) -> str:
-        """The owner of its repositories."""
-        return self.pattern.partition("/")[0]
-
-    @property
     def branches(self) -> frozenset[str]:
         """The branches that it names, as in `commits:release/*`."""
         named = [word for word in self.live if word.startswith("commits:")]

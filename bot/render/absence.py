@@ -14,7 +14,7 @@ def away_phrase(login: str, away: Away) -> str:
     """Such as "away until Wed 20 Jan", or "away". Empty for someone who is not."""
     if login.lower() not in away:
         return ""
-    return away_until(away[login.lower()])
+    return _away_until(away[login.lower()])
 
 
 def who_is_away(logins: Iterable[str], away: Away) -> list[str]:
@@ -27,7 +27,7 @@ def away_notice(absence: Absence | None, command: str) -> Line | None:
     """What reminds a person that they are away, if they are."""
     if absence is None:
         return None
-    state = bold(f"You are {away_until(absence.day)}.")
+    state = bold(f"You are {_away_until(absence.day)}.")
     return line(state, " Alerts are held until you are back: ", code(f"{command} back"))
 
 
@@ -50,7 +50,7 @@ def leaving_page(absence: Absence, context: RenderContext, *, is_shown: bool) ->
     )
 
 
-def away_until(day: date | None) -> str:
+def _away_until(day: date | None) -> str:
     """The words for an absence that ends on a day, or on none that is known."""
     if day is None:
         return "away"

@@ -9,6 +9,7 @@ from bot.model.summaries import FileTalk, Quote
 from bot.model.threads import Item, Link, ThreadKind
 from bot.render import calls, phrases, relations
 from bot.render.absence import who_is_away
+from bot.render.acting.offers import Reader, offer_buttons, push_warning
 from bot.render.checklist import checklist
 from bot.render.context import RenderContext
 from bot.render.document import (
@@ -23,7 +24,6 @@ from bot.render.document import (
     line,
     page,
 )
-from bot.render.offers import Reader, offer_buttons, push_warning
 from bot.render.phrases import count
 from bot.render.pipelines.deployments import deployed_line
 from bot.text import clip, with_emoji

@@ -8,7 +8,7 @@ from bot.model.news import News, Story
 from bot.model.threads import Item, Repo
 from bot.model.told import ToldRun, ToldSpell
 from bot.render import block_kit, headings, phrases
-from bot.render.alerts import Told, by_urgency, news_entry
+from bot.render.alerts.bundle import Told, by_urgency, news_entry
 from bot.render.context import RenderContext
 from bot.render.digest.contents import entries
 from bot.render.digest.entries import Entry

@@ -48,7 +48,7 @@ class RenderContext:
 
     def about(self, repos: Collection[Repo]) -> "RenderContext":
         """The same for a page about these repositories, whose numbers must be told apart."""
-        return replace(self, prefixes=prefixes(repos))
+        return replace(self, prefixes=_prefixes(repos))
 
     def number(self, item: Item) -> Span:
         """A thread's number, as a link that goes if the thread is deleted."""
@@ -117,7 +117,7 @@ class RenderContext:
         return spans
 
 
-def prefixes(repos: Collection[Repo]) -> dict[str, str]:
+def _prefixes(repos: Collection[Repo]) -> dict[str, str]:
     """The shortest names that tell these repositories apart, by their ids."""
     if len(repos) < 2:
         return {}

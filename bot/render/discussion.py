@@ -6,10 +6,10 @@ from bot.model.actions import Action, Verb
 from bot.model.events import TALK, Event
 from bot.model.summaries import Policy
 from bot.model.threads import Item
+from bot.render.acting.offers import LABELS, as_value, open_conversation
 from bot.render.comments import byline, own_words, place_link, said_lines
 from bot.render.context import RenderContext
 from bot.render.document import Button, Line, Page, Span, joined, line, page, with_row
-from bot.render.offers import LABELS, as_value, open_conversation
 from bot.render.phrases import count
 from bot.summary.bots import is_agent, is_bot
 from bot.text import clip
@@ -97,7 +97,9 @@ def _folded_lines(
     links = [
         Span(f"{count(len(said), 'comment')} by {bot}", said[0].url) for bot, said in by_bot.items()
     ]
-    return [line("Not shown: ", joined(links[:MOST_FOLDED_BOTS]), kind="note")] if links else []
+    if not links:
+        return []
+    return [line("Not shown: ", joined(links[:MOST_FOLDED_BOTS]), kind="note")]
 
 
 def _page_buttons(item: Item, number: int, last: int) -> list[Button]:

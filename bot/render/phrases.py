@@ -69,6 +69,16 @@ def lines_changed(thread: Thread) -> str:
     return f"+{thread.additions:,} −{thread.deletions:,}"
 
 
+def short_sha(sha: str) -> str:
+    """A commit's hash, as short as GitHub shows it."""
+    return sha[:7]
+
+
+def pushed_since(item: Item, sha: str) -> str:
+    """The address of what has changed in a pull request since one of its heads."""
+    return f"{item.repo.url}/compare/{sha}..{item.thread.head_sha}"
+
+
 def github_search(repo: Repo, query: str) -> str:
     """The address of a search among a repository's pull requests and issues."""
     return f"{repo.url}/issues?q={quote_plus(query)}"

@@ -7,7 +7,7 @@ from bot.model.repo_events import Push, Release, RepoEvent
 from bot.model.threads import Repo
 from bot.render.comments import body_lines
 from bot.render.document import Page, Span, code, line, page
-from bot.render.phrases import count, names
+from bot.render.phrases import count, names, short_sha
 from bot.text import clip
 
 MOST_COMMITS = 8
@@ -18,11 +18,6 @@ def repo_events_page(repo: Repo, events: Sequence[RepoEvent]) -> Page:
     if isinstance(events[0], Release):
         return _release_page(repo, events[0])
     return _pushes_page(repo, [event for event in events if isinstance(event, Push)])
-
-
-def commit_name(push: Push) -> str:
-    """A commit's hash, as short as GitHub shows it."""
-    return push.sha[:7]
 
 
 def _release_page(repo: Repo, release: Release) -> Page:
@@ -41,7 +36,7 @@ def _pushes_page(repo: Repo, pushes: Sequence[Push]) -> Page:
     branch = code(clip(pushes[0].branch, 80))
     lines = [line(f"{who} pushed {count(len(pushes), 'commit')} to ", branch, f" of {repo.name}")]
     for push in pushes[-MOST_COMMITS:]:
-        commit = Span(commit_name(push), push.url)
+        commit = Span(short_sha(push.sha), push.url)
         lines.append(line(commit, " ", clip(push.headline, 100), kind="quote"))
     if earlier := pushes[:-MOST_COMMITS]:
         history = f"{repo.url}/commits/{pushes[-1].sha}"

@@ -8,12 +8,13 @@ from concurrent.futures import ThreadPoolExecutor
 from slack_bolt import Ack, App
 from slack_bolt.authorization import AuthorizeResult
 
-from bot.render.action_forms import FORM
+from bot.render.acting.action_forms import FORM
 from bot.render.block_kit import MENU
 from bot.slack.api import Json
 from bot.slack.workspace import Workspace
 from config.errors import Problem
-from handlers.slack import action_forms, buttons, commands, direct, events, samples
+from handlers.slack import buttons, commands, direct, events, samples
+from handlers.slack.acting import submissions
 from handlers.slack.forms import FORMS
 from handlers.slack.home import publish_home
 from handlers.slack.replying import THREADS, answer_command
@@ -72,7 +73,7 @@ class _Listeners:
 
     def action_form(self, ack: Ack, body: Json, view: Json) -> None:
         user = body["user"]["id"]
-        action_forms.submitted(Request(self._shared, user, channel=user), ack, view)
+        submissions.submitted(Request(self._shared, user, channel=user), ack, view)
 
     def for_event(self, handle: Callable[[Shared, Json], None]) -> Callable[[Json], None]:
         return lambda event: handle(self._shared, event)

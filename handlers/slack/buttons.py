@@ -13,7 +13,8 @@ from bot.render.document import line
 from bot.render.erasing import without_quotes
 from bot.slack.api import Json
 from bot.store import people
-from handlers.slack import commands, discussion, offers, personal, typed_replies
+from handlers.slack import commands, discussion, personal
+from handlers.slack.acting import offers, typed_replies
 from handlers.slack.clicks import NOTHING, Click
 from handlers.slack.replying import respond
 from handlers.slack.request import Answer, Request, answering, say

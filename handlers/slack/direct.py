@@ -12,7 +12,8 @@ from bot.store import outbox
 from bot.store.outbox import Message
 from config.errors import Mistake
 from config.typed import folded
-from handlers.slack import commands, typed_actions, typed_replies
+from handlers.slack import commands, typed_actions
+from handlers.slack.acting import typed_replies
 from handlers.slack.replying import send_as_dm
 from handlers.slack.request import Answer, Request, Shared, answering, as_typed
 

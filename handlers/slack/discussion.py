@@ -5,12 +5,12 @@ from dataclasses import replace
 from bot.core import Bot
 from bot.model.threads import Item
 from bot.render import forms
+from bot.render.acting.offers import from_value
 from bot.render.discussion import discussion_page
 from bot.render.document import Page
-from bot.render.offers import from_value
 from bot.slack.api import Json
 from bot.store import events
-from handlers.slack import acting, offers
+from handlers.slack.acting import offers, performing
 from handlers.slack.clicks import Click, Window
 from handlers.slack.request import Answer, Request, answering
 
@@ -50,7 +50,7 @@ def resolve(click: Click) -> Answer:
     action = from_value(value)
 
     def draw() -> Json:
-        outcome = acting.act(click.request, action, click.key).pages[0]
+        outcome = performing.act(click.request, action, click.key).pages[0]
         if outcome.buttons:
             return forms.reading_modal(TITLE, outcome)
         item = click.request.lookup().stored(action.thread_id)

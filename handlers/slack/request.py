@@ -15,6 +15,7 @@ from bot.model.threads import Repo
 from bot.privacy import visible_repos
 from bot.refs import Ref
 from bot.render.document import LONGEST_BUTTON_VALUE, Button, Page, notice
+from bot.slack.escaping import is_slacks_link, unescaped
 from bot.store import subscriptions
 from bot.text import clip
 from config.errors import Mistake, Problem
@@ -127,13 +128,13 @@ def answering(work: Callable[[], Answer]) -> Answer:
 def as_typed(text: str) -> str:
     """A text without Slack's escaping. A person stays as `@` and their id."""
     unwrapped = re.sub(r"<([^<>]+)>", _unwrap, text)
-    return unwrapped.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&").strip()
+    return unescaped(unwrapped).strip()
 
 
 def _unwrap(bracketed: re.Match[str]) -> str:
     target, _, label = bracketed[1].partition("|")
     if target.startswith("#") and label:
         return f"#{label}"
-    if target in (f"http://{label}", f"mailto:{label}", f"tel:{label}"):
-        return label  # Slack makes links of bare words such as socket.io, and of long numbers
+    if is_slacks_link(target, label):
+        return label
     return target

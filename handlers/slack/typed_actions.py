@@ -18,8 +18,7 @@ from bot.text import clip
 from config import names
 from config.errors import Mistake, Problem
 from config.typed import bare
-from handlers.slack import acting
-from handlers.slack import action_words as words
+from handlers.slack.acting import performing, words
 from handlers.slack.request import Answer, Request
 
 MOST_NAMES = 25
@@ -41,7 +40,6 @@ WITH_NAMES = ("request", "assign", "label")
 _METHODS = ("", "merge", "squash", "rebase")
 _PLEASE = re.compile(r"(?:please|pls|plz)?[.!]?", re.IGNORECASE)
 _MORE_NUMBERS = re.compile(r"(?:and |& )?#?\d(?:[\d\s,#&]|and)*")
-_SLACK_ID = re.compile(r"@([UW][A-Z0-9]{2,})")
 _FILLER_WORDS = ("and", "&", "to", "from")
 
 
@@ -58,7 +56,7 @@ def _command(verb: Verb, request: Request, rest: str) -> Answer:
         draft = _with_text(request, draft, text)
         return _on_thread(request, draft, ref, text)
     except Problem as problem:
-        return acting.as_answer(not_done(problem, draft))
+        return performing.as_answer(not_done(problem, draft))
 
 
 def _new_issue(request: Request, text: str) -> Action:
@@ -98,7 +96,7 @@ def _on_thread(request: Request, draft: Action, ref: Ref | None, text: str) -> A
     require_login(request.bot, request.user)
     item = request.lookup(ref).only(ref)
     if draft.verb == "merge":
-        return acting.confirm_merge(request, item.thread.id, method=draft.method)
+        return performing.confirm_merge(request, item.thread.id, method=draft.method)
     return _act(request, _aimed(request, draft, item, ref))
 
 
@@ -136,10 +134,10 @@ def _person(request: Request, verb: Verb, typed: str) -> str:
     bot = request.bot
     if typed.lower().lstrip("@") in ("me", "myself"):
         return require_login(bot, request.user)
-    if mentioned := _SLACK_ID.fullmatch(bare(typed)):
-        if login := login_for(bot, mentioned[1]):
+    if mentioned := names.mentioned_member(typed):
+        if login := login_for(bot, mentioned):
             return login
-        raise Mistake(f"I do not know {name_of(bot, mentioned[1])}'s login. Type it, without an @.")
+        raise Mistake(f"I do not know {name_of(bot, mentioned)}'s login. Type it, without an @.")
     if verb == "request" and typed.count("/") == 1 and "." not in typed.partition("/")[0]:
         return names.team(typed)
     return names.login(typed)
@@ -158,7 +156,7 @@ def _aimed(request: Request, draft: Action, item: Item, ref: Ref) -> Action:
 
 
 def _act(request: Request, action: Action) -> Answer:
-    return acting.act(request, action, request.key or str(uuid4()))
+    return performing.act(request, action, request.key or str(uuid4()))
 
 
 def _misused(request: Request, verb: Verb) -> Mistake:

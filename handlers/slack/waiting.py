@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from bot.features.acting.readers import names_of
 from bot.features.board.gathering import board_of, slack_board
 from bot.features.board.wording import parse_narrowing
-from bot.features.offers import names_of
 from bot.features.queue.gathering import queue_of
 from bot.features.queue.naming import named_queue
-from bot.render.offers import Reader
+from bot.render.acting.offers import Reader
 from bot.render.queue.layout import queue_page
 from handlers.slack.request import Answer, Request, with_share_button
 

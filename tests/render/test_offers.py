@@ -8,8 +8,8 @@ import pytest
 from bot.model.events import Event
 from bot.model.threads import Check, Conversation
 from bot.render import block_kit
+from bot.render.acting.offers import Reader, from_value, main_verbs, offer_buttons, other_verbs
 from bot.render.card import Card, full_card
-from bot.render.offers import Reader, from_value, main_verbs, offer_buttons, other_verbs
 from tests.fakes.slack.limits import check_message
 from tests.render.builders import API, CONTEXT, MIDNIGHT, happened
 

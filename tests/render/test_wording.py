@@ -5,7 +5,9 @@ import pytest
 from bot.model.alerts import OUTSIDE_THREADS, Alert, QuotedAlert, Reason
 from bot.model.readings import Stance
 from bot.model.summaries import BlockerKind, Role, TurnReasonKind
-from bot.render import alerts, blockers, turns
+from bot.render import blockers, turns
+from bot.render.alerts.dm import alert_page
+from bot.render.alerts.wording import ACTIONS, VERDICT_ACTIONS
 from tests.render.builders import CONTEXT, happened
 
 
@@ -14,8 +16,8 @@ from tests.render.builders import CONTEXT, happened
     [
         (turns.ROLES, get_args(Role)),
         (turns.WORDING, get_args(TurnReasonKind)),
-        ([*alerts.ACTIONS, *OUTSIDE_THREADS], get_args(Reason)),
-        (alerts.VERDICT_ACTIONS, get_args(Stance)),
+        ([*ACTIONS, *OUTSIDE_THREADS], get_args(Reason)),
+        (VERDICT_ACTIONS, get_args(Stance)),
         ([*blockers.WORDING, "draft", "changes_requested", "review"], get_args(BlockerKind)),
     ],
 )
@@ -38,7 +40,7 @@ def test_each_table_covers_its_vocabulary(table, vocabulary):
 def test_a_verdicts_alert_says_what_its_event_amounts_to(said, action):
     item, (_, event) = happened(1, ("bo", *said))
     alert = Alert("U1", item.thread.id, "verdict:1", "verdict", event.at, event.id)
-    page = alerts.alert_page(item, [QuotedAlert(alert, event)], CONTEXT, muted=False)
+    page = alert_page(item, [QuotedAlert(alert, event)], CONTEXT, muted=False)
     assert page.lines[1].text == f"bo {action}"
 
 

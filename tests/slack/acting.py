@@ -6,7 +6,7 @@ from bot.features.acting.attempts import SETTLE_SECONDS
 from bot.features.acting.performing import perform
 from bot.features.acting.resuming import finish_interrupted
 from bot.features.lookup.allowance import Allowance
-from handlers.slack import acting
+from handlers.slack.acting import performing
 from handlers.slack.request import Request, Shared
 from tests.fakes.slack import BOB, DEV
 from tests.slack.service import PEOPLE, subscription
@@ -42,7 +42,7 @@ def do(service, action, key="key"):
 def press(service, shown, label, key="key"):
     """What the handler of a button answers."""
     shared = Shared(service.bot, Allowance(), lambda: None, lambda: None, lambda: None)
-    answer = acting.pressed(Request(shared, BOB, DEV), shown.buttons[label]["value"], key)
+    answer = performing.pressed(Request(shared, BOB, DEV), shown.buttons[label]["value"], key)
     return said(answer.pages[0])
 
 

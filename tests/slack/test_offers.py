@@ -169,7 +169,9 @@ def test_a_late_outcome_reaches_the_window_or_else_the_dm(service, slack, pull, 
 
     with (
         patch("handlers.slack.replying.INLINE_SECONDS", 0),
-        patch("handlers.slack.action_forms.time", Mock(sleep=lambda _: _await_sending(slack))),
+        patch(
+            "handlers.slack.acting.submissions.time", Mock(sleep=lambda _: _await_sending(slack))
+        ),
     ):
         slack.submit(BOB, {"text": "After lunch."})
     service.send()

@@ -6,6 +6,7 @@ from functools import cache, partial
 from bot.core import Bot
 from bot.features.acting.naming import mention_of
 from bot.slack.api import Json
+from bot.slack.escaping import is_slacks_link, unescaped
 
 _FENCED = re.compile(r"```(.+?)```", re.DOTALL)
 _BRACKETED = re.compile(r"<([^<>]+)>")
@@ -74,10 +75,10 @@ class _Writer:
 
     def prose(self, mrkdwn: str) -> str:
         text = _END_OF_QUOTE.sub(r"\1\n", _BULLET.sub(r"\1- ", mrkdwn))
-        return _unescaped(_INLINE.sub(self._inline, text))
+        return unescaped(_INLINE.sub(self._inline, text))
 
     def plain(self, mrkdwn: str) -> str:
-        return _unescaped(self._without_brackets(mrkdwn))
+        return unescaped(self._without_brackets(mrkdwn))
 
     def block(self, element: Json) -> str:
         inside = element.get("elements", ())
@@ -167,10 +168,9 @@ def _channel(name: str) -> str:
 
 
 def _link(url: str, label: str) -> str:
-    """Slack makes links of bare words such as socket.io, which were not written as links."""
     if not label:
         return url
-    if url in (label, f"http://{label}", f"mailto:{label}", f"tel:{label}"):
+    if url == label or is_slacks_link(url, label):
         return label
     address = url.replace("(", "%28").replace(")", "%29").replace(" ", "%20")
     words = re.sub(r"[\[\]]", r"\\\g<0>", label)
@@ -190,7 +190,3 @@ def _on_new_line(text: str) -> str:
     if not text or text.endswith("\n"):
         return text
     return text.rstrip(" ") + "\n"
-
-
-def _unescaped(text: str) -> str:
-    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")

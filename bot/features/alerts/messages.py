@@ -4,8 +4,8 @@ import json
 from collections.abc import Sequence
 
 from bot.core import Bot
+from bot.features.acting.readers import names_of
 from bot.features.alerts.withholding import tell_withheld
-from bot.features.offers import names_of
 from bot.model import sources
 from bot.model.alerts import REQUESTS, Alert, QuotedAlert, by_thread
 from bot.model.audiences import Person
@@ -14,10 +14,11 @@ from bot.model.threads import Item
 from bot.outbox.kinds import DELETED, NotYet
 from bot.outbox.pages import first_head
 from bot.privacy import is_in_doubt, may_see_thread
-from bot.render.alerts import alert_page, catch_up_page, ping_page
+from bot.render.acting.offers import Reader
+from bot.render.alerts.bundle import catch_up_page
+from bot.render.alerts.dm import alert_page, ping_page
 from bot.render.comments import own_words
 from bot.render.document import Page
-from bot.render.offers import Reader
 from bot.routing.lapsing import still_stands
 from bot.routing.owners import owner_of
 from bot.store import alerts, events, people, threads, watches

@@ -17,7 +17,7 @@ from bot.model.news import News, Story
 from bot.model.repo_events import Release
 from bot.model.threads import Item
 from bot.privacy import visible_repos, visible_threads
-from bot.render.alerts import Told
+from bot.render.alerts.bundle import Told
 from bot.render.catchup import CatchUp
 from bot.render.queue.contents import pressing_items
 from bot.routing.missed import is_outstanding, is_overtaken_by_ending, settled_without

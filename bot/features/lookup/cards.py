@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from bot.core import Bot
+from bot.features.acting.readers import reader_of
 from bot.features.answers import chosen_answer
 from bot.features.freshness import stale_since
-from bot.features.offers import reader_of
 from bot.features.people.absence import away_logins
 from bot.model.audiences import Audience, Operator
 from bot.model.threads import Item, Link

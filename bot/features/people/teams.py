@@ -31,7 +31,7 @@ def teams_in_filters(subscribed: Iterable[Subscription]) -> set[str]:
     for subscription in subscribed:
         for each in subscription.filters:
             if each.kind == "team" and "*" not in each.value:
-                names.add(_full_name(each.value, subscription.owner))
+                names.add(_full_name(each.value, owner_in(subscription.pattern)))
     return names
 
 

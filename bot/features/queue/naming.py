@@ -18,7 +18,6 @@ from config.typed import bare
 
 _ONESELF = ("", "me", "mine", "my", "myself")
 _FILLER = re.compile(r"^(?:for|of) (?=\S)|'s$", re.IGNORECASE)
-_MEMBER = re.compile(r"@([UW][A-Z0-9]{3,})")
 _USER_GROUP = re.compile(r"!subteam\^(\w+)")
 
 
@@ -27,8 +26,8 @@ def named_queue(bot: Bot, asker: str, text: str) -> Queue:
     typed = bare(_FILLER.sub("", bare(text)))
     if typed.lower() in _ONESELF or typed == f"@{asker}":
         return queue_of(bot, asker)
-    if member := _MEMBER.fullmatch(typed):
-        return _of_names(bot, asker, _logins_of(bot, member[1]))
+    if member := names.mentioned_member(typed):
+        return _of_names(bot, asker, _logins_of(bot, member))
     name = _name(bot, typed)
     if name in people.logins(bot.store, asker):
         return queue_of(bot, asker)

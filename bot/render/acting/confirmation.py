@@ -7,10 +7,10 @@ from bot.model.summaries import Blocker
 from bot.model.threads import Item, Thread
 from bot.render import blockers, phrases
 from bot.render.acting.buttons import action_button
-from bot.render.acting.pushes import SHORT_SHA
 from bot.render.acting.results import subject
 from bot.render.checklist import IN_FAVOUR, IN_THE_WAY, UNDECIDED
 from bot.render.document import Line, Page, Part, bold, code, joined, line, notice, page
+from bot.render.phrases import short_sha
 from bot.text import clip
 
 CHANGED = line(IN_THE_WAY, "Not merged: it has changed since I asked you.")
@@ -61,7 +61,7 @@ def _subject(item: Item) -> Part:
 
 
 def _how(thread: Thread, offer: Action) -> Part:
-    into: Part = [code(offer.sha[:SHORT_SHA]), f" into {clip(thread.base, blockers.NAME_WIDTH)}"]
+    into: Part = [code(short_sha(offer.sha)), f" into {clip(thread.base, blockers.NAME_WIDTH)}"]
     return joined([into, _METHODS.get(offer.method), _WHEN[offer.verb]])
 
 

@@ -12,11 +12,11 @@ from bot.render.acting.buttons import action_button
 from bot.render.acting.results import kept_words, subject
 from bot.render.checklist import IN_THE_WAY
 from bot.render.document import Button, Line, Page, Span, cited, code, line, page
+from bot.render.phrases import short_sha
 from bot.text import clip, one_line
 
 MOST_COMMITS = 5
 HEADLINE_WIDTH = 100
-SHORT_SHA = 7
 _NOT_DONE = {"approve": "Not approved", "rerun": "Not re-run"}
 
 
@@ -29,7 +29,7 @@ def moved_page(action: Action, item: Item, events: Sequence[Event]) -> Page:
 
 def change_lines(action: Action, item: Item, events: Sequence[Event]) -> list[Line]:
     """That it has changed, a link to the difference, and the latest commits."""
-    compare = f"{item.repo.url}/compare/{action.sha}..{item.thread.head_sha}"
+    compare = phrases.pushed_since(item, action.sha)
     refusal = _NOT_DONE.get(action.verb, "Not merged")
     words = f"{refusal}: new commits were pushed since you saw it. "
     pushes = _since(action.sha, events)
@@ -54,14 +54,14 @@ def _push_line(push: Event, item: Item) -> Line:
     if push.kind == "commit":
         words = cited(clip(one_line(push.body), HEADLINE_WIDTH), item.thread.id)
     by = phrases.names([push.actor])
-    return line(code(push.sha[:SHORT_SHA]), " ", words, f" · {by}", kind="bullet")
+    return line(code(short_sha(push.sha)), " ", words, f" · {by}", kind="bullet")
 
 
 def _offers(action: Action, item: Item) -> list[Button]:
     head = item.thread.head_sha
     if action.verb != "approve" or head == action.sha:
         return []
-    label = f"Approve {head[:SHORT_SHA]}"
+    label = f"Approve {short_sha(head)}"
     button = action_button(label, replace(action, sha=head))
     if button.is_too_long:
         return [action_button(f"{label} without the text", replace(action, sha=head, text=""))]

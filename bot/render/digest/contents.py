@@ -15,8 +15,7 @@ from bot.render.context import RenderContext
 from bot.render.digest.entries import Entry, Section
 from bot.render.digest.stories import group_of, story_entries
 from bot.render.document import Part, Span, cited, joined, line
-from bot.render.phrases import count, fold, names
-from bot.render.repo_events import commit_name
+from bot.render.phrases import count, fold, names, short_sha
 from bot.text import clip, with_emoji
 from bot.times import DAY
 
@@ -136,7 +135,7 @@ def _branch(repo: Repo, name: str, pushes: Sequence[Push], context: RenderContex
     if len(pushes) <= MOST_COMMIT_HEADLINES:
         links = [Span(clip(with_emoji(push.headline), 60), push.url) for push in pushes]
     else:
-        links = [Span(commit_name(push), push.url) for push in pushes]
+        links = [Span(short_sha(push.sha), push.url) for push in pushes]
     return Entry(Section.ROUTINE, BRANCH_WEIGHT, repo, links, partial(fold, label, links))
 
 

@@ -6,7 +6,7 @@ from bot.model.threads import Repo
 from bot.model.told import Changes
 from bot.render.context import SHORT_TITLE_WIDTH, RenderContext
 from bot.render.document import Line, Part, Span, joined, line
-from bot.render.phrases import and_more, count, duration, fold, names
+from bot.render.phrases import and_more, count, duration, fold, names, short_sha
 from bot.text import clip, one_line, with_emoji
 from bot.times import DAY, HOUR, MINUTE
 
@@ -28,7 +28,7 @@ def workflow(run: Run) -> Span:
 
 def commit(repo: Repo, sha: str) -> Span:
     """A commit's short hash, as the link to it."""
-    return Span(sha[:7], f"{repo.url}/commit/{sha}")
+    return Span(short_sha(sha), f"{repo.url}/commit/{sha}")
 
 
 def lasted(seconds: int) -> str:

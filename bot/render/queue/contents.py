@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.model.alerts import Ask
 from bot.model.threads import Item
 from bot.render import calls
-from bot.render.offers import Reader
+from bot.render.acting.offers import Reader
 from bot.workdays import Workdays
 
 

@@ -8,9 +8,9 @@ from bot.model.events import Event
 from bot.model.summaries import Quote
 from bot.model.threads import Item
 from bot.render import calls, phrases, relations, turns, yours
+from bot.render.acting.offers import offer_buttons
 from bot.render.context import SHORT_TITLE_WIDTH, RenderContext
 from bot.render.document import DOT, Button, Line, Part, Span, bold, joined, line
-from bot.render.offers import offer_buttons
 from bot.render.queue.contents import Queue
 
 ASK_MARK = "💬"

@@ -5,11 +5,12 @@ from dataclasses import replace
 from bot.model.actions import Action, Target, Verb
 from bot.model.events import Event
 from bot.model.threads import Item
-from bot.render import offers, phrases
+from bot.render import phrases
+from bot.render.acting import offers
 from bot.render.acting.buttons import once_button
-from bot.render.acting.pushes import SHORT_SHA
 from bot.render.acting.results import subject, written_words
 from bot.render.document import Page, Part, Span, code, line, notice, page
+from bot.render.phrases import short_sha
 
 _QUESTIONS: dict[Verb, tuple[str, str]] = {
     "approve": ("Approve", "Approve"),
@@ -50,7 +51,7 @@ def command_page(action: Action, target: Target, key: str) -> Page:
     words = wording.format(names=phrases.names(action.names, len(action.names)))
     lines = [line(words, " ", subject(action, target), "?")]
     if action.sha:
-        lines.append(line("On commit ", code(action.sha[:SHORT_SHA]), kind="detail"))
+        lines.append(line("On commit ", code(short_sha(action.sha)), kind="detail"))
     return page(*lines, line(written_words(action), kind="code"), buttons=[button])
 
 

@@ -2,14 +2,14 @@
 
 from bot.features.acting.markup import as_markdown, rich_as_markdown
 from bot.features.alerts.messages import DM, last_said, quote_alerts
-from bot.render.typed_replies import posting_page
+from bot.render.acting.typed_replies import posting_page
 from bot.slack.api import Json
 from bot.store import alerts, outbox
 from bot.store.outbox import Message
 from config.errors import Mistake
-from handlers.slack import acting
+from handlers.slack.acting import performing
+from handlers.slack.acting.offers import perform
 from handlers.slack.clicks import Click
-from handlers.slack.offers import perform
 from handlers.slack.request import Answer, Request
 
 
@@ -36,7 +36,7 @@ def offer_to_post(request: Request, alert: Message, event: Json) -> Answer:
 def post(click: Click) -> Answer:
     """Act under the typed message's key, so that a second click does nothing."""
     key, _, action = click.value.partition(" ")
-    return perform(click, lambda: acting.pressed(click.request, action, key))
+    return perform(click, lambda: performing.pressed(click.request, action, key))
 
 
 def _markdown(request: Request, event: Json) -> str:

@@ -3,7 +3,7 @@
 from bot.core import Bot
 from bot.model.audiences import Audience, Channel, Person
 from bot.model.threads import Item
-from bot.render.offers import Reader
+from bot.render.acting.offers import Reader
 from bot.routing.questions import Questions
 from bot.store import events, people, teams
 

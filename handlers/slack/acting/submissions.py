@@ -8,13 +8,14 @@ from slack_bolt import Ack
 
 from bot.model.actions import Action
 from bot.render import forms
-from bot.render.action_forms import Filled, carried_by, read_fields, refused_form
+from bot.render.acting.action_forms import Filled, carried_by, read_fields, refused_form
 from bot.render.document import notice
 from bot.render.signins import SIGN_IN
 from bot.slack.api import Json
 from config.errors import Mistake
 from config.typed import tidy
-from handlers.slack import acting, discussion
+from handlers.slack import discussion
+from handlers.slack.acting import performing
 from handlers.slack.clicks import Window
 from handlers.slack.home import publish_home
 from handlers.slack.replying import begin
@@ -47,11 +48,11 @@ def _perform(request: Request, view: Json, filled: Filled) -> Answer:
     action, _ = carried_by(view)
     action = replace(action, text=filled.text, names=_names(request, action, filled))
     key = f"{view['id']}:{view['hash']}"  # a form that is shown again has another hash
-    answer = acting.act(request, action, key)
+    answer = performing.act(request, action, key)
     if answer.failed or not filled.resolve:
         return answer
     resolving = Action("resolve", action.thread_id, comment_id=action.comment_id)
-    resolved = answering(lambda: acting.act(request, resolving, f"{key}:resolve")).pages[0]
+    resolved = answering(lambda: performing.act(request, resolving, f"{key}:resolve")).pages[0]
     lines = (*answer.pages[0].lines, *resolved.lines)
     return replace(answer, pages=[replace(resolved, lines=lines)])
 

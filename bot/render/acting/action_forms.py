@@ -6,13 +6,15 @@ from dataclasses import dataclass, replace
 from bot.model.actions import Action, Verb
 from bot.model.events import Event
 from bot.model.threads import Item
-from bot.render import block_kit, forms, offers, phrases
-from bot.render.acting.pushes import HEADLINE_WIDTH, SHORT_SHA
+from bot.render import block_kit, forms, phrases
+from bot.render.acting import offers
+from bot.render.acting.pushes import HEADLINE_WIDTH
 from bot.render.acting.results import kept_words
 from bot.render.block_kit import Json
 from bot.render.comments import own_words, place_link
 from bot.render.context import RenderContext
 from bot.render.document import Line, Page, Span, joined, line, page
+from bot.render.phrases import short_sha
 from bot.text import clip
 
 FORM = "act"
@@ -112,7 +114,7 @@ def subject_page(item: Item, context: RenderContext, *lines: Line) -> Page:
 
 def commit_line(item: Item, sha: str, events: Sequence[Event], context: RenderContext) -> Line:
     """The commit that a verdict will be on. A message that is edited may have come to a new one."""
-    link = Span(sha[:SHORT_SHA], f"{item.thread.url}/commits/{sha}")
+    link = Span(short_sha(sha), f"{item.thread.url}/commits/{sha}")
     commit = next((each for each in events if each.kind == "commit" and each.sha == sha), None)
     if commit is None:
         return line("On commit ", link)

@@ -9,6 +9,7 @@ from bot.model.threads import Conversation, Item
 from bot.render import calls, yours
 from bot.render.block_kit import MOST_OPTIONS
 from bot.render.document import Button, Line, Span, line
+from bot.render.phrases import pushed_since
 
 MOST_BUTTONS = 2
 
@@ -120,7 +121,7 @@ def push_warning(item: Item, reader: Reader | None, first_head: str) -> Line:
         return line()
     if {"approve", "merge"}.isdisjoint(main_verbs(item, reader)):
         return line()
-    compare = f"{item.repo.url}/compare/{first_head}..{item.thread.head_sha}"
+    compare = pushed_since(item, first_head)
     return line("⚠️ New commits since this message was sent: ", Span("see what changed", compare))
 
 

@@ -5,7 +5,7 @@ from bot.features.acting.outcomes import Outcome, not_done
 from bot.features.acting.performing import perform
 from bot.features.acting.targets import target_of
 from bot.model.actions import Action
-from bot.render.typed_replies import command_page
+from bot.render.acting.typed_replies import command_page
 from bot.store.encoding import load
 from config.errors import Mistake, Problem
 from handlers.slack.request import Answer, Request

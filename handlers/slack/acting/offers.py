@@ -4,16 +4,17 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bot.features.acting.outcomes import not_done, require_login
-from bot.features.offers import reader_of
+from bot.features.acting.readers import reader_of
 from bot.model.actions import Action
 from bot.model.threads import Item
-from bot.render import action_forms, forms, offers
+from bot.render import forms
+from bot.render.acting import action_forms, offers
+from bot.render.acting.action_forms import ON_A_COMMIT, action_form, subject_page
 from bot.render.acting.pushes import moved_page
-from bot.render.action_forms import ON_A_COMMIT, action_form, subject_page
 from bot.slack.api import Json
 from bot.store import events
 from config.errors import Problem
-from handlers.slack import acting
+from handlers.slack.acting import performing
 from handlers.slack.clicks import Click
 from handlers.slack.home import publish_home
 from handlers.slack.request import Answer, Request
@@ -22,12 +23,12 @@ from handlers.slack.request import Answer, Request
 def do(click: Click) -> Answer:
     """An offer that needs no form."""
     action = offers.from_value(click.value)
-    return perform(click, lambda: acting.act(click.request, action, click.key))
+    return perform(click, lambda: performing.act(click.request, action, click.key))
 
 
 def act(click: Click) -> Answer:
     """A button that carries a whole action, such as a confirmation's."""
-    return perform(click, lambda: acting.pressed(click.request, click.value, click.key))
+    return perform(click, lambda: performing.pressed(click.request, click.value, click.key))
 
 
 def perform(click: Click, work: Callable[[], Answer]) -> Answer:
@@ -43,7 +44,7 @@ def offer(click: Click) -> Answer:
     request = click.request
     action = offers.from_value(click.value)
     if action.verb == "merge":
-        return click.answer(lambda: acting.confirm_merge(request, action.thread_id, action.sha))
+        return click.answer(lambda: performing.confirm_merge(request, action.thread_id, action.sha))
     return open_form(click, action)
 
 
@@ -71,7 +72,7 @@ def _unless_signed_in(request: Request) -> Answer | None:
     try:
         require_login(request.bot, request.user)
     except Problem as problem:
-        return acting.as_answer(not_done(problem, Action("comment")))
+        return performing.as_answer(not_done(problem, Action("comment")))
     return None
 
 

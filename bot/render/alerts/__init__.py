@@ -1,0 +1,1 @@
+"""Direct messages about what is a person's own."""

@@ -1,0 +1,1 @@
+"""The commands, buttons and forms that act on GitHub."""
