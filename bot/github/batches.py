@@ -175,11 +175,12 @@ class Batches(Generic[K, T]):
         if not batch:
             return
         meter = self._meter
-        request = merge([question.ask for question in batch], meter.left_out, meter.largest_page)
+        asks = [meter.refusals.heeded(question.ask) for question in batch]
+        request = merge(asks, meter.left_out, meter.largest_page)
         started = meter.clock
         try:
             reply = self._pacer.post(request.query, request.variables)
-            answers = replies.answers(reply, request.places, meter)
+            answers = replies.answers(reply, asks, request.places, meter)
         except replies.AskAgain:
             self._put_first(batch)
         except Unavailable as problem:

@@ -39,6 +39,7 @@ class _Root:
     number: int
     operation: str
     values: Json
+    without: frozenset[str]
     ids: list[str] = field(default_factory=list)
 
     @property
@@ -55,19 +56,19 @@ class _Roots:
 
     def add(self, ask: Ask, values: Json) -> Place:
         if ask.node is None:
-            return (self._new(ask.operation, values).alias,)
-        root = self._with_room(ask.operation, values)
+            return (self._new(ask, values).alias,)
+        root = self._with_room(ask, values)
         root.ids.append(ask.node)
         return root.alias, len(root.ids) - 1
 
-    def _with_room(self, operation: str, values: Json) -> _Root:
-        alike = (operation, *values.items())
+    def _with_room(self, ask: Ask, values: Json) -> _Root:
+        alike = (ask.operation, *values.items())
         if alike not in self._shared or len(self._shared[alike].ids) == MOST_IDS:
-            self._shared[alike] = self._new(operation, values)
+            self._shared[alike] = self._new(ask, values)
         return self._shared[alike]
 
-    def _new(self, operation: str, values: Json) -> _Root:
-        root = _Root(len(self.every), operation, values)
+    def _new(self, ask: Ask, values: Json) -> _Root:
+        root = _Root(len(self.every), ask.operation, values, ask.without)
         self.every.append(root)
         return root
 
@@ -95,7 +96,7 @@ def _document(roots: list[_Root], left_out: frozenset[Feature]) -> str:
     fields = []
     needed: set[str] = set()
     for root in roots:
-        query = template(root.operation, left_out)
+        query = template(root.operation, left_out | root.without)
         parameters += query.numbered_parameters(root.number)
         fields.append(f"{root.alias}:{query.numbered_field(root.number)}")
         needed |= query.fragments

@@ -7,6 +7,7 @@ from email.utils import parsedate_to_datetime
 from functools import cached_property
 from typing import Any, Literal
 
+from bot.github.refusals import Refusals
 from bot.github.sizing import Sizing
 from bot.github.tasks import PAGE
 from bot.model.syncing import EPOCH
@@ -51,6 +52,7 @@ class Meter:
     """What the token or the server did not give, in one repository or in all."""
     left_out: frozenset[Feature] = frozenset()
     """What fails a whole query by being named in it."""
+    refusals: Refusals = field(default_factory=Refusals)
     sizing: Sizing = field(default_factory=Sizing)
     largest_page: int = PAGE
     own: Own = field(default_factory=Own)

@@ -8,6 +8,7 @@ from bot.github.client import Unavailable
 from bot.github.grants import read_access
 from bot.github.merging import Place
 from bot.github.meter import Feature, Meter
+from bot.github.refusals import BY_REPOSITORY
 from bot.github.tasks import Ask, Json
 from config.errors import Problem
 
@@ -55,7 +56,7 @@ ADVICE: dict[Feature, str] = {
     "teams": "Teams are left out: this token cannot read them. "
     f"Give it the read:org scope, or {read_access('members')}.",
     "discussions": "Discussions are left out: this token or server cannot give them. "
-    f"Give it {read_access('discussions')}, and restart Pullbrief.",
+    f"Give it {read_access('discussions')}, or the repo scope.",
     "links": "Some linked issues are left out: this token cannot read their repositories, "
     "or this server cannot give them.",
     "reasons": "This server does not say why an issue was closed.",
@@ -84,6 +85,14 @@ class Forbidden(Problem):
     """The token may not read something, so asking again will not help."""
 
 
+class _Withheld(Forbidden):
+    """A repository refuses features without which there is no answer."""
+
+    def __init__(self, features: set[Feature]) -> None:
+        super().__init__(ADVICE[min(features)])
+        self.features = features
+
+
 class Incomplete(Unavailable):
     """GitHub failed on a part of an answer. `rest` is of use, if asking again does not help."""
 
@@ -96,13 +105,14 @@ class AskAgain(Exception):
     """The query named a feature that is lacking, and will work without it."""
 
 
-def answers(reply: Json, places: list[Place], meter: Meter) -> list[Any]:
+def answers(reply: Json, asks: list[Ask], places: list[Place], meter: Meter) -> list[Any]:
     """For each place: its data, None where GitHub says it does not exist, or a Problem."""
     errors = _errors_by_place(reply, meter)
     found = []
     for place in places:
         own_errors = errors.get(place) or errors.get(place[:1], [])
         found.append(_answer(reply["data"], place, own_errors, meter))
+    _note_refusals(asks, found, meter)
     return found
 
 
@@ -113,6 +123,14 @@ def for_ask(ask: Ask, answer: Any) -> Any:
     if ask.dispensable and isinstance(answer, Unavailable):
         return Incomplete(answer, {})
     return answer
+
+
+def _note_refusals(asks: list[Ask], found: list[Any], meter: Meter) -> None:
+    """Have the request sent again, each question without what its own repository has refused."""
+    refused = [pair for pair in zip(asks, found, strict=True) if isinstance(pair[1], _Withheld)]
+    noted = [meter.refusals.note(ask, answer.features) for ask, answer in refused]
+    if any(noted):
+        raise AskAgain
 
 
 def _errors_by_place(reply: Json, meter: Meter) -> dict[Place, list[Json]]:
@@ -158,12 +176,20 @@ def _answer(data: Json, place: Place, errors: list[Json], meter: Meter) -> Any:
         return problem
     withheld = _fields_withheld(place, errors)
     if node is None and not _is_absent(data, place, errors):
-        # A field that cannot be null takes its whole node with it.
-        _leave_out(map(_OPTIONAL_FIELDS.get, withheld), meter)
-        return Unavailable("GitHub left out an answer without saying why.")
+        return _lost_with(withheld, meter)
     if node and withheld:
         node = {name: value for name, value in node.items() if value or name not in withheld}
     return _despite_items(node, list(filter(_is_in_an_item, errors)), meter)
+
+
+def _lost_with(fields: set[str], meter: Meter) -> Problem:
+    """A field that cannot be null takes its whole node with it."""
+    features = {_OPTIONAL_FIELDS[each] for each in fields}
+    of_the_repository = {each for each in features if each in BY_REPOSITORY}
+    _leave_out(features - of_the_repository, meter)
+    if of_the_repository:
+        return _Withheld(of_the_repository)
+    return Unavailable("GitHub left out an answer without saying why.")
 
 
 def _fields_withheld(place: Place, errors: list[Json]) -> set[str]:

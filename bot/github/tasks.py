@@ -32,6 +32,8 @@ class Ask:
     """Whether an empty answer will do where GitHub withholds the node."""
     alone: bool = False
     """Whether its timeline must be the only one in its request."""
+    without: frozenset[str] = frozenset()
+    """The features that its repository refuses. Only the query's own fields are left out."""
 
 
 Task = Generator[list[Ask], list[Any], T]
