@@ -15,7 +15,7 @@ from bot.times import HOUR, MINUTE
 
 
 @dataclass
-class _Ticker:
+class Ticker:
     """A running ticker.py."""
 
     stage: Stage
@@ -33,6 +33,11 @@ class _Ticker:
             raise RuntimeError((self.stage.folder / "service.log").read_text())
         self.runs.update(answer.split())
 
+    @property
+    def is_prompt(self) -> bool:
+        """Whether the hour had a look at the active repositories every ten seconds."""
+        return self.runs["active"] + self.runs["poll"] >= HOUR / 10
+
     def beats(self) -> str:
         """How often the hour had each kind of poll. A whole one is instant here, and counts."""
         active = HOUR / (self.runs["active"] + self.runs["poll"])
@@ -42,13 +47,12 @@ class _Ticker:
 def by_default(shared: Path) -> Iterator[Figure]:
     """The points of an hour in which each active repository has a comment a minute."""
     for size, active in ((100, 5), (1000, 50)):
-        with fleet(shared, size) as stage, _ticking(stage) as ticker:
+        with fleet(shared, size) as stage, ticking(stage) as ticker:
             _busy_hour(ticker, active, OPEN_PULLS, step=10)
             points = stage.spent()["points"]
         work = f"{size:,} repositories, {active} active, by default"
         measured = f"{points:,} points an hour; {ticker.beats()}"
-        is_prompt = ticker.runs["active"] + ticker.runs["poll"] >= HOUR / 10
-        yield Figure(work, measured, "2,500, at 10 s", points <= 2500 and is_prompt)
+        yield Figure(work, measured, "2,500, at 10 s", points <= 2500 and ticker.is_prompt)
 
 
 def with_webhooks(shared: Path) -> Iterator[Figure]:
@@ -56,7 +60,7 @@ def with_webhooks(shared: Path) -> Iterator[Figure]:
     for size in (1000, 10_000):
         with fleet(shared, size, pulls=1) as stage:
             want_webhooks(stage)
-            with _ticking(stage) as ticker:
+            with ticking(stage) as ticker:
                 send_webhooks(stage)
                 _busy_hour(ticker, active=50, pulls=1, step=1)
                 points = stage.spent()["points"]
@@ -76,7 +80,7 @@ def one_comment(shared: Path) -> Iterator[Figure]:
         with fleet(shared, 2) as stage:
             stage.github("events", [comment(1)] * plain + [comment(1) | inline] * threads)
             stage.github("events", comment(1) | {"type": "check", "name": "CI", "state": "FAILURE"})
-            with _ticking(stage) as ticker:
+            with ticking(stage) as ticker:
                 counts = [_requests_to_find(ticker, comment(1) | each) for each in ({}, inline)]
         work = f"A poll that finds one comment after {plain + threads:,} others"
         measured = f"{counts[0]} requests; {counts[1]} for an inline one"
@@ -84,19 +88,21 @@ def one_comment(shared: Path) -> Iterator[Figure]:
 
 
 @contextmanager
-def _ticking(stage: Stage) -> Iterator[_Ticker]:
+def ticking(stage: Stage, settling_minutes: int = 0) -> Iterator[Ticker]:
     """A stepped service, once its first sync is over and its quota is full again."""
     script = str(Path(__file__).with_name("ticker.py"))
     with stage.service(sys.executable, script) as process:
-        ticker = _Ticker(stage, process)
+        ticker = Ticker(stage, process)
         ticker.tick(0)
+        for _ in range(settling_minutes):
+            ticker.tick(MINUTE)
         ticker.tick(HOUR + MINUTE)
         stage.spent()
         ticker.runs.clear()
         yield ticker
 
 
-def _busy_hour(ticker: _Ticker, active: int, pulls: int, step: int) -> None:
+def _busy_hour(ticker: Ticker, active: int, pulls: int, step: int) -> None:
     """Each of so many repositories gets a comment in every minute, at any second of it."""
     dice = random.Random(1)
     for _ in range(HOUR // MINUTE):
@@ -113,7 +119,7 @@ def _happen(stage: Stage, events: list[Json]) -> None:
         stage.github("deliveries", {"reset": True})  # waits for the webhooks, if there are any
 
 
-def _requests_to_find(ticker: _Ticker, event: Json) -> int:
+def _requests_to_find(ticker: Ticker, event: Json) -> int:
     """Those of the whole poll after it. The poll before has done the pulses that were due."""
     ticker.tick(10 * MINUTE)
     ticker.stage.spent()

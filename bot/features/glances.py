@@ -68,12 +68,11 @@ def glance(bot: Bot, places: Sequence[Place], on_news: Callable[[], None], enoug
     for client, own in _by_client(bot, places).items():
         with _leaving_problems():
             looking = Glance(Work(bot.store, client, routine=True), own)
-            looking.read_news()
-            each_token.append(looking)
+            each_token.append(looking.read_news())
     on_news()
-    for looking in each_token:
+    for feeds in each_token:
         with _leaving_problems():
-            looking.read_feeds(enough)
+            feeds.read(enough)
     on_news()
 
 

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import deque
 from dataclasses import dataclass, field
 from email.utils import parsedate_to_datetime
 from functools import cached_property
@@ -11,7 +12,7 @@ from bot.github.refusals import Refusals
 from bot.github.sizing import Sizing
 from bot.github.tasks import PAGE
 from bot.model.syncing import EPOCH
-from bot.times import HOUR, GitHubTime
+from bot.times import HOUR, MINUTE, GitHubTime
 
 Feature = Literal[
     "auto_merge", "checks", "counts", "hiding", "links", "merge_state", "queues", "reasons",
@@ -22,6 +23,10 @@ Feature = Literal[
 
 RESERVE = 1 / 5
 """The share of the quota that polling leaves to the token's other users."""
+EKED_OUT = 3 / 10
+"""The share of the quota that is spread over the whole hour, however much is wanted at once."""
+MOST_A_MINUTE = 600
+"""Requests. GitHub's secondary limit for the REST API is 900, and stops the whole token."""
 
 
 class Own(threading.local):
@@ -56,6 +61,8 @@ class Meter:
     sizing: Sizing = field(default_factory=Sizing)
     largest_page: int = PAGE
     own: Own = field(default_factory=Own)
+    _latest: deque[float] = field(default_factory=lambda: deque(maxlen=MOST_A_MINUTE))
+    """When the latest replies came, by the monotonic clock."""
 
     @cached_property
     def rest(self) -> "Meter":
@@ -87,6 +94,14 @@ class Meter:
         """The points that polling may still use."""
         return self.remaining - self.limit * RESERVE
 
+    @property
+    def is_hurried(self) -> bool:
+        """Whether requests come too fast: for one minute, or for the quota to last its hour."""
+        if len(self._latest) == MOST_A_MINUTE and self.clock - self._latest[0] < MINUTE:
+            return True
+        kept_for_later = self.limit * EKED_OUT * self.seconds_to_reset / HOUR
+        return 1 <= self.spare < kept_for_later  # with none to spare, a request is refused
+
     def seconds_to_earn(self, points: float) -> float:
         """How long these points must last, if polling is to use its quota evenly."""
         if not self.limit:
@@ -104,6 +119,7 @@ class Meter:
         """Learn from the headers of a reply, whose request was sent at `started`."""
         self.requests += 1
         self.heard = time.monotonic()
+        self._latest.append(self.heard)
         seconds = time.monotonic() - started
         self.own.requests += 1
         self.own.seconds += seconds

@@ -15,26 +15,41 @@ from bot.store.database import Store
 from bot.sync import feed_beats
 from bot.sync.feed_readings import Visit
 from bot.sync.probing import Probing
-from bot.sync.steps import Enough, Work
+from bot.sync.steps import Enough, Step, Work
 from config.errors import Problem
 
 FEWEST = 5
 """So many feeds are read however late it is. Where fewer are due, keen ones make up the number."""
 MOST_FAILURES = 3
 """In a row. The fault is then not one repository's, and the others are not tried."""
+MOST_RIDERS = 20
+"""They leave half of a request to the threads."""
 _UNWANTED = "off"
 
 
-def read_feeds(work: Work, probing: Probing, enough: Enough) -> None:
-    """Read what is due of the repositories that were probed, until it is enough."""
-    with work.store.transaction():
-        visits = list(_visits(work, probing))
-    visits.sort(key=_urgency)
-    due = [each for each in visits if _is_due(each)]
-    keen = [each for each in visits if _is_keen(each) and not _is_due(each)]
-    by_rest = [each for each in due if each.feed != "deployments"]
-    _read_by_graphql(work, [each for each in due if each.feed == "deployments"], enough)
-    _read_by_rest(work, by_rest + _spare(work, keen, len(by_rest)), enough)
+class Feeds:
+    """What is due of the repositories that were probed."""
+
+    def __init__(self, work: Work, probing: Probing) -> None:
+        self._work = work
+        with work.store.transaction():
+            visits = sorted(_visits(work, probing), key=_urgency)
+        due = [each for each in visits if _is_due(each)]
+        keen = [each for each in visits if _is_keen(each) and not _is_due(each)]
+        self._by_graphql = [each for each in due if each.feed == "deployments"]
+        self._by_rest = [each for each in due if each.feed != "deployments"]
+        self._by_rest += _spare(work, keen, len(self._by_rest))
+
+    def take_riders(self) -> Iterator[Step]:
+        """Steps that may share the requests of other work: a few, and none that has failed."""
+        riders = [each for each in self._by_graphql[:MOST_RIDERS] if not each.cursor.problem]
+        del self._by_graphql[: len(riders)]  # those that fail come last
+        return _steps(riders)
+
+    def read(self, enough: Enough) -> None:
+        """Read all that was not taken, until it is enough."""
+        self._work.perform(_steps(self._by_graphql), enough=enough)
+        _read_by_rest(self._work, self._by_rest, enough)
 
 
 def _visits(work: Work, probing: Probing) -> Iterator[Visit]:
@@ -111,8 +126,8 @@ def _spare(work: Work, keen: list[Visit], due: int) -> list[Visit]:
     return keen
 
 
-def _read_by_graphql(work: Work, visits: list[Visit], enough: Enough) -> None:
-    work.perform(((each.finish, each.read_by_graphql()) for each in visits), enough=enough)
+def _steps(visits: list[Visit]) -> Iterator[Step]:
+    return ((each.finish, each.read_by_graphql()) for each in visits)
 
 
 def _read_by_rest(work: Work, visits: list[Visit], enough: Enough) -> None:
@@ -121,6 +136,8 @@ def _read_by_rest(work: Work, visits: list[Visit], enough: Enough) -> None:
     for count, visit in enumerate(visits):
         if count >= FEWEST and enough():
             return
+        if count and work.routine and work.client.meter.rest.is_hurried:
+            return  # the rest stays due, and the longest unread come first
         if len(failures) >= MOST_FAILURES:
             visit.finish(failures[-1])
         elif problem := _read(visit, pacer):

@@ -4,7 +4,7 @@ It may run beside a whole poll, to which it leaves the rest: older changes, puls
 verdict on whether a repository is in sync.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
@@ -13,11 +13,11 @@ from bot.model.syncing import EPOCH
 from bot.model.threads import Repo
 from bot.store import fetch_queue, pipelines, pulses, repos
 from bot.store.database import Store
-from bot.sync.feeds import read_feeds
+from bot.sync.feeds import Feeds
 from bot.sync.fetching import Fetching
 from bot.sync.probing import Probing
 from bot.sync.pulsing import pulse_steps
-from bot.sync.steps import Enough, Work
+from bot.sync.steps import Step, Work
 from bot.sync.targets import Target
 
 
@@ -45,19 +45,17 @@ class Glance:
         targets = [Target(each.repo.name.lower(), branches=each.branches) for each in probed]
         self._probing = Probing(work, targets, since=None)
 
-    def read_news(self) -> None:
-        """Fetch the threads that are named, and those that the probes show as just changed."""
+    def read_news(self) -> Feeds:
+        """Fetch the threads that are named or just changed. Gives the feeds left to read."""
         with self._store.transaction():
             for place in self._places:
                 _make_due(self._store, place)
                 if not self._work.client.meter.rest.pause(1):  # else their own beats need the quota
                     _make_feeds_due(self._store, place)
         self._fetch_named_and_probe()
-        self._fetch_sighted()
-
-    def read_feeds(self, enough: Enough) -> None:
-        """After the news, read what is due of runs, deployments and branches."""
-        read_feeds(self._work, self._probing, enough)
+        feeds = Feeds(self._work, self._probing)
+        self._fetch_sighted(feeds.take_riders())
+        return feeds
 
     def _fetch_named_and_probe(self) -> None:
         """None is taken for deleted yet: in a repository that is hidden, all would seem so."""
@@ -67,11 +65,11 @@ class Glance:
         alongside = chain(self._probing.probes(), pulse_steps(work, undecided))
         Fetching(work, by_id, just_changed=self._named, only=self._named).run(alongside)
 
-    def _fetch_sighted(self) -> None:
+    def _fetch_sighted(self, alongside: Iterable[Step]) -> None:
         probing = self._probing
         fetch_queue.add_unsettled(self._store, probing.found, self._work.now)
         wanted = self._named | probing.just_changed
-        Fetching(self._work, probing.found, probing.just_changed, only=wanted).run()
+        Fetching(self._work, probing.found, probing.just_changed, only=wanted).run(alongside)
 
 
 def _make_due(store: Store, place: Place) -> None:

@@ -12,7 +12,7 @@ from bot.github.client import Client
 from bot.model.threads import Repo
 from bot.store import fetch_queue, notices, pulses, repos
 from bot.store.database import Store
-from bot.sync.feeds import read_feeds
+from bot.sync.feeds import Feeds
 from bot.sync.fetching import Fetching
 from bot.sync.probing import Probing
 from bot.sync.pulsing import ask_undecided_again, closed_and_audit_steps, open_steps, pulse_steps
@@ -105,7 +105,7 @@ class Sync:
         else:
             self._fetch(work, probing, closed_and_audit_steps(work, probing.found, work.now))
             ask_undecided_again(work, probing.found, never)
-            read_feeds(work, probing, never)
+            Feeds(work, probing).read(never)
         self._record(work, probing)
         return _Round(work, targets, probing)
 
@@ -121,7 +121,7 @@ class Sync:
     def _pulse(self, done: _Round, enough: Enough) -> None:
         """Open threads and the rest each get a request at least, so that neither starves."""
         work, probing = done.work, done.probing
-        read_feeds(work, probing, enough)
+        Feeds(work, probing).read(enough)
         by = pulses.horizon(self.store, probing.found, work.now)
         open_pulses = open_steps(work, probing.found, by)
         others = closed_and_audit_steps(work, probing.found, by)

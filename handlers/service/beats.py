@@ -38,6 +38,8 @@ _CLAIMS: dict[Kind, _Claim] = {
     "poll": _Claim(of_the_rest=1, least=0.2),
 }
 """The most urgent first."""
+_QUOTA_CLAIMS = _CLAIMS | {"active": _Claim(of_the_rest=2 / 3, least=0.1)}
+"""Where teams merge and deploy, a glance takes up to six requests, but little time."""
 
 
 @dataclass(frozen=True)
@@ -102,9 +104,9 @@ class Beats:
     def _price(self, kind: Kind, key: int, cost: Cost) -> float:
         meter = self._meters[key]
         taken = self._taken_before(kind, key)
-        claim = _CLAIMS[kind]
-        of_quota = claim.share(meter.seconds_to_earn(taken.points / QUOTA_SHARE) / MEMORY_SECONDS)
-        of_time = claim.share(taken.seconds / TIME_SHARE / MEMORY_SECONDS)
+        quota_taken = meter.seconds_to_earn(taken.points / QUOTA_SHARE) / MEMORY_SECONDS
+        of_quota = _QUOTA_CLAIMS[kind].share(quota_taken)
+        of_time = _CLAIMS[kind].share(taken.seconds / TIME_SHARE / MEMORY_SECONDS)
         by_quota = meter.seconds_to_earn(cost.points / QUOTA_SHARE / of_quota)
         return max(by_quota, cost.seconds / TIME_SHARE / of_time)
 
