@@ -50,7 +50,7 @@ def githubs_time(shared: Path) -> Iterator[Figure]:
         mean = statistics.mean(minutes)
         work = f"GitHub's own time at 60 ms a pull request, {size:,} repositories, {active} active"
         measured = f"{mean:.0f} s a minute; {max(minutes):.0f} s in the busiest"
-        yield Figure(work, measured, "30 s a minute", mean <= 30)
+        yield Figure(work, measured, "30 s a minute", max(minutes) <= 30)
 
 
 @contextmanager

@@ -52,6 +52,11 @@ class _Question:
     index: int
     ask: Ask
     strikes: int = 0
+    can_wait: bool = False
+    """A large request failed with it, so it is asked again only until it is enough."""
+
+    def is_wanted(self, had_enough: bool) -> bool:
+        return not (self.job.failed or (self.can_wait and had_enough))
 
 
 class Batches(Generic[K, T]):
@@ -62,7 +67,8 @@ class Batches(Generic[K, T]):
     the Problem. It raises a Problem where GitHub as a whole cannot be used.
 
     Tasks start only when a request has room for them, so memory does not grow with their number.
-    Once `enough` is true after a request, no more are started, and a large one is not retried.
+    Once `enough` is true after a request, no more are started, and the rest of a large one that
+    failed is not retried.
     """
 
     def __init__(
@@ -86,6 +92,8 @@ class Batches(Generic[K, T]):
         self._suspects: deque[_Question] = deque()
         """The questions that failed a request of their own. They wait until the rest is done."""
         self._ended: list[tuple[K, T | Problem]] = []
+        if spare_quota:  # the service, which runs long enough to gain by learning
+            self._meter.sizing.start_small()
 
     def __iter__(self) -> Iterator[list[tuple[K, T | Problem]]]:
         while True:
@@ -131,7 +139,7 @@ class Batches(Generic[K, T]):
     def _peek(self) -> _Question | None:
         """The next question worth asking, which is left at the front of the queue."""
         while self._queue or self._start_next():
-            if not self._queue[0].job.failed:
+            if self._queue[0].is_wanted(self._had_enough):
                 return self._queue[0]
             self._queue.popleft()
         return None
@@ -187,7 +195,7 @@ class Batches(Generic[K, T]):
             self._recover(batch, load, problem, meter.milliseconds_since(started))
         else:
             meter.sizing.note_time(load, meter.milliseconds_since(started), meter.clock)
-            meter.sizing.note_success(load)
+            meter.sizing.note_success(_count_asks(batch), meter.clock)
             self._accept(batch, answers)
 
     def _accept(self, batch: list[_Question], answers: list[Any]) -> None:
@@ -238,19 +246,19 @@ class Batches(Generic[K, T]):
         if len(batch) == 1:
             self._suspect(batch[0], problem)
             return
-        is_large = len(batch) >= LARGE_BATCH
-        self._learn_from_failure(load, milliseconds, is_large)
-        if is_large and self._enough():
-            self._queue.clear()
-        else:
-            self._put_first(batch)
+        self._learn_from_failure(load, _count_asks(batch), milliseconds)
+        for question in batch:
+            question.can_wait |= len(batch) >= LARGE_BATCH
+        self._put_first(batch)
 
-    def _learn_from_failure(self, load: Counter[str], milliseconds: float, is_large: bool) -> None:
+    def _learn_from_failure(
+        self, load: Counter[str], asks: Counter[str], milliseconds: float
+    ) -> None:
         meter = self._meter
         if milliseconds > FULL_BATCH_MS:  # it was cut off, so it would have taken longer still
             meter.sizing.note_time(load, 2 * milliseconds, meter.clock)
-        elif is_large:
-            meter.sizing.note_failure(load, meter.clock)
+        elif asks.total() >= LARGE_BATCH:
+            meter.sizing.note_failure(load, asks, meter.clock)
 
     def _suspect(self, question: _Question, problem: Problem) -> None:
         question.strikes += 1
@@ -265,6 +273,10 @@ class Batches(Generic[K, T]):
         self._most_questions = max(1, len(batch) // 2)
         if len(batch) == 1:
             self._meter.ask_for_smaller_pages()
+
+
+def _count_asks(batch: list[_Question]) -> Counter[str]:
+    return Counter(question.ask.operation for question in batch)
 
 
 def run_one(client: Client, task: Task[T]) -> T:

@@ -4,7 +4,7 @@ from collections import Counter
 
 from bot.github.library import library
 from bot.github.meter import Meter
-from bot.github.sizing import FULL_BATCH_MS
+from bot.github.sizing import FULL_BATCH_MS, PULSES
 from bot.github.tasks import Ask
 
 MOST_CONNECTIONS = 149
@@ -12,7 +12,7 @@ MOST_CONNECTIONS = 149
 
 
 class Packing:
-    """A request that is being filled, within one point, its time, and its number of timelines."""
+    """A request that is being filled, within one point, its time, its timelines and its pulses."""
 
     def __init__(self, meter: Meter) -> None:
         self._sizing = meter.sizing
@@ -20,6 +20,7 @@ class Packing:
         self._most_timelines = meter.most_timelines
         self._connections = 0
         self._timelines = 0
+        self._pulses = 0
         self.load: Counter[str] = Counter()
         """The milliseconds that each of its operations is expected to take."""
 
@@ -29,16 +30,19 @@ class Packing:
         slowness = self._sizing.slowness(ask.operation, self._now)
         milliseconds = round(operation.milliseconds * slowness)
         timelines = self._most_timelines if ask.alone else int(operation.has_timeline)
-        if self.load and not self._has_room(operation.connections, milliseconds, timelines):
+        pulses = int(ask.operation in PULSES)
+        if self.load and not self._has_room(operation.connections, milliseconds, timelines, pulses):
             return False
         self._connections += operation.connections
         self._timelines += timelines
+        self._pulses += pulses
         self.load[ask.operation] += milliseconds
         return True
 
-    def _has_room(self, connections: int, milliseconds: int, timelines: int) -> bool:
+    def _has_room(self, connections: int, milliseconds: int, timelines: int, pulses: int) -> bool:
         return (
             self._connections + connections <= MOST_CONNECTIONS
             and self.load.total() + milliseconds <= FULL_BATCH_MS
             and self._timelines + timelines <= self._most_timelines
+            and self._pulses + pulses <= self._sizing.most_pulses
         )
