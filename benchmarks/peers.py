@@ -18,6 +18,7 @@ def measure(shared: Path) -> Iterator[Figure]:
     """What a first sync and the following day cost Pullbrief, and what they cost its peers."""
     with TemporaryDirectory() as folder, _over_tls(shared, Path(folder)) as stage:
         tools = _install(Path(folder))
+        _keep_bytecode(stage)
         backup = _backup_command(stage, tools)
         yield from _first_runs(stage, backup)
         stage.github("clock", {"by": DAY})
@@ -26,6 +27,12 @@ def measure(shared: Path) -> Iterator[Figure]:
         stage.github("settings", {"latency_ms": 0})
         yield _perceval(stage, tools)
         yield _pullbug(stage, tools)
+
+
+def _keep_bytecode(stage: Stage) -> None:
+    """Have each tool compiled once, as an installed one is, whatever the shell has set."""
+    stage.environment.pop("PYTHONDONTWRITEBYTECODE", None)
+    stage.environment["PYTHONPYCACHEPREFIX"] = str(stage.folder / "bytecode")
 
 
 def _first_runs(stage: Stage, backup: list[str]) -> Iterator[Figure]:

@@ -1,5 +1,6 @@
 """What every command starts from: the bot, its repositories, and a sync with a progress bar."""
 
+import gc
 import logging
 import sys
 from collections import defaultdict
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from bot.features.scope import Scope
 
 MOST_NAMED = 5
+OBJECTS_PER_COLLECTION = 50_000
+"""At Python's own 700, a sync spends a sixth of its time looking for cycles that are not there."""
 
 log = logging.getLogger(__name__)
 
@@ -53,6 +56,7 @@ def patterns(bot: Bot, typed: Sequence[str]) -> list[str]:
 
 def sync(bot: Bot, chosen: Sequence[str], since: GitHubTime | None = None) -> bool:
     """Sync, and log what failed. True if the store is now complete."""
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
     from bot.features.polling import sync_patterns
     from bot.outbox.erasing import apply_erasures
 
