@@ -50,6 +50,8 @@ def run(item: Json) -> Run:
 def with_past(found: Run, stored: Run | None) -> Run:
     """A run with its verdict, and with what GitHub has since stopped showing of it."""
     past = stored or found
+    if (past.state, past.attempt, found.state) == ("rejected", found.attempt, "failed"):
+        found = replace(found, state="rejected")
     verdict = _VERDICTS.get(found.state, past.verdict)
     failed_at = past.failed_at
     if failed_at is None and verdict == "failed":
@@ -74,6 +76,14 @@ def with_jobs(found: Run, jobs: list[Json]) -> Run:
     first_at = min(seconds(job["completed_at"] or job["started_at"]) for job in failed)
     latest = tuple(_failed_job(job) for job in failed if _attempt(job) == last)
     return replace(found, failed_at=found.failed_at or first_at, failed_jobs=latest)
+
+
+def is_rejected(found: Run, stored: Run, jobs: list[Json]) -> bool:
+    """Whether a run that was waiting has failed only in jobs that never took a step."""
+    if (stored.state, stored.attempt, found.state) != ("waiting", found.attempt, "failed"):
+        return False
+    failed = [job for job in _failures(found, jobs) if _attempt(job) == found.attempt]
+    return bool(failed) and not any(job.get("steps") for job in failed)
 
 
 def gate(item: Json, owner: str) -> Gate:

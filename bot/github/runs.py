@@ -76,6 +76,8 @@ class RunReader:
         with suppress(Absent):  # it was deleted just now
             if self._needs_jobs(run, stored, deciding):
                 jobs = self._rest.whole_list(_part(run, "jobs"), "jobs", filter="all")
+                if stored and run_payloads.is_rejected(run, stored, jobs):
+                    return replace(stored, state="rejected", updated_at=run.updated_at, gates=())
                 run = run_payloads.with_jobs(run, jobs)
             if self._needs_gates(run, stored):
                 pending = self._rest.whole_list(_part(run, "pending_deployments"))

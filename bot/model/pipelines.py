@@ -6,9 +6,12 @@ from typing import Literal
 from bot.times import GitHubTime
 
 RunState = Literal[
-    "queued", "running", "waiting", "held", "passed", "failed", "cancelled", "skipped"
+    "queued", "running", "waiting", "held", "passed", "failed", "rejected", "cancelled", "skipped"
 ]
-"""`waiting` is for an environment's reviewers or timer; `held` for leave to run a fork's code."""
+"""`waiting` is for an environment's reviewers or timer; `held` for leave to run a fork's code.
+
+A `rejected` one was not let into an environment. GitHub calls that a failure, but nothing broke.
+"""
 Verdict = Literal["passed", "failed"]
 DeploymentState = Literal["pending", "waiting", "running", "succeeded", "failed", "inactive"]
 """An `inactive` one has been replaced or taken down."""

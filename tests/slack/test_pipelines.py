@@ -250,6 +250,27 @@ def test_a_wait_that_is_seen_before_its_deployment_is_still_one_message(service,
     assert "Deployed to production" in message.text
 
 
+@pytest.mark.parametrize("is_rejected", [True, False])
+def test_a_rejected_deployment_does_not_turn_main_red(service, slack, repo, is_rejected):
+    follow(service, "workflows")
+    repo.run(workflow="Release")
+    service.poll()
+    repo.pull().merge(by="carol")
+    run = repo.run(workflow="Release").wait_for(production=["bob"])
+    service.poll()
+    if is_rejected:
+        run.reject()
+    else:
+        run.become("failure")
+    service.poll()
+    repo.run(workflow="Docs")  # the list changes, and shows the failure once more
+    service.poll()
+
+    assert ("was not allowed to deploy" in text(slack.posts(DEV))) == is_rejected
+    assert ("main is red" in text(slack.posts(DEV))) != is_rejected
+    assert bool(slack.posts(CAROL)) != is_rejected
+
+
 def test_a_second_environment_asks_its_own_reviewers(service, slack, repo):
     follow(service, "workflows")
     run = repo.run(workflow="Release").wait_for(staging=["bob"])

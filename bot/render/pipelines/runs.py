@@ -17,6 +17,7 @@ _STATES: dict[RunState, tuple[str, str]] = {
     "held": ("🔵", "needs a maintainer's leave to run"),
     "passed": ("🟢", "passed"),
     "failed": ("🔴", "failed"),
+    "rejected": ("⚪", "was not allowed to deploy"),
     "cancelled": ("⚪", "was cancelled"),
     "skipped": ("⚪", "was skipped"),
 }

@@ -33,6 +33,7 @@ class Run(Node):
         self.fork = more.get("fork", False)
         self.commit = self.pull.head_commit if self.pull else repo.branches[branch][-1]
         self.attempts = [("queued", self.created_at)]
+        self.is_rejected = False
         self.reviewers = {}
         """By environment."""
 
@@ -52,6 +53,10 @@ class Run(Node):
     def wait_for(self, **reviewers):
         self.reviewers = reviewers
         return self.become("waiting")
+
+    def reject(self):
+        self.is_rejected = True
+        return self.become("failure")
 
     def rerun(self, result="queued"):
         self.attempts.append(None)
@@ -92,6 +97,8 @@ class Run(Node):
 
     def _job(self, name, attempt, result, at):
         steps = {"Check out": "success", f"Run {name}": result}
+        if self.is_rejected and result == "failure":
+            steps = {}
         return {
             "name": name,
             "run_attempt": attempt,
