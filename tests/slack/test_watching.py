@@ -1,5 +1,8 @@
 """Running checks are looked at between polls."""
 
+import time
+from types import SimpleNamespace
+
 import pytest
 
 from bot.store import threads
@@ -62,7 +65,10 @@ def test_checks_that_are_run_again_on_an_idle_pull_request_are_watched(service, 
 
 
 @pytest.mark.parametrize("trouble", ["hidden", "outage"])
-def test_trouble_between_polls_loses_nothing(service, github, trouble):
+def test_trouble_between_polls_loses_nothing(service, github, trouble, monkeypatch):
+    monkeypatch.setattr(
+        "bot.github.pacing.time", SimpleNamespace(monotonic=time.monotonic, sleep=service.wait)
+    )
     pull = github.repo().pull().check("tests", "IN_PROGRESS")
     service.start(subscription())
     if trouble == "hidden":
