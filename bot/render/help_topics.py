@@ -64,7 +64,7 @@ TOPICS = (
         commands={
             "digest TIME": "what happened in this channel's repositories; 24 hours unless you say",
             "shipped TIME": "every merge and release, grouped; 7 days unless you say",
-            "shipped REPO v1.2..v1.3": "the same between two releases; v1.2.. runs until now",
+            "shipped REPO v1.2..v1.3": "the same between two tags; v1.2.. runs until now",
             "stats TIME": "how long reviews and merges take; 28 days unless you say",
         },
         words_heading="TIME",

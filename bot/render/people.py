@@ -68,8 +68,8 @@ def _logins(account: Account, command: str) -> Part:
 def _alerts(chosen: Preferences) -> str:
     if not chosen.off:
         return "all kinds"
-    turned_off = ", ".join(_mid_sentence(REASONS[reason]) for reason in chosen.off)
-    return f"all but when {turned_off}"
+    turned_off = "; ".join(_mid_sentence(REASONS[reason]) for reason in chosen.off)
+    return f"all but these: {turned_off}"
 
 
 def _mid_sentence(label: str) -> str:

@@ -27,6 +27,7 @@ def connect_at(client: SocketModeClient, url: str) -> None:
 
 def hang_up(client: SocketModeClient) -> None:
     """Close a client's socket for good, without waiting for the SDK's threads."""
+    client.default_auto_reconnect_enabled = False  # an attempt that is under way goes back to this
     client.auto_reconnect_enabled = False
     session = client.current_session
     if session and (open_socket := session.sock):

@@ -136,7 +136,7 @@ def shipped(
     repos: Repos = None,
     since: Annotated[str | None, typer.Option(metavar="TIME", help=f"{TIME} Default: 7d.")] = None,
     until: Annotated[str | None, typer.Option(metavar="TIME", help="Default: now.")] = None,
-    tags: Annotated[str | None, typer.Option(metavar="A..[B]", help="Between releases.")] = None,
+    tags: Annotated[str | None, typer.Option(metavar="A..[B]", help="Between two tags.")] = None,
     output_format: Formats = Format.text,
     offline: Offline = False,
 ) -> None:
