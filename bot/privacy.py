@@ -99,13 +99,18 @@ def is_in_doubt(bot: Bot, repo: Repo, user: str, *, ask_anew: bool = False) -> b
     """
     if not is_restricted(bot, repo):
         return False
-    if bot.login_of(user) and not bot.roles.of(user, [repo.id]):
+    if bot.environment.can_sign_in and not bot.roles.of(user, [repo.id]):
         return True
     covering = subscriptions.of_repo(bot.store, repo.id)
     channels = {each.channel for each in covering if _is_entitled(each, repo)}
     if ask_anew:
         return any(bot.slack.channel(channel) is None for channel in channels)
     return not all(map(bot.slack.is_reachable, channels))
+
+
+def is_withheld_in_doubt(bot: Bot, repo: Repo, user: str) -> bool:
+    """Whether a person is not shown it, though asking anew cannot rule out that they may be."""
+    return not may_see(bot, repo, Person(user)) and is_in_doubt(bot, repo, user, ask_anew=True)
 
 
 def may_read(bot: Bot, repo: Repo, user: str) -> bool:
@@ -119,7 +124,7 @@ def may_write(bot: Bot, repo: Repo, user: str) -> bool:
 
 
 def _role(bot: Bot, repo: Repo, user: str) -> Role:
-    if not bot.login_of(user):
+    if not bot.environment.can_sign_in:
         return "none"
     return bot.roles.of(user, [repo.id]).get(repo.id, "none")
 

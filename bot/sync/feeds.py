@@ -10,6 +10,7 @@ from bot.github.pacing import Pacer
 from bot.model.feeds import Feed, FeedCursor, Interest
 from bot.model.subscriptions import Subscription
 from bot.model.syncing import EPOCH, Signs
+from bot.routing.pipelines import hears_of_branches, hears_of_deployments, hears_of_main
 from bot.store import pipelines, subscriptions
 from bot.store.database import Store
 from bot.sync import feed_beats
@@ -98,11 +99,11 @@ def _interest(store: Store, repo_id: str) -> Interest:
 
 
 def _with(interest: Interest, subscription: Subscription) -> Interest:
-    names_approvals = "workflows" in subscription.live or "deployments" in subscription.live
+    names_approvals = hears_of_main(subscription) or hears_of_deployments(subscription)
     return Interest(
         workflows=interest.workflows or names_approvals,
         filters=interest.filters + subscription.workflow_filters,
-        branches=interest.branches or "branches" in subscription.live,
+        branches=interest.branches or hears_of_branches(subscription),
     )
 
 

@@ -3,8 +3,7 @@
 from bot.core import Bot
 from bot.features.catchup.gathering import catch_up
 from bot.features.pipelines.personal import in_doubt
-from bot.model.audiences import Person
-from bot.privacy import is_in_doubt, may_see
+from bot.privacy import is_withheld_in_doubt
 from bot.render.catchup import catchup_page
 from bot.render.document import Page
 from bot.store import alerts, threads
@@ -33,11 +32,11 @@ def requested_page(bot: Bot, user: str, since: GitHubTime, until: GitHubTime) ->
 
 def _keep_back_doubtful(bot: Bot, message: Message) -> None:
     """Hold on to the alerts that its reader may be entitled to by a channel the bot is out of."""
-    reader = Person(message.destination)
+    user = message.destination
     held = alerts.in_message(bot.store, message.key)
-    alerts.hold_again(bot.store, in_doubt(bot, reader.id, held))
+    alerts.hold_again(bot.store, in_doubt(bot, user, held))
     items = threads.get_many(bot.store, {alert.thread_id for alert in held})
     for repo in {item.repo for item in items.values()}:
-        if not may_see(bot, repo, reader) and is_in_doubt(bot, repo, reader.id, ask_anew=True):
+        if is_withheld_in_doubt(bot, repo, user):
             inside = {thread_id for thread_id, item in items.items() if item.repo == repo}
             alerts.hold_again(bot.store, [alert for alert in held if alert.thread_id in inside])

@@ -13,7 +13,7 @@ from bot.model.audiences import Person
 from bot.model.pipelines import Run
 from bot.model.threads import Repo
 from bot.model.told import ToldRun, ToldSpell
-from bot.privacy import is_in_doubt, may_see
+from bot.privacy import is_withheld_in_doubt, may_see
 from bot.store import pipelines, repos, spells
 
 
@@ -37,9 +37,7 @@ def in_doubt(bot: Bot, user: str, alerted: Sequence[Alert]) -> list[Alert]:
     doubtful = set()
     for repo_id in {alert.repo_id for alert in alerted}:
         repo = repos.get(bot.store, repo_id)
-        if repo is None or may_see(bot, repo, Person(user)):
-            continue
-        if is_in_doubt(bot, repo, user, ask_anew=True):
+        if repo and is_withheld_in_doubt(bot, repo, user):
             doubtful.add(repo_id)
     return [alert for alert in alerted if alert.repo_id in doubtful]
 
