@@ -6,6 +6,8 @@ from dataclasses import fields
 from types import SimpleNamespace
 
 import pytest
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import rsa
 
 from bot.core import Bot
 from config.environment import Environment
@@ -37,6 +39,14 @@ def _isolated(tmp_path, monkeypatch, nowhere):
     monkeypatch.setenv("TZ", "UTC")
     monkeypatch.setenv("GITHUB_API_URL", f"{nowhere}/api/v3")
     monkeypatch.setenv("SLACK_API_URL", f"{nowhere}/api/")
+
+
+@pytest.fixture(scope="session")
+def key():
+    """A GitHub App's private key."""
+    private = rsa.generate_private_key(65537, 2048)
+    pem, form = serialization.Encoding.PEM, serialization.PrivateFormat.TraditionalOpenSSL
+    return private.private_bytes(pem, form, serialization.NoEncryption()).decode()
 
 
 @pytest.fixture

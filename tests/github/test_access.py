@@ -3,8 +3,6 @@
 from math import inf
 
 import pytest
-from cryptography.hazmat.primitives import serialization
-from cryptography.hazmat.primitives.asymmetric import rsa
 
 from bot.times import MINUTE, iso
 from config.errors import Mistake
@@ -23,13 +21,6 @@ def pull(github):
     pull = github.repo().pull().set_checks("SUCCESS")
     pull.request_review("bob").request_review("acme/backend").comment(body="Kept")
     return pull
-
-
-@pytest.fixture(scope="module")
-def key():
-    private = rsa.generate_private_key(65537, 2048)
-    pem, form = serialization.Encoding.PEM, serialization.PrivateFormat.TraditionalOpenSSL
-    return private.private_bytes(pem, form, serialization.NoEncryption()).decode()
 
 
 @pytest.fixture

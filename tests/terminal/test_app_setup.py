@@ -5,8 +5,6 @@ from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
-from cryptography.hazmat.primitives import serialization
-from cryptography.hazmat.primitives.asymmetric import rsa
 from dotenv import dotenv_values
 
 from bot.github.apps import new_app_link
@@ -23,13 +21,6 @@ SECRET = "a long text that nobody could guess"
 WRITES = ("actions", "contents", "deployments", "issues", "merge_queues", "pull_requests")
 REST = ("acme/api", "dev", "n", "")
 """The answers after GitHub's."""
-
-
-@pytest.fixture(scope="module")
-def key():
-    private = rsa.generate_private_key(65537, 2048)
-    pem, form = serialization.Encoding.PEM, serialization.PrivateFormat.TraditionalOpenSSL
-    return private.private_bytes(pem, form, serialization.NoEncryption()).decode()
 
 
 @pytest.fixture
